@@ -1,0 +1,44 @@
+"""Bag-of-words and TF-IDF matrices, fast, and the questions that they answer.
+
+Names are loaded on first use, so importing termbag costs nothing.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from termbag.bag import Bag as Bag
+    from termbag.errors import DataError as DataError
+    from termbag.errors import SettingError as SettingError
+    from termbag.errors import TermbagError as TermbagError
+    from termbag.errors import TermbagWarning as TermbagWarning
+    from termbag.sources.documents import Documents as Documents
+    from termbag.sources.reading import read as read
+    from termbag.tables.table import Table as Table
+    from termbag.vectorizer import Vectorizer as Vectorizer
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Bag": "bag",
+    "DataError": "errors",
+    "Documents": "sources.documents",
+    "SettingError": "errors",
+    "Table": "tables.table",
+    "TermbagError": "errors",
+    "TermbagWarning": "errors",
+    "Vectorizer": "vectorizer",
+    "read": "sources.reading",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'termbag' has no attribute {name!r}")
+    value = globals()[name] = getattr(importlib.import_module(f"termbag.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,58 @@
+"""What termbag raises and warns. Every message says what is wrong, where, and what to do."""
+
+import importlib
+from types import ModuleType
+
+
+class TermbagError(Exception):
+    """The root of termbag's errors."""
+
+
+class SettingError(TermbagError, ValueError):
+    """A setting has a value that cannot be used."""
+
+
+class UnknownSettingError(SettingError, TypeError):
+    """No setting has this name."""
+
+
+class DataError(TermbagError, ValueError):
+    """The input cannot be read, or cannot give what was asked for."""
+
+
+class InputTypeError(DataError, TypeError):
+    """Something other than texts was given where texts are expected."""
+
+
+class MissingInputError(DataError, FileNotFoundError):
+    """An input does not exist."""
+
+
+class SavedFileError(DataError):
+    """A saved file is damaged, foreign, or from a newer termbag."""
+
+
+class NotFittedError(TermbagError, ValueError):
+    """A model was used before it was fitted."""
+
+
+class OutputError(TermbagError, OSError):
+    """A file could not be written. What was there before is unchanged."""
+
+
+class MissingExtraError(TermbagError, ImportError):
+    """A feature needs a package that comes with an extra."""
+
+
+class TermbagWarning(UserWarning):
+    """The result is right, but may not be what was meant."""
+
+
+def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise MissingExtraError(
+            f"{purpose} needs the '{extra}' extra. In termbag's folder, run: "
+            f'pip install ".[{extra}]" (the extra is termbag[{extra}]).'
+        ) from error

@@ -1,0 +1,14 @@
+"""The limits past which termbag refuses. docs/limits.md gives the reasons."""
+
+LARGEST_TEXT = 500_000_000  # bytes in one document, one line, or one file that is parsed whole
+LARGEST_DOWNLOAD = 1_000_000_000
+DOWNLOAD_SILENCE_SECONDS = 30
+DOWNLOAD_SECONDS = 1800
+# A compressed file may expand to the greater of these.
+FREE_EXPANSION = 1_000_000_000
+EXPANSION_FACTOR = 200
+LONGEST_NGRAM = 32
+MOST_HASHED_COLUMNS = 1 << 26
+MOST_DENSE_CELLS = 2_000_000_000  # written to a file or a pipe, a few rows at a time
+MOST_DENSE_CELLS_IN_MEMORY = 250_000_000
+MOST_SHEET_CELLS = 50_000_000

@@ -1,0 +1,22 @@
+"""Small pieces of messages."""
+
+import re
+from collections.abc import Collection
+from itertools import islice
+
+# Control characters, the marks that reverse text, and lone surrogates.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith(("s", "ch")) else "s")
+
+
+def listing(names: Collection[str], most: int = 10) -> str:
+    shown = ", ".join(f"{name!r:.120}" for name in islice(names, most))
+    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def printable(text: str, keep: str = "") -> str:
+    """Spell out whatever could drive a terminal, except the characters in `keep`."""
+    return _UNPRINTABLE.sub(lambda hit: hit[0] if hit[0] in keep else ascii(hit[0])[1:-1], text)
