@@ -1,0 +1,227 @@
+"""The hash table that gives each distinct string a number, in order of first appearance.
+
+A string of up to 16 bytes is its own key: two integers, padded with a byte that UTF-8 never uses.
+A longer one is keyed by its length and a hash of every byte, and is then compared in full.
+A slot is 32 bits: the string's number plus one, under as many bits of its hash as are left over.
+Slots are probed linearly and are never more than half full. The seed is random, so no text can be
+written to collide. A table holds fewer than 2**31 strings.
+"""
+
+from typing import NamedTuple
+
+from termbag.kernels.buffers import Bytes, Int32s, Int64s, Numbers, UInt32s
+from termbag.kernels.instructions import (
+    SLACK,
+    choose,
+    copy_16_bytes,
+    fold_multiply,
+    load_64_bits,
+    load_padded,
+    prefetch,
+    shift_right,
+)
+from termbag.kernels.jit import inline, kernel
+
+MISSING = -1
+BATCH = 256  # strings whose slots are fetched from memory together
+WORK = 3 * BATCH
+
+_INLINE = 16
+_LONG = -2 << 56  # no short key has 0xFE for its last byte
+NO_KEY = _LONG
+_UNHASHED = _LONG | 1
+_GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)
+
+
+class Table(NamedTuple):
+    slots: UInt32s
+    keys: Int64s  # a pair that ends in NO_KEY, for empty slots; then a pair for each string
+    data: Bytes
+    offsets: Int64s
+    state: Int64s  # the number of strings, then WORK integers of work space
+    seed: int
+
+
+@inline
+def _hash(low: int, high: int, seed: int) -> int:
+    return int(fold_multiply(low ^ seed, high ^ seed * _GOLDEN) * _GOLDEN)
+
+
+@inline
+def _key(text: Bytes, start: int, size: int, seed: int) -> tuple[int, int]:
+    low, high = load_padded(text, start, min(size, _INLINE))
+    if size <= _INLINE:
+        return low, high
+    digest = _hash(low, high, seed)
+    last = start + size - _INLINE
+    while start < last:
+        start = min(start + _INLINE, last)
+        digest = _hash(load_64_bits(text, start) ^ digest, load_64_bits(text, start + 8), seed)
+    return digest, _LONG | size
+
+
+@inline
+def _same_bytes(left: Bytes, left_start: int, right: Bytes, right_start: int, size: int) -> bool:
+    last = size - 8
+    difference = load_64_bits(left, left_start + last) ^ load_64_bits(right, right_start + last)
+    at = 0
+    while at < last:
+        difference |= load_64_bits(left, left_start + at) ^ load_64_bits(right, right_start + at)
+        at += 8
+    return bool(difference == 0)
+
+
+@inline
+def _home(table: Table, digest: int) -> int:
+    return int(shift_right(digest, 32) & (len(table.slots) - 1))
+
+
+@inline
+def _tag(table: Table, digest: int) -> int:
+    return int(digest & (0x100000000 - len(table.slots)))
+
+
+@inline
+def _probe(
+    table: Table, low: int, high: int, digest: int, text: Bytes, start: int, size: int
+) -> int:
+    """Return the string's number, or ~slot for the empty slot where it belongs."""
+    mask, slot, tag = len(table.slots) - 1, _home(table, digest), _tag(table, digest)
+    while True:
+        entry = table.slots[slot]
+        if entry == 0:
+            return ~slot
+        number = (entry ^ tag) - 1
+        if (
+            number < mask
+            and (table.keys[2 * number + 2] ^ low) | (table.keys[2 * number + 3] ^ high) == 0
+            and (
+                size <= _INLINE or _same_bytes(table.data, table.offsets[number], text, start, size)
+            )
+        ):
+            return int(number)
+        slot = (slot + 1) & mask
+
+
+@inline
+def copy_string(target: Bytes, to: int, source: Bytes, at: int, size: int) -> None:
+    """Copy in wide pieces, which spill into the slack of both buffers."""
+    copy_16_bytes(target, to, source, at)
+    done = 16
+    while done < size:
+        copy_16_bytes(target, to + done, source, at + done)
+        done += 16
+
+
+@inline
+def find(table: Table, text: Bytes, start: int, size: int) -> int:
+    low, high = _key(text, start, size, table.seed)
+    found = _probe(table, low, high, _hash(low, high, table.seed), text, start, size)
+    return max(found, MISSING)
+
+
+@inline
+def _guess(table: Table, text: Bytes, start: int, size: int) -> tuple[int, bool]:
+    """The number in the string's first slot, and whether it is right. Most are, and nothing here
+    branches, so the processor has many of these in flight."""
+    low, high = load_padded(text, start, min(size, _INLINE))
+    entry = table.slots[_home(table, _hash(low, high, table.seed))] & (len(table.slots) - 1)
+    difference = (table.keys[2 * entry] ^ low) | (table.keys[2 * entry + 1] ^ high)
+    return entry - 1, (difference == 0) & (size <= _INLINE)
+
+
+@inline
+def _add(table: Table, low: int, high: int, text: Bytes, start: int, size: int) -> int:
+    """The string's number, new or not, or MISSING if there is no room for it."""
+    digest = _hash(low, high, table.seed)
+    number = _probe(table, low, high, digest, text, start, size)
+    if number >= 0:
+        return number
+    slot, number = ~number, table.state[0]
+    end = table.offsets[number]
+    if number + 1 == len(table.offsets) or end + size + SLACK > len(table.data):
+        return MISSING
+    table.slots[slot] = _tag(table, digest) | number + 1
+    table.keys[2 * number + 2], table.keys[2 * number + 3] = low, high
+    copy_string(table.data, end, text, start, size)
+    table.offsets[number + 1] = end + size
+    table.state[0] = number + 1
+    return int(number)
+
+
+@inline
+def intern_spans(
+    table: Table, text: Bytes, edges: Numbers, count: int, step: int, reach: int, gap: int,
+    ids: Int32s,
+) -> bool:  # fmt: skip
+    """Number `count` strings into `ids`, adding the new ones. Return False if the table fills up.
+
+    String i runs from `edges[i * step]` to `edges[i * step + reach] - gap`, which describes words,
+    n-grams and packed strings alike.
+    """
+    lows, highs, homes = table.state[1:], table.state[1 + BATCH :], table.state[1 + 2 * BATCH :]
+    mask = len(table.slots) - 1
+    for first in range(0, count, BATCH):
+        batch, spans, numbers = min(BATCH, count - first), edges[first * step :], ids[first:]
+        for index in range(batch):
+            start = spans[index * step]
+            size = spans[index * step + reach] - gap - start
+            low, high = load_padded(text, start, min(size, _INLINE))
+            lows[index], highs[index] = low, choose(size > _INLINE, _UNHASHED, high)
+            homes[index] = home = _home(table, _hash(low, high, table.seed))
+            prefetch(table.slots, home)
+        for index in range(batch):
+            entry = table.slots[homes[index]] & mask
+            prefetch(table.keys, 2 * entry)
+            numbers[index] = entry - 1
+        missed = 0
+        for index in range(batch):
+            key = 2 * numbers[index] + 2
+            difference = (table.keys[key] ^ lows[index]) | (table.keys[key + 1] ^ highs[index])
+            homes[missed] = index
+            missed += difference != 0
+        for miss in range(missed):
+            index = homes[miss]
+            if highs[index] == _UNHASHED:
+                start = spans[index * step]
+                low, high = _key(text, start, spans[index * step + reach] - gap - start, table.seed)
+                prefetch(table.slots, _home(table, _hash(low, high, table.seed)))
+                lows[index], highs[index] = low, high
+        for miss in range(missed):
+            index = homes[miss]
+            start = spans[index * step]
+            size = spans[index * step + reach] - gap - start
+            numbers[index] = _add(table, lows[index], highs[index], text, start, size)
+            if numbers[index] == MISSING:
+                return False
+    return True
+
+
+@kernel
+def intern_packed(table: Table, data: Bytes, offsets: Int64s, ids: Int32s) -> bool:
+    return intern_spans(table, data, offsets, len(offsets) - 1, 1, 1, 0, ids)
+
+
+@kernel
+def find_packed(table: Table, data: Bytes, offsets: Int64s, ids: Int32s) -> None:
+    """Look strings up. The table is only read, so threads may share it."""
+    for first in range(0, len(ids), BATCH):
+        last = min(first + BATCH, len(ids))
+        for index in range(first, last):
+            start = offsets[index]
+            number, is_right = _guess(table, data, start, offsets[index + 1] - start)
+            ids[index] = choose(is_right, number, MISSING)
+        for index in range(first, last):
+            if ids[index] == MISSING:
+                ids[index] = find(table, data, offsets[index], offsets[index + 1] - offsets[index])
+
+
+@kernel
+def refill_slots(table: Table) -> None:
+    """Place every key in slots that are all empty."""
+    for number in range(table.state[0]):
+        digest = _hash(table.keys[2 * number + 2], table.keys[2 * number + 3], table.seed)
+        slot = _home(table, digest)
+        while table.slots[slot]:
+            slot = (slot + 1) & (len(table.slots) - 1)
+        table.slots[slot] = _tag(table, digest) | number + 1

@@ -1,0 +1,25 @@
+"""Making packed strings from other strings, and from numbers."""
+
+from termbag.kernels.buffers import Bytes, Int64s
+from termbag.kernels.intern import copy_string
+from termbag.kernels.jit import kernel
+
+
+@kernel
+def copy_spans(data: Bytes, starts: Int64s, out: Bytes, offsets: Int64s) -> None:
+    for at in range(len(starts)):
+        copy_string(out, offsets[at], data, starts[at], offsets[at + 1] - offsets[at])
+
+
+@kernel
+def spell_numbers(numbers: Int64s, data: Bytes, offsets: Int64s) -> None:
+    end = offsets[0] = 0
+    for index in range(len(numbers)):
+        rest = numbers[index]
+        end += 1
+        while rest >= 10:
+            rest, end = rest // 10, end + 1
+        rest = numbers[index]
+        for at in range(end - 1, offsets[index] - 1, -1):
+            data[at], rest = 48 + rest % 10, rest // 10
+        offsets[index + 1] = end

@@ -1,0 +1,125 @@
+"""The scanner: texts in, a stream of string numbers out.
+
+It folds a group of texts that fits the cache, cuts the group into words or character n-grams, and
+interns them. When it cannot go on it returns the first text that is not done and the reason; Python
+removes the obstacle and calls again. Interning twice is harmless, so a group is simply redone.
+"""
+
+from typing import NamedTuple
+
+from termbag.kernels.blocks import BLOCK, PUNCTUATION, SPACE, word_mask
+from termbag.kernels.buffers import Bytes, Int32s, Int64s, UInt32s
+from termbag.kernels.fold import UNKNOWN_CHARACTERS, FoldTable, fold_text
+from termbag.kernels.instructions import bytes_at, count_ones, prefetch, shift_right, trailing_zeros
+from termbag.kernels.intern import Table, intern_spans
+from termbag.kernels.jit import helper, inline, kernel
+from termbag.kernels.texts import Places
+
+DONE = 0
+TABLE_FULL = -4
+STREAM_FULL = -5
+
+GROUP_BYTES = 1 << 14
+NEW_PHRASE = -1 << 31  # the sign bit of an id: punctuation came before this word
+_LOOK_AHEAD_BYTES = 1 << 20
+
+
+class Stream(NamedTuple):
+    ids: Int32s
+    offsets: Int64s  # text i has ids[offsets[i]:offsets[i + 1]]
+
+
+class Scratch(NamedTuple):
+    folded: Bytes
+    edges: UInt32s  # as long as `folded`
+
+
+@helper
+def _fold(places: Places, index: int, folding: FoldTable, folded: Bytes, end: int) -> int:
+    text = bytes_at(places.addresses[index], places.sizes[index])
+    return fold_text(text, places.forms[index], folding, folded, end)
+
+
+@helper
+def fold_group(
+    places: Places, first: int, folding: FoldTable, folded: Bytes, ends: Int64s
+) -> tuple[int, int, int]:
+    """Fold texts from `first` on, a SPACE after each, noting where each stops in `ends[text]`.
+
+    Return the first text left out, the size of the group, and the obstacle if there was one.
+    """
+    last, size, obstacle = first, 0, DONE
+    while last < len(places.forms) and size < GROUP_BYTES:
+        coming = min(last + 2, len(places.forms) - 1)
+        for line in range(0, min(places.sizes[coming], 1024), BLOCK):
+            prefetch(bytes_at(places.addresses[coming], 0), line)
+        end = _fold(places, last, folding, folded, size)
+        if end < 0:
+            obstacle = end
+            break
+        folded[end] = SPACE
+        ends[last] = end
+        last, size = last + 1, end + 1
+    if obstacle == UNKNOWN_CHARACTERS:  # ask for those of the coming texts in the same round
+        ahead, seen = last + 1, 0
+        while ahead < len(places.forms) and seen < _LOOK_AHEAD_BYTES:
+            _fold(places, ahead, folding, folded, size)
+            ahead, seen = ahead + 1, seen + places.sizes[ahead] + 1
+    return last, size, obstacle
+
+
+@inline
+def _split(scratch: Scratch, size: int, ends: Int64s, first: int, last: int, base: int) -> int:
+    """Note where each word starts and stops, and turn `ends` from bytes into words past `base`."""
+    folded, edges = scratch
+    for at in range(BLOCK):
+        folded[size + at] = SPACE
+    count = carry = 0
+    for block in range(0, size, BLOCK):
+        mask = word_mask(folded, block)
+        changes = mask ^ (mask << 1 | carry)
+        carry = shift_right(mask, BLOCK - 1)
+        while first < last and ends[first] < block + BLOCK:
+            so_far = count + count_ones(changes & ((2 << (ends[first] - block)) - 1))
+            ends[first] = base + (so_far >> 1)
+            first += 1
+        found, written = count_ones(changes), 24
+        for place in range(24):  # writing too many is cheaper than a mispredicted loop
+            edges[count + place] = block + trailing_zeros(changes)
+            changes &= changes - 1
+        while written < found:
+            for place in range(8):
+                edges[count + written + place] = block + trailing_zeros(changes)
+                changes &= changes - 1
+            written += 8
+        count += found
+    return count >> 1
+
+
+@inline
+def _mark_phrases(scratch: Scratch, words: int, ids: Int32s) -> None:
+    for word in range(1, words):
+        for at in range(scratch.edges[2 * word - 1], scratch.edges[2 * word]):
+            if scratch.folded[at] == PUNCTUATION:
+                ids[word] |= NEW_PHRASE
+
+
+@kernel
+def scan_words(
+    places: Places, first: int, folding: FoldTable, scratch: Scratch, table: Table, stream: Stream,
+    phrases: bool,
+) -> tuple[int, int]:  # fmt: skip
+    ends, obstacle = stream.offsets[1:], DONE
+    while first < len(places.forms) and obstacle == DONE:
+        last, size, obstacle = fold_group(places, first, folding, scratch.folded, ends)
+        base = stream.offsets[first]
+        words = _split(scratch, size, ends, first, last, base)
+        if base + words > len(stream.ids):
+            return first, STREAM_FULL
+        ids = stream.ids[base:]
+        if not intern_spans(table, scratch.folded, scratch.edges, words, 2, 1, 0, ids):
+            return first, TABLE_FULL
+        if phrases:
+            _mark_phrases(scratch, words, ids)
+        first = last
+    return first, obstacle

@@ -1,0 +1,113 @@
+"""The one weighting: tf times idf, then a norm, a row at a time."""
+
+import math
+from typing import NamedTuple
+
+from termbag.kernels.buffers import Floats, Int64s, Numbers
+from termbag.kernels.jit import inline, kernel
+
+COUNT, BINARY, RELATIVE, LOG, LOG2, DOUBLE_LOG2, AUGMENTED, LOG_AVERAGE, BM25 = range(9)
+NO_NORM, L1, L2, UNIQUE, CHARACTERS = range(5)
+
+_LOG2_E = 1 / math.log(2)
+
+
+class Formula(NamedTuple):
+    tf: int
+    norm: int
+    idf: Floats  # empty for none
+    term_sizes: Floats  # only for the CHARACTERS norm
+    logs: Floats  # ln(0), ln(1), ...: most counts are small
+    pivot: float  # a row is divided by (1 - slope) * pivot + slope * norm
+    slope: float
+    k1: float
+    b: float
+    mean_length: float
+
+
+@inline
+def _ln(count: float, logs: Floats) -> float:
+    if 0 < count < len(logs) and count == int(count):
+        return float(logs[int(count)])
+    return math.log(count)
+
+
+@inline
+def _term_frequencies(
+    formula: Formula, counts: Numbers, size: int, length: int, row: Floats
+) -> None:
+    tf = formula.tf
+    if tf == COUNT:
+        for at in range(size):
+            row[at] = counts[at]
+    elif tf == BINARY:
+        for at in range(size):
+            row[at] = 1.0
+    elif tf == RELATIVE:
+        for at in range(size):
+            row[at] = counts[at] / length
+    elif tf == BM25:
+        damping = formula.k1 * (1 - formula.b + formula.b * length / formula.mean_length)
+        for at in range(size):
+            row[at] = counts[at] / (counts[at] + damping)
+    elif tf == AUGMENTED:
+        most = 0.0
+        for at in range(size):
+            most = max(most, counts[at])
+        for at in range(size):
+            row[at] = 0.5 + 0.5 * counts[at] / most
+    else:
+        base, total = 1.0 if tf == LOG else _LOG2_E, 0.0
+        for at in range(size):
+            row[at] = 1 + base * _ln(counts[at], formula.logs)
+            total += counts[at]
+        if tf == DOUBLE_LOG2:
+            for at in range(size):
+                row[at] = 1 + base * math.log(row[at])
+        elif tf == LOG_AVERAGE:
+            average = 1 + base * math.log(total / size)
+            for at in range(size):
+                row[at] /= average
+
+
+@inline
+def _norm(formula: Formula, indices: Numbers, counts: Numbers, size: int, row: Floats) -> float:
+    total = 0.0
+    if formula.norm == L2:
+        for at in range(size):
+            total += row[at] * row[at]
+        return math.sqrt(total)
+    if formula.norm == L1:
+        for at in range(size):
+            total += abs(row[at])
+    elif formula.norm == UNIQUE:
+        for at in range(size):
+            total += row[at] != 0
+    else:
+        for at in range(size):
+            total += counts[at] * formula.term_sizes[indices[at]]
+    return total
+
+
+@kernel
+def weigh_rows(
+    formula: Formula, indptr: Numbers, indices: Numbers, counts: Numbers, lengths: Int64s,
+    row: Floats, weights: Numbers,
+) -> None:  # fmt: skip
+    """`row` is work space for the longest row. `lengths` is read only by RELATIVE and BM25."""
+    for text in range(len(indptr) - 1):
+        start = indptr[text]
+        size = indptr[text + 1] - start
+        row_indices, row_counts = indices[start:], counts[start:]
+        _term_frequencies(formula, row_counts, size, lengths[text] if len(lengths) else 0, row)
+        if len(formula.idf):
+            for at in range(size):
+                row[at] *= formula.idf[row_indices[at]]
+        divisor = 1.0
+        if formula.norm != NO_NORM:
+            norm = _norm(formula, row_indices, row_counts, size, row)
+            divisor = (1 - formula.slope) * formula.pivot + formula.slope * norm
+        if divisor == 0:
+            divisor = 1.0
+        for at in range(size):
+            weights[start + at] = row[at] / divisor

@@ -1,0 +1,85 @@
+"""One pool of threads for kernels that release the GIL."""
+
+import functools
+import itertools
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MOST_THREADS = 256
+# Waking a thread costs about as much as scanning this many bytes.
+SMALLEST_SHARE = 1 << 16
+
+
+@functools.cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(MOST_THREADS, "termbag")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)  # threads do not survive a fork
+
+
+@functools.cache
+def _usable_cores(_process: int) -> int:
+    import joblib  # it knows CPU affinity and container quotas, and is slow to import
+
+    return int(joblib.cpu_count())
+
+
+def available_threads() -> int:
+    """The cores this process may use. joblib sets NUMBA_NUM_THREADS to share them among workers."""
+    limit = os.environ.get("NUMBA_NUM_THREADS", "")
+    cores = _usable_cores(os.getpid())
+    return min(cores, int(limit)) if limit.isdecimal() and int(limit) else cores
+
+
+def share_count(work: int, threads: int | None) -> int:
+    """How many threads to use for about `work` nanoseconds of it."""
+    worthwhile = work // SMALLEST_SHARE
+    return 1 if worthwhile < 2 else min(worthwhile, threads or available_threads(), MOST_THREADS)
+
+
+def even_ranges(running_cost: NDArray[Any], shares: int) -> list[tuple[int, int]]:
+    """Cut items into ranges of like cost. `running_cost[i]` is the cost of the items before i."""
+    count = len(running_cost) - 1
+    if shares == 1 or count < 2:
+        return [(0, count)]
+    goals = np.linspace(running_cost[0], running_cost[-1], shares + 1)[1:-1]
+    cuts = sorted({0, *running_cost.searchsorted(goals.astype(running_cost.dtype)).tolist(), count})
+    return list(itertools.pairwise(cuts))
+
+
+def in_parallel(
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None
+) -> list[Result]:
+    """`[work(item) for item in items]` on at most `threads` threads, the caller's among them."""
+    jobs = list(items)
+    if len(jobs) == 1 or threads == 1:
+        return [work(job) for job in jobs]
+    results: dict[int, Result] = {}
+    waiting = iter(range(len(jobs)))
+
+    def drain() -> None:
+        try:
+            for index in waiting:
+                results[index] = work(jobs[index])
+        finally:
+            for _ in waiting:  # after a failure, leave nothing for the other threads to start
+                pass
+
+    helpers = [
+        _pool().submit(drain) for _ in range(min(len(jobs), threads or available_threads()) - 1)
+    ]
+    drain()
+    wait(helpers)
+    for helper in helpers:
+        helper.result()
+    return [results[index] for index in range(len(jobs))]

@@ -1,0 +1,1 @@
+"""Generated text, slow twins and other help that tests share."""

@@ -1,0 +1,20 @@
+"""A pytest plug-in that points scikit-learn's own tests at termbag's classes."""
+
+from sklearn.feature_extraction import text
+
+import termbag.sklearn
+
+NAMES = ("CountVectorizer", "HashingVectorizer", "TfidfTransformer", "TfidfVectorizer")
+ORIGINALS = {name: getattr(text, name) for name in NAMES}
+
+
+def pytest_collectstart():
+    for name in NAMES:
+        setattr(text, name, getattr(termbag.sklearn, name))
+
+
+def pytest_collection_finish(session):
+    """The tests have imported our classes. scikit-learn's own code must keep seeing its own."""
+    for name, original in ORIGINALS.items():
+        setattr(text, name, original)
+    assert session.items[0].module.TfidfVectorizer is termbag.sklearn.TfidfVectorizer
