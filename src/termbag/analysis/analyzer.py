@@ -1,0 +1,152 @@
+"""The steps from a batch of texts to its terms, in their fixed order."""
+
+import functools
+import itertools
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from termbag.analysis import scanner
+from termbag.analysis.alphabet import Alphabet, alphabet_of
+from termbag.analysis.patterns import UNLIMITED, character_run
+from termbag.analysis.rules import Rule
+from termbag.analysis.scanner import Tokens
+from termbag.errors import SettingError
+from termbag.kernels.buffers import Bytes, Int64s
+from termbag.kernels.words import Sieve, renumber, sift_words
+from termbag.sources.batching import BATCH_TOKENS, batched
+from termbag.sources.texts import Batch, Texts, TokenLists
+from termbag.strings import Interner, Strings, number_distinct
+
+Respell = Callable[[Strings], Strings]
+
+_UNIT_LETTERS = {"char": r"[\s\S]", "char_wb": r"\S"}
+
+
+class Analysis(NamedTuple):
+    tokens: Tokens
+    length_offsets: Int64s  # its differences are the documents' lengths
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analyzer:
+    normalizing: Rule
+    token_pattern: str | None = None
+    stop_words: frozenset[str] = frozenset()
+    drop_numbers: bool = False
+    stem: Respell | None = None
+    unit: str = "word"
+    ngrams: tuple[int, int] = (1, 1)
+    phrases: bool = False
+    respell_terms: Respell | None = None
+
+    @functools.cached_property
+    def scans(self) -> bool:
+        """Whether the scanner splits the text. If not, `re` does."""
+        pattern = self.token_pattern
+        return self.unit != "word" or pattern is None or character_run(pattern) is not None
+
+    def prepare(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+        """Do the work that needs the GIL, before the batches are shared among threads."""
+        for batch in batches:
+            if self.scans or isinstance(batch, TokenLists):
+                yield batch
+            else:
+                find = re.compile(self.token_pattern or "").findall
+                lists = map(find, map(self.normalizing.normalize, batch.to_list()))
+                yield from map(TokenLists.of, batched(lists, BATCH_TOKENS))
+
+    def __call__(self, batch: Batch) -> Analysis:
+        low, high = self.ngrams
+        if self.unit == "char":
+            if not isinstance(batch, Texts):
+                raise SettingError("unit='char' needs whole texts, not token lists. Use 'char_wb'.")
+            tokens = scanner.character_grams(batch, self._alphabet, low, high)
+        else:
+            tokens = self.words(batch)
+            if self.stem is not None:
+                tokens = _respelled(tokens, self.stem, self._marks_phrases)
+            if self.unit == "char_wb":
+                tokens = scanner.padded_grams(tokens, low, high)
+        length_offsets = tokens.stream.offsets
+        if self.unit == "word" and high > 1:
+            tokens = scanner.word_grams(tokens, low, high)
+        if self.respell_terms is not None:
+            tokens = _respelled(tokens, self.respell_terms, False)
+        return Analysis(tokens, length_offsets)
+
+    def words(self, batch: Batch) -> Tokens:
+        """The words that are left after stop words, before stemming."""
+        if isinstance(batch, Texts):
+            words = scanner.scan_words(batch, self._alphabet, self._marks_phrases)
+            sieve = self._text_sieve
+        else:
+            words, sieve = scanner.number_tokens(batch), self._token_sieve
+        if sieve is None:
+            return words
+        spelled = words.terms
+        numbers = np.empty(len(spelled), np.int32)
+        kept = sift_words(spelled.data, spelled.offsets, sieve, numbers)
+        if kept < len(numbers):
+            renumber(words.stream, numbers, self._marks_phrases)
+        return Tokens(spelled.between(0, kept), words.stream)
+
+    def token_lists(self, batches: Iterable[Batch]) -> Iterator[list[str]]:
+        """Each document's terms, as strings."""
+        for batch in self.prepare(batches):
+            terms, (ids, offsets) = self(batch).tokens
+            spelled = np.array(terms.to_list(), object)[ids[: offsets[-1]]].tolist()
+            yield from (spelled[start:stop] for start, stop in itertools.pairwise(offsets.tolist()))
+
+    @functools.cached_property
+    def _marks_phrases(self) -> bool:
+        return self.phrases and self.unit == "word" and self.ngrams[1] > 1
+
+    @functools.cached_property
+    def _rule(self) -> Rule:
+        if self.unit != "word":
+            return self.normalizing._replace(letters=_UNIT_LETTERS[self.unit])
+        if self.token_pattern is None or (run := character_run(self.token_pattern)) is None:
+            return self.normalizing
+        return self.normalizing._replace(letters=run.letters, whole_words=run.whole_words)
+
+    @property
+    def _alphabet(self) -> Alphabet:
+        return alphabet_of(self._rule, self._marks_phrases)
+
+    @functools.cached_property
+    def _text_sieve(self) -> Sieve | None:
+        run = character_run(self.token_pattern) if self.token_pattern else None
+        if run is None or self.unit != "word":
+            return self._token_sieve
+        return _sieve(self.stop_words, self.drop_numbers, run.shortest, run.longest)
+
+    @functools.cached_property
+    def _token_sieve(self) -> Sieve | None:
+        if not (self.stop_words or self.drop_numbers):
+            return None
+        return _sieve(self.stop_words, self.drop_numbers, 0, UNLIMITED)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+
+@functools.cache
+def _letters() -> Bytes:
+    every_character = np.arange(sys.maxunicode + 1, dtype=np.uint32).view("U1")
+    return np.char.isalpha(every_character).view(np.uint8)
+
+
+def _sieve(stop_words: frozenset[str], drop_numbers: bool, shortest: int, longest: int) -> Sieve:
+    letters = _letters() if drop_numbers else np.zeros(0, np.uint8)
+    return Sieve(Interner.of(Strings.of(stop_words)).table, shortest, longest, letters)
+
+
+def _respelled(tokens: Tokens, respell: Respell, phrases: bool) -> Tokens:
+    terms, numbers = number_distinct(respell(tokens.terms))
+    renumber(tokens.stream, numbers, phrases)
+    return Tokens(terms, tokens.stream)

@@ -1,0 +1,99 @@
+"""What a word is, said in plain Python. The scanner's tables are derived from these rules."""
+
+import enum
+import functools
+import re
+import unicodedata
+from typing import NamedTuple
+
+_INVISIBLE = (
+    "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200c-\u200f\u202a-\u202e"
+    "\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
+    "\U000e0000-\U000e0fff]"
+)
+# The accents of Latin, Greek and Cyrillic, and the optional vowels of Hebrew and Arabic. In Indic
+# scripts, Thai and kana a mark is part of the spelling, so it stays.
+_ACCENTS = (
+    "[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ufe20-\ufe2f\u0591-\u05bd\u05bf\u05c1\u05c2"
+    "\u05c4\u05c5\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670]"
+)
+_SPACELESS = (
+    (0x0E00, 0x0EFF),  # Thai, Lao
+    (0x1000, 0x109F),  # Myanmar
+    (0x1780, 0x17FF),  # Khmer
+    (0x1950, 0x19DF),  # Tai Le, New Tai Lue
+    (0x1A20, 0x1AAF),  # Tai Tham
+    (0x3005, 0x30FF),  # iteration marks, hiragana, katakana
+    (0x31F0, 0x31FF),  # more katakana
+    (0x3400, 0xA48F),  # Han, Yi
+    (0xF900, 0xFAFF),  # more Han
+    (0xFF66, 0xFF9F),  # half-width katakana
+    (0x20000, 0x3FFFF),  # more Han
+)
+# `str.lower` looks across these to decide whether a sigma ends its word.
+_BETWEEN_PUNCTUATION = "[^.:'’‘·^`]+"
+
+
+class Role(enum.Enum):
+    LETTER = enum.auto()
+    MARK = enum.auto()  # continues a word but starts none
+    SPACELESS = enum.auto()  # words are overlapping pairs of these
+    SPOILER = enum.auto()  # the word that holds it is no token
+    SPACE = enum.auto()
+    PUNCTUATION = enum.auto()
+
+
+class Rule(NamedTuple):
+    """How text is normalized, and which role each character then plays."""
+
+    lowercase: bool = True
+    accents: str | None = None  # to strip: "ascii" or "unicode" as scikit-learn does, or "marks"
+    canonical: bool = True  # compose, and delete invisible characters
+    letters: str | None = None  # a regular expression for one character; None for termbag's words
+    whole_words: bool = False  # the letters stand between two \b
+
+    def normalize(self, text: str) -> str:
+        if not self.canonical:
+            return _strip_as_sklearn(text.lower() if self.lowercase else text, self.accents)
+        if text.isascii():
+            return text.lower() if self.lowercase else text
+        text = unicodedata.normalize("NFC", _compiled(_INVISIBLE).sub("", text))
+        if self.lowercase:
+            text = _lower_by_word(text.replace("İ", "i"))
+        if self.accents:
+            text = _compiled(_ACCENTS).sub("", unicodedata.normalize("NFD", text))
+        return unicodedata.normalize("NFC", text)
+
+    def role(self, character: str) -> Role:
+        if self.letters is not None:
+            if _compiled(self.letters).fullmatch(character):
+                return Role.LETTER
+            if self.whole_words and (character.isalnum() or character == "_"):
+                return Role.SPOILER
+        elif character.isalnum():
+            point = ord(character)
+            spaceless = point >= 0x0E00 and any(low <= point <= high for low, high in _SPACELESS)
+            return Role.SPACELESS if spaceless and not character.isdecimal() else Role.LETTER
+        elif unicodedata.category(character).startswith("M"):
+            return Role.MARK
+        return Role.SPACE if character.isspace() or character == "\u200b" else Role.PUNCTUATION
+
+
+@functools.cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
+
+
+def _lower_by_word(text: str) -> str:
+    if "Σ" not in text:
+        return text.lower()
+    return _compiled(_BETWEEN_PUNCTUATION).sub(lambda piece: piece[0].lower(), text)
+
+
+def _strip_as_sklearn(text: str, accents: str | None) -> str:
+    if not accents:
+        return text
+    decomposed = unicodedata.normalize("NFKD", text)
+    if accents == "ascii":
+        return decomposed.encode("ascii", "ignore").decode()
+    return "".join([each for each in decomposed if not unicodedata.combining(each)])

@@ -1,0 +1,171 @@
+"""Runs the kernels that write a stream of ids, and gives them more room whenever they ask."""
+
+import copy
+import functools
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from termbag.analysis.alphabet import Alphabet
+from termbag.errors import DataError
+from termbag.kernels import fold, grams, scan
+from termbag.kernels.buffers import Bytes
+from termbag.kernels.intern import Table
+from termbag.kernels.scan import Scratch, Stream
+from termbag.kernels.texts import NORMALIZED
+from termbag.sources.texts import Texts, TokenLists
+from termbag.strings import Interner, Strings, number_distinct
+
+_USUAL_SCRATCH = 4 * scan.GROUP_BYTES
+_LARGEST_SCRATCH = (1 << 32) - 1  # positions in it are 32 bits
+_LAST_SPACE = 0x3000
+
+
+class Tokens(NamedTuple):
+    """Some documents as numbers: `terms[i]` spells id i. Terms are distinct, and in no order."""
+
+    terms: Strings
+    stream: Stream
+
+    @property
+    def total(self) -> int:
+        return int(self.stream.offsets[-1])
+
+
+def _expected_words(size: int) -> int:
+    """Heaps' law: a vocabulary grows with the square root of its text."""
+    return min(size // 4, 16 * math.isqrt(size)) + 16
+
+
+def _scratch(size: int) -> Scratch:
+    size = min(size + 2 * fold.MARGIN, _LARGEST_SCRATCH)
+    return Scratch(np.empty(size, np.uint8), np.empty(size, np.uint32))
+
+
+def _write_stream(
+    step: Callable[[int, Scratch, Table, Stream], tuple[int, int]],
+    interner: Interner,
+    documents: int,
+    expected_ids: int,
+    expected_scratch: int,
+    mend: Callable[[int, int], None] | None = None,
+) -> Tokens:
+    scratch = _scratch(expected_scratch)
+    stream = Stream(np.empty(expected_ids + 64, np.int32), np.empty(documents + 1, np.int64))
+    stream.offsets[0] = first = 0
+    while True:
+        first, obstacle = step(first, scratch, interner.table, stream)
+        if obstacle == scan.DONE:
+            return Tokens(interner.strings(), stream)
+        if obstacle == scan.TABLE_FULL:
+            interner.grow()
+        elif obstacle == scan.STREAM_FULL:
+            ids, used = np.empty(2 * len(stream.ids), np.int32), stream.offsets[first]
+            ids[:used] = stream.ids[:used]
+            stream = Stream(ids, stream.offsets)
+        elif obstacle == fold.NO_ROOM:
+            if len(scratch.folded) == _LARGEST_SCRATCH:
+                raise DataError("One text grows past 4 GB when normalized. Split it up.")
+            scratch = _scratch(2 * len(scratch.folded))
+        elif mend is not None:
+            mend(first, obstacle)
+
+
+class _Folding:
+    """The texts being scanned, some of which Python may have to normalize."""
+
+    def __init__(self, texts: Texts, alphabet: Alphabet) -> None:
+        self.texts, self.alphabet, self.places = texts, alphabet, texts.places
+        self.room = 2 * texts.size
+        if self.room > _USUAL_SCRATCH:
+            self.room = _USUAL_SCRATCH + int(texts.places.sizes.max()) * 5 // 4
+        self._normalized: Texts | None = None
+
+    def mend(self, index: int, obstacle: int) -> None:
+        if obstacle == fold.UNKNOWN_CHARACTERS:
+            self.alphabet.learn_wanted()
+            return
+        if self._normalized is None:
+            self.places = copy.deepcopy(self.places)
+        # The scanner never goes back, so only the latest normalized text has to stay alive.
+        self._normalized = Texts.of([self.alphabet.rule.normalize(self.texts[index])])
+        addresses, sizes, forms = self._normalized.places
+        self.places.addresses[index], self.places.sizes[index] = addresses[0], sizes[0]
+        self.places.forms[index] = forms[0] | NORMALIZED
+
+
+def scan_words(texts: Texts, alphabet: Alphabet, phrases: bool) -> Tokens:
+    folding = _Folding(texts, alphabet)
+
+    def step(first: int, scratch: Scratch, table: Table, stream: Stream) -> tuple[int, int]:
+        return scan.scan_words(
+            folding.places, first, alphabet.table, scratch, table, stream, phrases
+        )
+
+    words = _expected_words(texts.size)
+    interner = Interner(words, 16 * words)
+    return _write_stream(step, interner, len(texts), texts.size // 3, folding.room, folding.mend)
+
+
+def number_tokens(lists: TokenLists) -> Tokens:
+    terms, ids = number_distinct(lists.tokens.to_strings(), _expected_words(lists.size))
+    return Tokens(terms, Stream(ids, lists.offsets.copy()))
+
+
+def word_grams(words: Tokens, low: int, high: int) -> Tokens:
+    spelled, total = words.terms, words.total
+
+    def step(first: int, scratch: Scratch, table: Table, stream: Stream) -> tuple[int, int]:
+        return grams.word_grams(
+            words.stream, first, spelled.data, spelled.offsets, scratch, table, stream, low, high
+        )
+
+    lengths = min(high - low + 1, 4)
+    expected = len(spelled) + min(total, 8 * len(spelled)) * min(high - 1, lengths)
+    interner = Interner(expected, 10 * min(high, 4) * expected)
+    if low == 1:
+        interner.add(spelled)
+    documents = len(words.stream.offsets) - 1
+    return _write_stream(step, interner, documents, total * lengths, min(8 * total, _USUAL_SCRATCH))
+
+
+@functools.cache
+def _spaces() -> Bytes:
+    return np.array([chr(point).isspace() for point in range(_LAST_SPACE + 1)], np.uint8)
+
+
+def character_grams(texts: Texts, alphabet: Alphabet, low: int, high: int) -> Tokens:
+    folding = _Folding(texts, alphabet)
+
+    def step(first: int, scratch: Scratch, table: Table, stream: Stream) -> tuple[int, int]:
+        return grams.character_grams(
+            folding.places, first, alphabet.table, scratch, table, stream, low, high, _spaces()
+        )
+
+    expected, ids = 4 * _expected_words(texts.size), texts.size * min(high - low + 1, 8)
+    interner = Interner(expected, 8 * expected)
+    return _write_stream(step, interner, len(texts), ids, folding.room, folding.mend)
+
+
+def padded_grams(words: Tokens, low: int, high: int) -> Tokens:
+    """`char_wb` n-grams: worked out for each distinct word, then copied wherever it stands."""
+    spelled = words.terms
+
+    def step(first: int, scratch: Scratch, table: Table, stream: Stream) -> tuple[int, int]:
+        return grams.padded_grams(
+            spelled.data, first, spelled.offsets, scratch, table, stream, low, high
+        )
+
+    ids = (spelled.size + 2 * len(spelled)) * min(high - low + 1, 8)
+    expected = min(ids, 64 * math.isqrt(ids))
+    terms, by_word = _write_stream(step, Interner(expected, 8 * expected), len(spelled), ids, 64)
+    if len(by_word.ids) < by_word.offsets[-1] + grams.SPARE_IDS:
+        by_word = by_word._replace(ids=np.pad(by_word.ids, (0, grams.SPARE_IDS)))
+    total = grams.expanded_size(words.stream, by_word)
+    stream = Stream(
+        np.empty(total + grams.SPARE_IDS, np.int32), np.empty_like(words.stream.offsets)
+    )
+    grams.expand(words.stream, by_word, stream)
+    return Tokens(terms, stream)

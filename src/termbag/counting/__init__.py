@@ -1,0 +1,1 @@
+"""From streams of term ids to term statistics and rows of counts."""

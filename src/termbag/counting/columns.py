@@ -1,0 +1,54 @@
+"""Maps from terms to columns. Each is asked once about a distinct term, not once per token."""
+
+import functools
+from typing import Protocol
+
+import numpy as np
+
+from termbag.kernels.buffers import Int32s
+from termbag.kernels.murmur import hash_columns
+from termbag.strings import Interner, Strings
+
+
+class Columns(Protocol):
+    @property
+    def width(self) -> int: ...
+
+    def find(self, terms: Strings) -> Int32s:
+        """Each term's column, or -1. Threads call this at once."""
+
+
+class Vocabulary:
+    """Distinct terms, each standing for the column of its position."""
+
+    def __init__(self, terms: Strings) -> None:
+        self.terms, self.width = terms, len(terms)
+
+    def __reduce__(self) -> tuple[type, tuple[Strings]]:
+        return type(self), (self.terms,)
+
+    @functools.cached_property
+    def _interner(self) -> Interner:
+        return Interner.of(self.terms)
+
+    def has_repeats(self) -> bool:
+        return len(self._interner) < self.width
+
+    def find(self, terms: Strings) -> Int32s:
+        return self._interner.find(terms)
+
+
+class HashedColumns:
+    """scikit-learn's hashing trick. With `signed`, see `fill_rows` for the form of a column."""
+
+    def __init__(self, width: int, signed: bool = False) -> None:
+        self.width, self.signed = width, signed
+
+    def find(self, terms: Strings) -> Int32s:
+        columns = np.empty(len(terms), np.int32)
+        hash_columns(terms.data, terms.offsets, self.width, self.signed, columns)
+        return columns
+
+    def names(self, terms: Strings) -> Strings:
+        """Respell each term as the number of its column."""
+        return Strings.numerals(self.find(terms))

@@ -1,0 +1,94 @@
+"""The passes over a corpus: list its tokens, learn its terms, count known terms, or do both."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from termbag.analysis.analyzer import Analysis, Analyzer
+from termbag.analysis.scanner import Tokens
+from termbag.counting.columns import Columns
+from termbag.counting.rows import Piece, Rows, build_rows
+from termbag.counting.shard import RunningTotal, Shard, merge
+from termbag.kernels.buffers import Int32s
+from termbag.kernels.scan import Stream
+from termbag.sources.texts import Batch
+from termbag.strings import Strings, number_distinct, running_total
+from termbag.threads import in_parallel
+
+Result = TypeVar("Result")
+
+
+def _analyze(
+    batches: Iterable[Batch],
+    analyzer: Analyzer,
+    threads: int | None,
+    finish: Callable[[Analysis], Result],
+) -> Iterator[Result]:
+    for batch in analyzer.prepare(batches):
+        parts: Sequence[Batch] = batch.split(threads)
+        yield from in_parallel(lambda part: finish(analyzer(part)), parts, threads)
+
+
+def all_tokens(batches: Iterable[Batch], analyzer: Analyzer, threads: int | None) -> Tokens:
+    """Every term of every document, in order."""
+    parts = list(_analyze(batches, analyzer, threads, lambda analysis: analysis.tokens))
+    terms, numbers = number_distinct(Strings.concatenate([part.terms for part in parts]))
+    ids, sizes, first = [np.zeros(0, np.int32)], [np.zeros(0, np.int64)], 0
+    for part in parts:
+        ids.append(numbers[first:].take(part.stream.ids[: part.total]))
+        sizes.append(np.diff(part.stream.offsets))
+        first += len(part.terms)
+    return Tokens(terms, Stream(np.concatenate(ids), running_total(np.concatenate(sizes))))
+
+
+def learn_terms(batches: Iterable[Batch], analyzer: Analyzer, threads: int | None) -> Shard:
+    """Gather statistics and keep no rows, so that memory does not grow with the text."""
+    total = RunningTotal(threads)
+    for shard in _analyze(batches, analyzer, threads, Shard.of):
+        total.add(shard)
+    return total.shard()
+
+
+def count_known(
+    batches: Iterable[Batch],
+    analyzer: Analyzer,
+    columns: Columns,
+    threads: int | None,
+    signed: bool = False,
+) -> Rows:
+    def place(analysis: Analysis) -> Piece:
+        tokens, length_offsets = analysis
+        return Piece(tokens.stream, length_offsets, columns.find(tokens.terms), tokens.total)
+
+    return build_rows(
+        list(_analyze(batches, analyzer, threads, place)), columns.width, threads, signed
+    )
+
+
+class Counted:
+    """A corpus that was read once: its statistics, and its rows for any choice of columns."""
+
+    def __init__(self, batches: Iterable[Batch], analyzer: Analyzer, threads: int | None) -> None:
+        parts = list(_analyze(batches, analyzer, threads, lambda each: (each, Shard.of(each))))
+        self.shard, self._ranks = merge([shard for _, shard in parts], threads)
+        self._parts = [
+            (analysis.tokens.stream, analysis.length_offsets, shard.frequencies)
+            for analysis, shard in parts
+        ]
+        self._threads = threads
+
+    def rows(self, columns: Int32s | None, width: int) -> Rows:
+        """`columns` gives the shard's terms a column each, or -1. None leaves them as they are."""
+
+        def place(number: int) -> Piece:
+            (stream, length_offsets, frequencies), found = self._parts[number], self._ranks[number]
+            if columns is None:
+                return Piece(stream, length_offsets, found, int(frequencies.sum()))
+            found = columns.take(found)
+            return Piece(stream, length_offsets, found, int(frequencies @ (found >= 0)))
+
+        pieces = in_parallel(
+            place, range(len(self._parts)), 1 if columns is None else self._threads
+        )
+        return build_rows(pieces, width, self._threads)

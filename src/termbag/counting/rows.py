@@ -1,0 +1,103 @@
+"""Rows of counts: the arrays of a CSR matrix, with sorted indices."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import NDArray
+
+from termbag.kernels.buffers import Int32s, Int64s
+from termbag.kernels.rows import fill_rows, longest_row
+from termbag.kernels.scan import Stream
+from termbag.kernels.sorting import sorting_room
+from termbag.threads import in_parallel
+
+LARGEST_INT32_INDEX = 2**31 - 1
+
+
+class Piece(NamedTuple):
+    """Some consecutive documents, ready to become rows."""
+
+    stream: Stream
+    length_offsets: Int64s
+    columns: Int32s  # of each id; -1 for none
+    cells: int  # at least as many as its rows will have
+
+
+class Rows(NamedTuple):
+    indptr: NDArray[Any]
+    indices: NDArray[Any]
+    counts: NDArray[Any]
+    lengths: Int64s  # pruned and unknown words count too
+    width: int
+
+    @classmethod
+    def of(cls, counts: Any, lengths: Int64s) -> Self:
+        """From a CSR matrix of counts."""
+        counts.sort_indices()
+        return cls(counts.indptr, counts.indices, counts.data, lengths, counts.shape[1])
+
+    def take(self, rows: Int64s) -> Self:
+        return self.of(self.matrix(self.counts)[rows], self.lengths[rows])
+
+    def own_matrix(self, values: NDArray[Any]) -> Any:
+        """A matrix that its user may change in place without harm to these rows."""
+        return Rows(self.indptr.copy(), self.indices.copy(), *self[2:]).matrix(values)
+
+    def matrix(self, values: NDArray[Any], kind: Any = scipy.sparse.csr_matrix) -> Any:
+        """Wrap the arrays as a SciPy CSR `kind`, with none of the checks its constructor makes."""
+        matrix = kind.__new__(kind)
+        matrix.__dict__.update(_blank(kind, len(self.indptr) - 1, self.width))
+        matrix.data, matrix.indices, matrix.indptr = values, self.indices, self.indptr
+        return matrix
+
+
+@functools.lru_cache(maxsize=16)
+def _blank(kind: Any, height: int, width: int) -> dict[str, Any]:
+    matrix = kind((height, width))
+    matrix.has_canonical_format = True
+    return {**vars(matrix), "indptr": None}
+
+
+def _index_type(cells: int, width: int) -> Any:
+    return np.int32 if max(cells, width) <= LARGEST_INT32_INDEX else np.int64
+
+
+def build_rows(
+    pieces: Sequence[Piece], width: int, threads: int | None, signed: bool = False
+) -> Rows:
+    first_rows, first_cells = [0], [0]
+    for piece in pieces:
+        first_rows.append(first_rows[-1] + len(piece.stream.offsets) - 1)
+        first_cells.append(first_cells[-1] + piece.cells)
+    index_type = _index_type(first_cells[-1], width)
+    indptr, lengths = np.empty(first_rows[-1] + 1, index_type), np.empty(first_rows[-1], np.int64)
+    indices, counts = np.empty(first_cells[-1], index_type), np.empty(first_cells[-1], np.int32)
+    indptr[0] = 0
+
+    def fill(number: int) -> int:
+        stream, length_offsets, columns, _ = pieces[number]
+        start, stop = first_rows[number], first_rows[number + 1]
+        np.subtract(length_offsets[1:], length_offsets[:-1], lengths[start:stop])
+        room = np.empty(sorting_room(longest_row(stream.offsets)), np.uint32)
+        row_ends = indptr[start + 1 : stop + 1]
+        return fill_rows(
+            stream, columns, signed, room, first_cells[number], row_ends, indices, counts
+        )
+
+    end = 0
+    for number, stop in enumerate(in_parallel(fill, range(len(pieces)), threads)):
+        start = first_cells[number]
+        if start > end:  # the pieces before it needed fewer cells than they were given
+            indices[end : end + stop - start] = indices[start:stop]
+            counts[end : end + stop - start] = counts[start:stop]
+            indptr[first_rows[number] + 1 : first_rows[number + 1] + 1] -= start - end
+        end += stop - start
+    if end < len(indices):
+        indices.resize(end, refcheck=False)
+        counts.resize(end, refcheck=False)
+        if index_type is not _index_type(end, width):
+            indptr, indices = indptr.astype(np.int32), indices.astype(np.int32)
+    return Rows(indptr, indices, counts, lengths, width)

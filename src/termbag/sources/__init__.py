@@ -1,0 +1,1 @@
+"""Where texts come from: memory, files, folders and URLs. They all become batches of `Texts`."""

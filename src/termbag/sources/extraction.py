@@ -1,0 +1,134 @@
+"""From one source to its documents, whatever its format."""
+
+import dataclasses
+import importlib
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from termbag.sources.columns import arrow_batches
+from termbag.sources.decoding import line_blocks, unix_lines, whole_text
+from termbag.sources.documents import Chunk
+from termbag.sources.files import Source
+from termbag.sources.request import Page, Request, Summary
+from termbag.sources.splitting import Parts, paragraphs_of, split_paragraphs, split_plain
+from termbag.sources.texts import Batch, Texts
+from termbag.sources.values import as_names, batch_of
+
+# Readers are imported when needed, since each brings a parser that takes time to load.
+_TABLE_READERS = {
+    "csv": "delimited.read_delimited",
+    "tsv": "delimited.read_delimited",
+    "json": "records.read_json",
+    "jsonl": "records.read_json_lines",
+    "parquet": "parquet.read_parquet",
+    "xlsx": "spreadsheet.read_spreadsheet",
+}
+_PARAGRAPH_READERS = {
+    "html": "html.read_html",
+    "pdf": "office.read_pdf",
+    "docx": "office.read_docx",
+}
+_OPENINGS = {
+    rb"PAR1": "parquet",
+    rb"%PDF-": "pdf",
+    rb"(?i)\s*(<\?xml.*?>\s*)?<(!doctype html|html)": "html",
+    rb'\s*\{ *"': "jsonl",
+    rb'\s*\[\s*\{\s*"': "json",
+}
+
+
+def _reader(place: str) -> Any:
+    module, function = place.split(".")
+    return getattr(importlib.import_module(f"termbag.sources.formats.{module}"), function)
+
+
+def format_of(source: Source, request: Request) -> str:
+    """The format given, or the one in the name, or else the one that the content shows."""
+    if request.input_format:
+        return request.input_format
+    if source.format == "text" and request.text and not source.in_folder:
+        return "csv"  # Excel saves tab-separated tables as .txt
+    if source.format or source.in_folder:
+        return source.format or "text"
+    with source.open() as stream:
+        start = stream.read(1 << 20).removeprefix(b"\xef\xbb\xbf")
+    if found := [name for opening, name in _OPENINGS.items() if re.match(opening, start)]:
+        return found[0]
+    cells = re.split(
+        r"[,;\t|]", start.partition(b"\n")[0].decode(errors="replace").replace('"', "")
+    )
+    return "csv" if request.text or (len(cells) > 1 and request.is_header(cells)) else "text"
+
+
+def has_rows(file_format: str) -> bool:
+    return file_format in _TABLE_READERS
+
+
+def _page_batch(page: Page, name: str) -> Batch:
+    def batch(column: str) -> Batch:
+        values = page.columns[column]
+        if not isinstance(values, list):
+            if viewed := arrow_batches(values):
+                return viewed[0]
+            values = values.to_pylist()
+        return batch_of(
+            values, lambda at: f"{name}, {page.row_word} {page.row_numbers[at]:,}, {column!r}"
+        )
+
+    first, *others = map(batch, page.choice.texts)
+    if not others:
+        return first
+    rows = zip(first.to_list(), *(other.to_list() for other in others), strict=True)
+    return Texts.of("\n\n".join(filter(None, row)) for row in rows)
+
+
+def table_chunks(
+    source: Source, file_format: str, request: Request, summary: Summary
+) -> Iterator[Chunk]:
+    if source.label and request.label == "folder":
+        request = dataclasses.replace(request, label=None)
+    rows_done = 0
+    for page in _reader(_TABLE_READERS[file_format])(source, request, summary):
+        summary.columns.update(dict.fromkeys(page.choice.texts))
+        batch = _page_batch(page, source.name)
+        ids, labels = (
+            None if column is None else as_names(page.columns[column])
+            for column in (page.choice.id, page.choice.label)
+        )
+        if labels is None and source.label:
+            labels = [source.label] * len(batch)
+        chunk = Chunk(batch, ids, labels)
+        yield (
+            chunk if request.split is None else _split_rows(chunk, request.split, source, rows_done)
+        )
+        rows_done += len(batch)
+
+
+def _split_rows(chunk: Chunk, split: str, source: Source, rows_done: int) -> Chunk:
+    if split == "file":
+        return chunk
+    texts, ids, rows = [], [], []
+    for row, text in enumerate(chunk.batch.to_list()):
+        name = (chunk.ids[row] if chunk.ids else None) or f"{source.id}:{rows_done + row + 1}"
+        parts, places = split_paragraphs(paragraphs_of(unix_lines(text)), split, name)
+        texts += parts or [""]
+        ids += places or [name]
+        rows += [row] * (len(parts) or 1)
+    return Chunk(Texts.of(texts), ids, chunk.labels and [chunk.labels[row] for row in rows])
+
+
+def prose_parts(
+    source: Source, file_format: str, split: str, request: Request, summary: Summary
+) -> Iterator[Parts]:
+    if file_format != "text":
+        paragraphs = _reader(_PARAGRAPH_READERS[file_format])(source, request, summary)
+        if split == "file":
+            yield ["\n\n".join(paragraphs)], [source.id]
+        else:
+            yield split_paragraphs(paragraphs, split, source.id)
+    elif split == "file":
+        yield [unix_lines(whole_text(source, request.encoding, summary))], [source.id]
+    else:
+        blocks = map(unix_lines, line_blocks(source, request.encoding, summary))
+        yield from split_plain(blocks, split, source.id)

@@ -1,0 +1,49 @@
+"""Excel and OpenDocument spreadsheets."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from termbag.errors import DataError
+from termbag.sources.files import Source
+from termbag.sources.formats.grid import SAMPLE_ROWS, Row, find_header, grid_pages
+from termbag.sources.request import Page, Request, Summary, plain_name
+from termbag.sources.values import as_name
+from termbag.wording import listing
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    for row in sheet.iter_rows():
+        yield [cell if type(cell) is str else as_name(cell) or "" for cell in row]
+
+
+def _choose_sheet(workbook: Any, name: str, request: Request) -> Any:
+    titles = workbook.sheet_names
+    if request.sheet:
+        titles = [title for title in titles if plain_name(title) == plain_name(request.sheet)]
+    sheets = [sheet for sheet in map(workbook.get_sheet_by_name, titles) if sheet.height]
+    named = [
+        sheet
+        for sheet in sheets
+        if any(map(request.is_header, itertools.islice(_rows(sheet), SAMPLE_ROWS)))
+    ]
+    if len(named or sheets) > 1 or not titles:
+        raise DataError(
+            f"{name} has the sheets {listing(workbook.sheet_names)}. Choose one with sheet=NAME."
+        )
+    return (named or sheets or [None])[0]
+
+
+def read_spreadsheet(source: Source, request: Request, summary: Summary) -> Iterator[Page]:
+    try:
+        sheet = _choose_sheet(
+            CalamineWorkbook.from_filelike(source.whole_zip()), source.name, request
+        )
+    except CalamineError as error:
+        raise DataError(f"{source.name} is not a spreadsheet, or is damaged ({error}).") from None
+    if sheet is not None:
+        header = find_header(list(itertools.islice(_rows(sheet), SAMPLE_ROWS)), request)
+        rows = itertools.islice(enumerate(_rows(sheet), 1), -header.earliness, None)
+        yield from grid_pages(rows, source.name, request, summary, "row")

@@ -1,0 +1,28 @@
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from termbag.counting.shard import Shard, merge
+from termbag.strings import Strings
+
+
+@pytest.mark.parametrize("threads", [1, 2, 7])
+@pytest.mark.parametrize(("count", "prefix"), [(0, ""), (5, ""), (400, ""), (30_000, "https://x/")])
+def test_merging_sorts_by_code_point_and_adds_up(small_shares, threads, count, prefix):
+    rng, shards, expected = random.Random(count), [], Counter()
+    for _ in range(4):
+        spelled = ("".join(rng.choices("ab\0\uffff😀", k=rng.randrange(12))) for _ in range(count))
+        counts = {prefix + term: rng.randrange(1, 9) for term in spelled}
+        values = np.array(list(counts.values()), np.int64)
+        shards.append(Shard(Strings.of(counts), values, 2 * values, 3, 5))
+        expected.update(counts)
+    total, ranks = merge(shards, threads)
+    terms = total.terms.to_list()
+    assert terms == sorted(expected)
+    assert total.counts.tolist() == [expected[term] for term in terms]
+    assert total.frequencies.tolist() == [2 * expected[term] for term in terms]
+    assert (total.documents, total.length) == (12, 20)
+    for shard, places in zip(shards, ranks, strict=True):
+        assert [terms[place] for place in places] == shard.terms.to_list()
