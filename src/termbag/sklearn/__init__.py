@@ -1,0 +1,8 @@
+"""scikit-learn's text vectorizers on termbag's engine. Change the import, keep the answer."""
+
+from termbag.sklearn.counting import CountVectorizer
+from termbag.sklearn.hashing import HashingVectorizer
+from termbag.sklearn.paths import Path
+from termbag.sklearn.tfidf import TfidfTransformer, TfidfVectorizer
+
+__all__ = ["CountVectorizer", "HashingVectorizer", "Path", "TfidfTransformer", "TfidfVectorizer"]

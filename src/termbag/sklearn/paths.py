@@ -1,0 +1,189 @@
+"""Choosing how much of a vectorizer's work the engine can do, and feeding it the documents."""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.feature_extraction import text as parents
+
+from termbag.analysis.analyzer import Analyzer
+from termbag.analysis.rules import Rule
+from termbag.errors import InputTypeError
+from termbag.sklearn import private
+from termbag.sources.batching import BATCH_CHARACTERS, BATCH_TOKENS, batched
+from termbag.sources.columns import arrow_batches, is_table
+from termbag.sources.texts import Batch, NotTextError, Texts, TokenLists
+
+_HOOKS = frozenset({"decode", *private.ANALYSIS_HOOKS, *private.COUNTING_HOOKS})
+_SPLITTING_HOOKS = frozenset({"decode", "build_preprocessor", "build_tokenizer"})
+_ENGINE_DTYPES = frozenset(map(np.dtype, ["int32", "int64", "float32", "float64"]))
+_ANALYSIS_SETTINGS = ("analyzer", "preprocessor", "tokenizer", "strip_accents")
+_AS_GIVEN = Analyzer(normalizing=Rule())
+
+
+class Path(NamedTuple):
+    """Which code does the work, and why.
+
+    `name` is "scanner" (the engine does it all), "tokens" (Python splits the text and the engine
+    counts) or "scikit-learn" (the parent class does it all).
+    """
+
+    name: str
+    reason: str
+
+
+class Plan(NamedTuple):
+    path: Path
+    analyzer: Analyzer = _AS_GIVEN
+    split: Callable[[Any], Callable[[Any], Any]] | None = None  # makes a document's tokenizer
+    own_decode: bool = False
+
+
+class CannotCountError(Exception):
+    """The engine cannot give scikit-learn's answer. The parent class must read `documents`."""
+
+    def __init__(self, path: Path, documents: Iterable[Any]) -> None:
+        self.path, self.documents = path, documents
+
+
+@functools.lru_cache(maxsize=256)
+def _overridden(kind: type) -> frozenset[str]:
+    parent = next(each for each in kind.__mro__ if each.__module__ == parents.__name__)
+    return frozenset(
+        name for name in _HOOKS if getattr(kind, name, None) is not getattr(parent, name, None)
+    )
+
+
+def _whole_analyzer(vectorizer: Any) -> Callable[[Any], Any]:
+    analyze = vectorizer.build_analyzer()
+    return lambda document: list(analyze(document))
+
+
+def _tokenizer(vectorizer: Any) -> Callable[[Any], Any]:
+    decode, preprocess = vectorizer.decode, vectorizer.build_preprocessor()
+    tokenize = vectorizer.build_tokenizer()
+    return lambda document: list(tokenize(preprocess(decode(document))))
+
+
+def _odd_setting(unit: str, stop_words: frozenset[Any], ngrams: tuple[Any, ...]) -> str | None:
+    positive = all(isinstance(n, int | np.integer) and 0 < n < 1 << 31 for n in ngrams)
+    if not (positive and len(ngrams) == 2 and ngrams[0] <= ngrams[1]):
+        return f"ngram_range is {ngrams}"
+    if not all(isinstance(word, str) for word in stop_words):
+        return "a stop word is not a string"
+    return None if unit in ("word", "char", "char_wb") else f"analyzer is {unit!r}"
+
+
+@functools.lru_cache(maxsize=64)
+def _plan(
+    hooks: frozenset[str], custom: tuple[str, ...], unit: str, lowercase: bool, accents: Any,
+    pattern: Any, stop_words: frozenset[Any], ngrams: tuple[Any, ...], dtype: Any,
+) -> Plan:  # fmt: skip
+    if replaced := hooks.intersection(private.COUNTING_HOOKS):
+        return Plan(Path("scikit-learn", f"{min(replaced)} is overridden"))
+    if np.dtype(dtype) not in _ENGINE_DTYPES:
+        return Plan(Path("scikit-learn", f"dtype is {np.dtype(dtype)}"))
+    reasons = [f"{name} is overridden" for name in sorted(hooks - {"decode"})]
+    reasons += [f"{name} is a function" for name in custom]
+    if odd := _odd_setting(unit, stop_words, ngrams):
+        return Plan(Path("tokens", [*reasons, odd][0]), split=_whole_analyzer)
+    if reasons and (unit != "word" or not hooks <= _SPLITTING_HOOKS):
+        return Plan(Path("tokens", reasons[0]), split=_whole_analyzer)
+    analyzer = Analyzer(
+        normalizing=Rule(lowercase, accents, canonical=False),
+        token_pattern=pattern,
+        stop_words=stop_words,
+        unit=unit,
+        ngrams=(int(ngrams[0]), int(ngrams[1])),
+    )
+    if not reasons and not (analyzer.scans and (unit != "word" or pattern is not None)):
+        reasons.append("token_pattern is not a run of one character class")
+    if reasons:
+        return Plan(Path("tokens", reasons[0]), analyzer, _tokenizer)
+    return Plan(Path("scanner", "every setting is built in"), analyzer, None, "decode" in hooks)
+
+
+def plan_for(vectorizer: Any) -> Plan:
+    """Read the settings as they are now: users may change them between calls."""
+    hooks = _overridden(vectorizer.__class__)
+    if not _HOOKS.isdisjoint(vars(vectorizer)):
+        hooks |= _HOOKS.intersection(vars(vectorizer))
+    unit, accents = vectorizer.analyzer, vectorizer.strip_accents or None
+    custom = tuple([name for name in _ANALYSIS_SETTINGS if callable(getattr(vectorizer, name))])
+    stop_words: frozenset[Any] = frozenset()
+    if accents not in (None, "ascii", "unicode") or (
+        unit == "word" and vectorizer.stop_words is not None
+    ):
+        vectorizer.build_analyzer()  # for its errors, and its warning about stop words
+        stop_words = frozenset(vectorizer.get_stop_words() or ()) if unit == "word" else stop_words
+    plan = _plan(
+        hooks,
+        custom,
+        "" if callable(unit) else unit,
+        bool(vectorizer.lowercase),
+        None if callable(accents) else accents,
+        vectorizer.token_pattern if isinstance(vectorizer.token_pattern, str) else None,
+        stop_words,
+        tuple(vectorizer.ngram_range or ()),
+        vectorizer.dtype,
+    )
+    if plan.split and (custom or hooks) and vectorizer.input == "file":
+        reason = "open files cannot be read again if the custom code gives tokens that are not text"
+        return Plan(Path("scikit-learn", reason))
+    return plan
+
+
+def _texts(vectorizer: Any, documents: Iterable[Any]) -> Texts:
+    try:
+        return Texts.of(documents)
+    except NotTextError as error:
+        item = error.item
+    vectorizer.build_analyzer()(item)  # raises what scikit-learn raises
+    raise TypeError(f"Expected a string as a document, not {item!r}.")
+
+
+def _text_batches(vectorizer: Any, plan: Plan, documents: Iterable[Any]) -> Iterable[Batch]:
+    if vectorizer.input == "content" and not plan.own_decode:
+        if isinstance(documents, list | tuple):
+            try:
+                return [Texts.of(documents)]
+            except NotTextError:
+                pass
+        elif (viewed := arrow_batches(documents, allow_missing=False)) is not None:
+            return viewed
+    decoded = batched(map(vectorizer.decode, documents), BATCH_CHARACTERS)
+    return (_texts(vectorizer, batch) for batch in decoded)
+
+
+def _token_batches(tokenize: Callable[[Any], Any], documents: Iterable[Any]) -> Iterator[Batch]:
+    try:
+        yield from map(TokenLists.of, batched(map(tokenize, documents), BATCH_TOKENS))
+    except NotTextError as error:
+        path = Path("scikit-learn", f"the token {error.item!r:.40} is not a string")
+        raise CannotCountError(path, documents) from None
+
+
+def engine_input(vectorizer: Any, documents: Iterable[Any]) -> tuple[Iterable[Batch], Analyzer]:
+    """What to count and how. This, or reading the batches, may raise CannotCountError."""
+    if isinstance(documents, str):
+        raise InputTypeError("Iterable over raw text documents expected, string object received.")
+    if not isinstance(documents, list) and is_table(documents):
+        raise InputTypeError(
+            "A whole table was given, and scikit-learn would read its column names as the "
+            "documents. Give one column, such as table['text']."
+        )
+    plan = plan_for(vectorizer)
+    if plan.path.name == "scikit-learn":
+        raise CannotCountError(plan.path, documents)
+    if plan.split is None:
+        return _text_batches(vectorizer, plan, documents), plan.analyzer
+    kept = list(documents) if iter(documents) is documents else documents
+    return _token_batches(plan.split(vectorizer), kept), plan.analyzer
+
+
+class ExplainsPath:
+    def explain_path(self) -> Path:
+        """Say which code does the work with the present settings, and why."""
+        found: Path | None = vars(self).get("_fallback")
+        return found or plan_for(self).path

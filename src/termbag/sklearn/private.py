@@ -1,0 +1,58 @@
+"""Every use of a private scikit-learn name, so that a new release breaks at most this file."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import scipy.sparse
+from sklearn import _config, base
+
+# Users override these to change how a document is analyzed.
+ANALYSIS_HOOKS = (
+    "build_analyzer",
+    "build_preprocessor",
+    "build_tokenizer",
+    "get_stop_words",
+    "_word_ngrams",
+    "_char_ngrams",
+    "_char_wb_ngrams",
+    "_white_spaces",
+)
+# With one of these overridden, only scikit-learn's own loop gives the user's answer.
+COUNTING_HOOKS = ("_count_vocab", "_limit_features", "_sort_features", "_get_hasher")
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def validates_parameters(method: Method) -> Method:
+    return cast(Method, base._fit_context(prefer_skip_nested_validation=True)(method))
+
+
+def csr_kind() -> Any:
+    wants_arrays = _config._get_threadlocal_config().get("sparse_interface") == "sparray"
+    return scipy.sparse.csr_array if wants_arrays else scipy.sparse.csr_matrix
+
+
+def check_ngram_range(vectorizer: Any) -> None:
+    vectorizer._validate_ngram_range()
+
+
+def check_before_fit(vectorizer: Any) -> None:
+    vectorizer._validate_ngram_range()
+    vectorizer._warn_for_unused_params()
+    vectorizer._validate_vocabulary()
+
+
+def check_vocabulary(vectorizer: Any) -> None:
+    vectorizer._check_vocabulary()
+
+
+def check_dtype(vectorizer: Any) -> None:
+    vectorizer._check_params()
+
+
+def transformer_of(vectorizer: Any) -> Any:
+    return vectorizer._tfidf
+
+
+def set_transformer(vectorizer: Any, transformer: Any) -> None:
+    vectorizer._tfidf = transformer
