@@ -1,0 +1,3 @@
+from termbag.cli.main import main
+
+main()

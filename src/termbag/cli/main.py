@@ -1,0 +1,63 @@
+"""The `termbag` command."""
+
+import gc
+import os
+import sys
+
+import click
+
+import termbag
+from termbag.cli import console, matrices
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(termbag.__version__, prog_name="termbag")
+def termbag_command() -> None:
+    """Turn text into bag-of-words and TF-IDF matrices, and put them to work.
+
+    INPUT is a file, a folder, a URL, or - for standard input. Results go to standard output: a
+    table on a terminal, and CSV in a pipe.
+
+    \b
+    Example:
+      termbag matrix reviews.csv --text review -o reviews.npz
+    """
+
+
+for module in (matrices,):
+    for each in vars(module).values():
+        if isinstance(each, click.Command):
+            termbag_command.add_command(each)
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """Run a command. Return 0, or 1 for bad data, or 2 for bad usage."""
+    try:
+        with console.reporting():
+            termbag_command.main(arguments, "termbag", standalone_mode=False)
+            sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.UsageError as error:
+        hint = f" See '{error.ctx.command_path} --help'." if error.ctx else ""
+        return console.fail(error.format_message() + hint, 2)
+    except termbag.TermbagError as error:
+        return console.fail(str(error), 2 if isinstance(error, termbag.SettingError) else 1)
+    except MemoryError:
+        return console.fail("Out of memory. Keep fewer terms, or stream with -o FILE.parquet.", 1)
+    except OSError as error:
+        return console.fail(
+            f"{error.filename or 'Input or output failed'}: {error.strerror or error}.", 1
+        )
+    return 0
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):  # the same bytes on every system and in every locale
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    console.stop_at_once_on_signals()
+    status = run()
+    if status:
+        os._exit(status)  # a failed stdout would fail again, noisily, when it is flushed at exit
+    gc.freeze()  # the collector's last pass over Numba's objects takes longer than a small job

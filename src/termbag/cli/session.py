@@ -1,0 +1,86 @@
+"""What every command that reads text does: open the input, show progress, report, and print."""
+
+import contextlib
+import os
+import shutil
+import sys
+from collections.abc import Collection, Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from termbag.cli import console
+from termbag.cli.options import open_inputs
+from termbag.errors import OutputError, SettingError
+from termbag.wording import printable
+
+if TYPE_CHECKING:
+    from termbag.sources.reading import Files
+    from termbag.tables.table import Table
+
+_FEWEST_ROWS = 20
+_OTHER_INPUTS = ("model", "against", "queries", "vocabulary", "stop_words_file")
+
+
+def check_output(options: dict[str, Any], suffixes: Collection[str] | None = None) -> None:
+    """Refuse a bad output path before any work is done."""
+    if (output := options.get("output")) is None:
+        return
+    from termbag.tables import writers
+
+    if "layout" in options or suffixes:
+        suffix = writers.format_of(output, suffixes or writers.TABLE_SUFFIXES)
+        if options.get("layout") not in (None, suffix):
+            raise SettingError(
+                f"--format is for printing; {output} is written as .{suffix}. Drop it."
+            )
+    if not os.path.isdir(folder := os.path.dirname(output) or "."):
+        raise OutputError(f"Cannot write {output}: there is no folder {folder}. Make it first.")
+    named = [*options.get("inputs", ()), *(options.get(name) for name in _OTHER_INPUTS)]
+    for path in filter(None, named):
+        if os.path.exists(output) and os.path.exists(path) and os.path.samefile(path, output):
+            raise SettingError(
+                f"{output} is an input too, and would be lost. Write to another file."
+            )
+
+
+@contextlib.contextmanager
+def reading(options: dict[str, Any], suffixes: Collection[str] | None = None) -> Iterator["Files"]:
+    """The command's input. Afterwards, a line on standard error says what was read."""
+    check_output(options, suffixes)
+    documents = open_inputs(options["inputs"], options)
+    with console.progress(documents.summary.progress):
+        yield documents
+    if documents.summary.files:
+        console.say(str(documents.summary))
+
+
+def prints_table(options: dict[str, Any]) -> bool:
+    layout = options["layout"] or ("table" if sys.stdout.isatty() else "csv")
+    return options["output"] is None and layout == "table"
+
+
+def screen_rows(options: dict[str, Any]) -> int | None:
+    """How many rows to show: all if a table was asked for, or else what the terminal holds."""
+    return None if options["layout"] else max(shutil.get_terminal_size().lines - 4, _FEWEST_ROWS)
+
+
+def print_lines(lines: Iterable[bytes]) -> None:
+    is_terminal = sys.stdout.isatty()
+    sys.stdout.flush()
+    for block in lines:
+        sys.stdout.buffer.write(printable(block.decode(), "\n").encode() if is_terminal else block)
+    sys.stdout.buffer.flush()
+
+
+def show(table: "Table", options: dict[str, Any]) -> None:
+    from termbag.tables import display, writers
+
+    if table.note:
+        console.say(table.note)
+    if options["output"] is not None:
+        table.write(options["output"])
+    elif prints_table(options):
+        preview = table.preview(screen_rows(options))
+        hint = "--format table shows all." if len(preview.columns[0]) < len(table) else ""
+        print(display.as_text(preview._replace(note=hint)))
+    else:
+        print_lines(writers.table_lines([table], options["layout"] or "csv"))

@@ -1,0 +1,168 @@
+"""The one saved format: a safetensors file of flat arrays, with JSON in its metadata.
+
+A file is the header's length (8 bytes), the header, and the arrays, widest elements first so that
+each is aligned. The checksum is the SHA-256 of the whole file with the checksum's own digits set to
+zero. Loading maps the file and runs no code. docs/format.md has the details.
+"""
+
+import hashlib
+import json
+import mmap
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termbag.atomic import replacing
+from termbag.errors import DataError, MissingInputError, SavedFileError
+from termbag.kernels.instructions import SLACK
+from termbag.strings import Strings
+
+FORMAT_VERSION = 1
+
+_OPENING = b'{"__metadata__":{"format":"termbag","sha256":"'
+_CHECKSUM = slice(8 + len(_OPENING), 8 + len(_OPENING) + 64)
+_DTYPES = {"I64": "<i8", "F64": "<f8", "I32": "<i4", "F32": "<f4", "U8": "|u1"}
+_CODES = {dtype: code for code, dtype in _DTYPES.items()}
+
+Arrays = Mapping[str, NDArray[Any] | Strings]
+
+
+def _compact(value: Any, sort_keys: bool = False) -> str:
+    return json.dumps(value, separators=(",", ":"), sort_keys=sort_keys, allow_nan=False)
+
+
+def save(path: str | os.PathLike[str], kind: str, facts: Mapping[str, Any], arrays: Arrays) -> None:
+    flat: dict[str, NDArray[Any]] = {}
+    for name, value in arrays.items():
+        if isinstance(value, Strings):
+            tight = Strings.concatenate([value])
+            flat |= {f"{name}.data": tight.data, f"{name}.offsets": tight.offsets}
+        else:
+            flat[name] = np.ascontiguousarray(value).ravel()
+    ordered = sorted(flat.items(), key=lambda item: (-item[1].itemsize, item[0]))
+    metadata = {
+        "format": "termbag",
+        "sha256": "0" * 64,
+        "version": str(FORMAT_VERSION),
+        "kind": kind,
+    }
+    header: dict[str, Any] = {
+        "__metadata__": {**metadata, "facts": _compact(facts, sort_keys=True)}
+    }
+    end = 0
+    for name, array in ordered:
+        place, end = [end, end + array.nbytes], end + array.nbytes
+        header[name] = {
+            "dtype": _CODES[array.dtype.str],
+            "shape": [len(array)],
+            "data_offsets": place,
+        }
+    spelled = _compact(header).encode()
+    spelled += b" " * (-len(spelled) % 8)
+    start = bytearray(len(spelled).to_bytes(8, "little") + spelled)
+    digest = hashlib.sha256(start)
+    for _, array in ordered:
+        digest.update(array.data)
+    start[_CHECKSUM] = digest.hexdigest().encode()
+    with replacing(path) as draft, draft.open("wb") as file:
+        file.writelines([start, *(array.data for _, array in ordered)])
+
+
+def is_saved_file(path: str | os.PathLike[str]) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return file.read(_CHECKSUM.start)[8:] == _OPENING
+
+
+class Saved:
+    """An open file. What it hands out has been checked, since kernels trust their input."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = os.fspath(path)
+        self._content = self._map()
+        self._start = 8 + int.from_bytes(self._content[:8], "little")
+        try:
+            self._header = json.loads(self._content[8 : self._start])
+            metadata = self._header["__metadata__"]
+            self.version, self.kind = int(metadata["version"]), str(metadata["kind"])
+            self.facts: dict[str, Any] = json.loads(metadata["facts"])
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise self.damaged("its header cannot be read") from None
+        if self.version > FORMAT_VERSION:
+            raise self.too_new(f"format version {self.version}")
+        digest = hashlib.sha256(self._content[: _CHECKSUM.start] + b"0" * 64)
+        digest.update(memoryview(self._content)[_CHECKSUM.stop :])
+        if digest.hexdigest().encode() != self._content[_CHECKSUM]:
+            raise self.damaged("its checksum does not match")
+
+    def _map(self) -> mmap.mmap:
+        if not os.path.exists(self.path):
+            raise MissingInputError(f"There is no file named {self.path!r}. Check the path.")
+        try:
+            if not is_saved_file(self.path):
+                raise SavedFileError(
+                    f"{self.path} is not a file that termbag saved, or is cut short. Give a "
+                    "vectorizer, index or classifier made by fit, index, train or save."
+                )
+            with open(self.path, "rb") as file:
+                return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        except OSError as error:
+            raise DataError(f"Cannot read {self.path}: {error.strerror}.") from None
+
+    def damaged(self, how: str) -> SavedFileError:
+        return SavedFileError(
+            f"{self.path} is truncated or altered: {how}. Restore it, or make it anew."
+        )
+
+    def too_new(self, what: str) -> SavedFileError:
+        return SavedFileError(
+            f"{self.path} was saved by a newer termbag ({what}). Upgrade termbag."
+        )
+
+    def require(self, condition: Any, what: str) -> None:
+        if not condition:
+            raise self.damaged(f"{what} is not valid")
+
+    def whole_number(self, name: str) -> int:
+        value = self.facts[name]
+        self.require(type(value) is int and 0 <= value < 1 << 62, name)
+        return int(value)
+
+    def array(self, name: str, dtype: Any, length: int | None = None) -> NDArray[Any]:
+        entry, dtype = self._header[name], np.dtype(dtype)
+        start, stop = entry["data_offsets"]
+        (count,) = entry["shape"]
+        self.require(_DTYPES[entry["dtype"]] == dtype.str and length in (None, count), name)
+        self.require(0 <= start <= stop == start + count * dtype.itemsize, name)
+        self.require((self._start + start) % dtype.itemsize == 0, name)
+        array = np.frombuffer(self._content, dtype, count, self._start + start)
+        self.require(dtype.kind != "f" or np.isfinite(array).all(), name)
+        return array
+
+    def within(
+        self, name: str, dtype: Any, length: int | None, low: int, high: int
+    ) -> NDArray[Any]:
+        """An array whose every value is from `low` to `high`."""
+        array = self.array(name, dtype, length)
+        self.require(not len(array) or low <= array.min() <= array.max() <= high, name)
+        return array
+
+    def offsets(self, name: str, count: int | None, end: int) -> NDArray[np.int64]:
+        """The bounds of `count` ranges that run from 0 to `end`."""
+        offsets = self.array(name, np.int64, None if count is None else count + 1)
+        self.require(
+            offsets[0] == 0 and offsets[-1] == end and (offsets[1:] >= offsets[:-1]).all(), name
+        )
+        return offsets
+
+    def strings(self, name: str, count: int | None = None, check_spelling: bool = True) -> Strings:
+        data = self.array(f"{name}.data", np.uint8)
+        offsets = self.offsets(f"{name}.offsets", count, len(data) - SLACK)
+        if check_spelling:
+            str(data.data, "utf-8", "surrogatepass")
+            self.require((data[offsets] & 0xC0 != 0x80).all(), name)
+        return Strings(data, offsets)

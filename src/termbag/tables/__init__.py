@@ -1,0 +1,1 @@
+"""Results as tables, and the writers that every command shares."""

@@ -1,0 +1,145 @@
+"""Whole columns spelled as CSV or JSON and woven into lines, with no Python step for each cell."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from termbag.kernels.instructions import SLACK
+from termbag.strings import Strings
+from termbag.tables.columns import Column, Lists, Picks, missing_rows
+
+_FORMULA_STARTS = "=+-@\t\r"
+
+
+class Dialect(NamedTuple):
+    separator: str
+    special: str  # a string that holds one of these must be escaped
+    special_starts: str
+    escape: Callable[[str], str]
+    quote: str  # what every other string is wrapped in
+    missing: str
+
+    @property
+    def is_json(self) -> bool:
+        return bool(self.quote)
+
+
+def _delimited(separator: str) -> Dialect:
+    special = separator + '"\r\n'
+
+    def escape(text: str) -> str:
+        if text[:1] in _FORMULA_STARTS:
+            text = "'" + text  # or a spreadsheet would run it
+        needs_quotes = text[:1] == " " or any(each in text for each in special + ";")
+        return '"' + text.replace('"', '""') + '"' if needs_quotes else text
+
+    # A spreadsheet in many countries splits at semicolons, which would start a new, unguarded cell.
+    return Dialect(separator, special + ";\t", _FORMULA_STARTS + " ", escape, "", "")
+
+
+def _json_string(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+DIALECTS = {
+    "csv": _delimited(","),
+    "tsv": _delimited("\t"),
+    "jsonl": Dialect(",", '"\\' + "".join(map(chr, range(32))), "", _json_string, '"', "null"),
+}
+
+
+def weave(parts: Sequence[Strings | str]) -> Strings:
+    """Join columns row by row. A plain string stands in every row."""
+    rows = next(len(part) for part in parts if isinstance(part, Strings))
+    pieces = [part if isinstance(part, Strings) else Strings.of([part]) for part in parts]
+    pool, first = Strings.concatenate(pieces), 0
+    picks = np.empty((rows, len(parts)), np.int64)
+    for place, (part, piece) in enumerate(zip(parts, pieces, strict=True)):
+        picks[:, place] = first if isinstance(part, str) else np.arange(first, first + rows)
+        first += len(piece)
+    woven = pool.take(picks.ravel())
+    return Strings(woven.data, np.ascontiguousarray(woven.offsets[:: len(parts)]))
+
+
+def _replaced(strings: Strings, rows: NDArray[Any], replacements: list[str]) -> Strings:
+    if not len(rows):
+        return strings
+    picks = np.arange(len(strings))
+    picks[rows] = np.arange(len(strings), len(strings) + len(rows))
+    return Strings.concatenate([strings, Strings.of(replacements)]).take(picks)
+
+
+def _byte_test(characters: str) -> NDArray[np.bool_]:
+    return np.isin(np.arange(256), list(characters.encode()))
+
+
+def spell_strings(strings: Strings, dialect: Dialect) -> Strings:
+    strings = strings.well_formed()
+    offsets = strings.offsets
+    hits = np.flatnonzero(_byte_test(dialect.special)[strings.data[offsets[0] : offsets[-1]]])
+    is_special = _byte_test(dialect.special_starts)[strings.data[offsets[:-1]]] & (
+        strings.sizes() > 0
+    )
+    is_special[offsets.searchsorted(hits + offsets[0], "right") - 1] = True
+    rows = np.flatnonzero(is_special)
+    plain = weave([dialect.quote, strings, dialect.quote]) if dialect.quote else strings
+    return _replaced(plain, rows, list(map(dialect.escape, strings.take(rows).to_list())))
+
+
+def spell_numbers(numbers: NDArray[Any]) -> Strings:
+    """The shortest spelling that reads back as the same number."""
+    data = np.frombuffer(msgspec.json.encode(numbers.tolist()) + bytes(SLACK), np.uint8)
+    ends = np.append(np.flatnonzero(data == ord(",")), len(data) - SLACK - 1)[: len(numbers)]
+    starts = np.append(0, ends)[:-1] + 1
+    return Strings.spans(data, starts, ends - starts)
+
+
+def _joined(items: Strings, lists: Lists, separator: str) -> Strings:
+    joined = Picks(weave([separator, items]), lists.items.numbers).spelled()
+    bounds = joined.offsets[lists.offsets]
+    return Strings.spans(joined.data, bounds[:-1] + 1, (np.diff(bounds) - 1).clip(0))
+
+
+def _spell_lists(lists: Lists, dialect: Dialect) -> Strings:
+    """Words are joined by spaces. Where that would be ambiguous, a cell holds a JSON list."""
+    items = lists.items.strings
+    if not dialect.is_json and b" " not in items.to_bytes():
+        return spell_strings(_joined(items, lists, " "), dialect)
+    cells = weave(["[", _joined(spell_strings(items, DIALECTS["jsonl"]), lists, ","), "]"])
+    return cells if dialect.is_json else spell_strings(cells, dialect)
+
+
+def spell(column: Column, dialect: Dialect) -> Strings:
+    if isinstance(column, Lists):
+        return _spell_lists(column, dialect)
+    if isinstance(column, np.ndarray):
+        cells = spell_numbers(column)
+    elif isinstance(column, Strings):
+        cells = spell_strings(column, dialect)
+    elif len(column.strings) < len(column):
+        cells = Picks(spell_strings(column.strings, dialect), column.numbers).spelled()
+    else:
+        cells = spell_strings(column.spelled(), dialect)
+    missing = np.flatnonzero(missing_rows(column))
+    return _replaced(cells, missing, [dialect.missing] * len(missing))
+
+
+def header_line(names: Strings, dialect: Dialect) -> bytes:
+    if dialect.is_json:
+        return b""
+    return weave([dialect.separator, spell_strings(names, dialect)]).to_bytes()[1:] + b"\n"
+
+
+def lead_ins(names: Strings, dialect: Dialect) -> Strings:
+    """What stands before each column's value in a line."""
+    first, separator = ("{", ",") if dialect.is_json else ("", dialect.separator)
+    marks = Strings.of([first, separator]).take(np.arange(len(names)).clip(max=1))
+    return weave([marks, spell_strings(names, dialect), ":"]) if dialect.is_json else marks
+
+
+def line_end(dialect: Dialect) -> str:
+    return "}\n" if dialect.is_json else "\n"

@@ -1,0 +1,91 @@
+"""What a table's column can be: numbers, packed strings, picks from them, or lists of picks."""
+
+import itertools
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termbag.strings import Strings, ranges
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+@dataclass(frozen=True)
+class Picks:
+    """Strings that repeat, as numbers into a list of them. -1 is a missing value."""
+
+    strings: Strings
+    numbers: NDArray[Any]
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def spelled(self) -> Strings:
+        """Every string in full, a missing one as empty."""
+        starts = self.strings.offsets[self.numbers]
+        sizes = np.where(self.numbers < 0, 0, self.strings.offsets[self.numbers + 1] - starts)
+        return Strings.spans(self.strings.data, starts, sizes)
+
+
+@dataclass(frozen=True)
+class Lists:
+    """A list of strings in each row: row i holds `items[offsets[i]:offsets[i + 1]]`."""
+
+    items: Picks
+    offsets: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+
+Column: TypeAlias = NDArray[Any] | Strings | Picks | Lists
+
+
+def take(column: Column, rows: NDArray[Any]) -> Column:
+    if isinstance(column, Picks):
+        return Picks(column.strings, column.numbers[rows])
+    if isinstance(column, Lists):
+        cells, offsets = ranges(column.offsets, rows)
+        return Lists(Picks(column.items.strings, column.items.numbers[cells]), offsets)
+    return column.take(rows)
+
+
+def missing_rows(column: Column) -> NDArray[np.bool_]:
+    if isinstance(column, Picks):
+        return column.numbers < 0
+    if isinstance(column, np.ndarray) and column.dtype.kind == "f":
+        return np.isnan(column)
+    return np.zeros(len(column), bool)
+
+
+def to_list(column: Column) -> list[Any]:
+    if isinstance(column, Lists):
+        items = to_list(column.items)
+        return [items[start:stop] for start, stop in itertools.pairwise(column.offsets.tolist())]
+    packed = column.spelled() if isinstance(column, Picks) else column
+    values: list[Any] = packed.to_list() if isinstance(packed, Strings) else packed.tolist()
+    for row in np.flatnonzero(missing_rows(column)).tolist():
+        values[row] = None
+    return values
+
+
+def to_arrow(column: Column) -> "pa.Array":
+    """Built from buffers, because `pa.array` imports pandas."""
+    import pyarrow as pa
+
+    if isinstance(column, Lists):
+        return pa.LargeListArray.from_arrays(to_arrow(column.offsets), to_arrow(column.items))
+    missing = missing_rows(column)
+    valid = pa.py_buffer(np.packbits(~missing, bitorder="little")) if missing.any() else None
+    if isinstance(column, np.ndarray):
+        kind, buffers = (
+            pa.from_numpy_dtype(column.dtype),
+            [pa.py_buffer(np.ascontiguousarray(column))],
+        )
+    else:
+        strings = (column.spelled() if isinstance(column, Picks) else column).to_arrow()
+        kind, buffers = strings.type, strings.buffers()[1:]
+    return pa.Array.from_buffers(kind, len(column), [valid, *buffers])

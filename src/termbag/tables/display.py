@@ -1,0 +1,89 @@
+"""Tables for people to read, in a terminal or a notebook."""
+
+import html
+import shutil
+import textwrap
+from typing import Any, NamedTuple
+
+from termbag.wording import plural, printable
+
+PREVIEW_ROWS = 20
+_GAP = "  "
+_NARROWEST = 8
+
+
+class Preview(NamedTuple):
+    header: list[str]
+    columns: list[list[Any]]
+    rows_in_all: int
+    note: str = ""
+
+    def footer(self) -> str:
+        shown = len(self.columns[0])
+        rest = f"The first {shown:,} of {plural(self.rows_in_all, 'row')}."
+        return " ".join(filter(None, [rest if shown < self.rows_in_all else "", self.note]))
+
+
+def spell(value: Any) -> str:
+    if isinstance(value, float):
+        return "0" if value == 0 else f"{value:.4f}" if abs(value) >= 0.001 else f"{value:.1e}"
+    if isinstance(value, list):
+        value = (" | " if any(" " in token for token in value) else " ").join(value)
+    return "" if value is None else printable(str(value))
+
+
+def width_of(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def _fitted(text: str, width: int, right: bool) -> str:
+    if width_of(text) > width:
+        from rich.cells import set_cell_size
+
+        text = set_cell_size(text, width - 1) + "…"
+    padding = " " * (width - width_of(text))
+    return padding + text if right else text + padding
+
+
+def _is_numeric(column: list[Any]) -> bool:
+    return any(isinstance(value, int | float) for value in column)
+
+
+def terminal_width() -> int:
+    return shutil.get_terminal_size((100, 24)).columns
+
+
+def as_text(preview: Preview, width: int | None = None) -> str:
+    """Aligned columns. The widest text is cut until the table fits."""
+    width = width or terminal_width()
+    cells = [
+        [spell(value) for value in (name, *column)]
+        for name, column in zip(preview.header, preview.columns, strict=True)
+    ]
+    numeric = [_is_numeric(column) for column in preview.columns]
+    widths = [min(max(map(width_of, column)), width) for column in cells]
+    while sum(widths) + len(_GAP) * (len(widths) - 1) > width:
+        widest = max(range(len(widths)), key=lambda at: 0 if numeric[at] else widths[at])
+        if numeric[widest] or widths[widest] <= _NARROWEST:
+            break
+        widths[widest] -= 1
+    lines = [
+        _GAP.join(map(_fitted, row, widths, numeric)).rstrip() for row in zip(*cells, strict=True)
+    ]
+    footer = textwrap.wrap(printable(preview.footer()), width)
+    return "\n".join([*lines, *footer])
+
+
+def as_html(preview: Preview) -> str:
+    def row(tag: str, values: Any) -> str:
+        return "<tr>" + "".join(f"<{tag}>{html.escape(spell(v))}</{tag}>" for v in values) + "</tr>"
+
+    body = "".join(row("td", values) for values in zip(*preview.columns, strict=True))
+    table = f"<table><thead>{row('th', preview.header)}</thead><tbody>{body}</tbody></table>"
+    # The classes keep a notebook from typesetting what lies between two dollar signs.
+    note = f"<p>{html.escape(printable(preview.footer()))}</p>"
+    return f'<div class="tex2jax_ignore mathjax_ignore">{table}{note}</div>'

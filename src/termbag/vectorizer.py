@@ -1,0 +1,190 @@
+"""The Vectorizer: texts in, a Bag out."""
+
+import copy
+import inspect
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from termbag import storage
+from termbag.bag import Bag, term_table
+from termbag.counting.passes import all_tokens, learn_terms
+from termbag.counting.shard import RunningTotal, Shard
+from termbag.errors import DataError, NotFittedError, SettingError
+from termbag.kernels.buffers import Int64s
+from termbag.minibatches import Minibatch, minibatches
+from termbag.model import Model, Recipe
+from termbag.settings import Settings
+from termbag.sources.documents import Names
+from termbag.sources.memory import Corpus, as_documents
+from termbag.tables.columns import Lists, Picks
+from termbag.tables.table import Table
+from termbag.weighting import Scheme
+
+
+class Vectorizer:
+    """Turns texts into a weighted document-term matrix. It drops and stems nothing unasked.
+
+    Texts may be a list or generator of strings, a NumPy array, a pandas or Polars Series, an Arrow
+    array, a dict from id to text, what `read` returns, or lists of tokens.
+
+    >>> bag = Vectorizer(weighting="count").fit_transform(["to be or not to be", "to do"])
+    >>> bag.terms
+    ['be', 'do', 'not', 'or', 'to']
+    >>> bag.matrix.toarray().tolist()
+    [[2, 0, 1, 1, 2], [0, 1, 0, 0, 1]]
+    """
+
+    __signature__ = inspect.signature(Settings)
+
+    def __init__(self, **settings: Any) -> None:
+        self.recipe = Recipe.of(Settings.of(settings))
+        self._model: Model | None = None
+        self._total: RunningTotal | None = None  # every term seen, the pruned ones too
+
+    @classmethod
+    def of(cls, model: Model) -> Self:
+        vectorizer = cls.__new__(cls)
+        vectorizer.recipe, vectorizer._model, vectorizer._total = model.recipe, model, None
+        return vectorizer
+
+    @property
+    def settings(self) -> Settings:
+        return self.recipe.settings
+
+    def __repr__(self) -> str:
+        given = (f"{name}={value!r:.60}" for name, value in self.settings.changed().items())
+        return f"Vectorizer({', '.join(given)})"
+
+    def fit(self, texts: Corpus) -> Self:
+        """Learn the terms and their statistics. Memory grows with the terms, not with the text."""
+        return self.fit_shard(self._learn(texts))
+
+    def fit_shard(self, shard: Shard) -> Self:
+        self._model = Model.fit(self.recipe, shard)[0]
+        self._total = RunningTotal(self.settings.threads, shard)
+        return self
+
+    def partial_fit(self, texts: Corpus) -> Self:
+        """Learn from more texts. Any split of a corpus gives exactly the model of one `fit`."""
+        total = self._unpruned()
+        total.add(self._learn(texts))
+        self._model, self._total = None, total
+        return self
+
+    def merge(self, *others: "Vectorizer") -> Self:
+        """A new vectorizer, as if fitted on the texts of this one and of the others."""
+        merged, total = copy.copy(self), RunningTotal(self.settings.threads)
+        everyone: list[Vectorizer] = [self, *others]
+        for each in everyone:
+            if difference := self.recipe.difference(each.recipe):
+                raise SettingError(
+                    f"These vectorizers differ in {difference}. Fit them alike to merge them."
+                )
+            total.add(each._unpruned().shard())
+        merged._model, merged._total = None, total
+        return merged
+
+    def fit_transform(self, texts: Corpus, *, ids: Iterable[Any] | None = None) -> Bag:
+        """Learn from the texts and return their Bag, reading them once."""
+        names = Names()
+        batches = names.note(as_documents(texts, ids).chunks())
+        self._model, rows, shard = Model.fit_rows(self.recipe, batches)
+        self._total = RunningTotal(self.settings.threads, shard)
+        return Bag(rows, names, self._model.weighting)
+
+    def transform(self, texts: Corpus, *, ids: Iterable[Any] | None = None) -> Bag:
+        """The Bag of new texts, over the terms and statistics already learned."""
+        model, names = self.model, Names()
+        return Bag(
+            model.count(names.note(as_documents(texts, ids).chunks())), names, model.weighting
+        )
+
+    def stream(self, texts: Corpus, *, labels: str | Iterable[Any] | None = None) -> Iterator[Bag]:
+        """`transform`, as a series of Bags of a few megabytes of text each."""
+        model, first = self.model, 1
+        for chunk in as_documents(texts, labels=labels).chunks():
+            names = Names(first)
+            yield Bag(model.count(names.note([chunk])), names, model.weighting)
+            first += names.count
+
+    def batches(
+        self,
+        texts: Corpus,
+        size: int,
+        *,
+        labels: str | Iterable[Any] | None = None,
+        classes: Sequence[Any] | None = None,
+    ) -> Iterator[Minibatch]:
+        """`Bag.batches` for texts that do not fit in memory.
+
+        Without `classes`, labelled texts are read an extra time to find them.
+        """
+        documents = as_documents(texts, labels=labels)
+        if classes is None and documents.may_have_labels:
+            classes = documents.classes()
+        bags = self.stream(documents)
+        return minibatches(((bag.matrix, bag.encoded_labels(classes)) for bag in bags), size)
+
+    def tokens(self, texts: Corpus) -> Table:
+        """`id, tokens`: the terms that the analyzer finds in each text, before any are pruned."""
+        names = Names()
+        batches = names.note(as_documents(texts).chunks())
+        terms, (ids, offsets) = all_tokens(batches, self.recipe.analyzer, self.settings.threads)
+        return Table({"id": names.ids(), "tokens": Lists(Picks(terms, ids), offsets)})
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the fitted model, whole or not at all. `termbag.load` reads it."""
+        storage.save(path, "vectorizer", *self.model.stored())
+
+    @property
+    def model(self) -> Model:
+        if self._model is None and self._total is not None:
+            self._model = Model.fit(self.recipe, self._total.shard())[0]
+        if self._model is not None:
+            return self._model
+        if self.recipe.fixed is None or Scheme.of(self.settings).needs_corpus:
+            raise NotFittedError(
+                "This Vectorizer has not been fitted. Call fit or fit_transform first."
+            )
+        zeros = np.zeros(self.recipe.fixed.width, np.int64)
+        return Model(self.recipe, Shard(self.recipe.fixed.terms, zeros, zeros, 0, 0))
+
+    @property
+    def terms(self) -> list[str]:
+        """The name of each column."""
+        return self.model.corpus.terms.to_list()
+
+    @property
+    def term_counts(self) -> Int64s:
+        """How often each term occurred in the fitted texts."""
+        return self.model.corpus.counts.copy()
+
+    @property
+    def document_frequencies(self) -> Int64s:
+        """How many of the fitted texts held each term."""
+        return self.model.corpus.frequencies.copy()
+
+    @property
+    def documents(self) -> int:
+        """How many texts were fitted."""
+        return self.model.corpus.documents
+
+    def term_table(self) -> Table:
+        """`term, count, documents`, commonest first."""
+        return term_table(*self.model.corpus[:3])
+
+    def _learn(self, texts: Corpus) -> Shard:
+        return learn_terms(
+            as_documents(texts).batches(), self.recipe.analyzer, self.settings.threads
+        )
+
+    def _unpruned(self) -> RunningTotal:
+        if self._total is None and self._model is not None:
+            raise DataError(
+                "A loaded vectorizer cannot learn more: a saved file lacks the counts of pruned "
+                "terms, so the result would not be exact. Fit again on all the texts."
+            )
+        return self._total or RunningTotal(self.settings.threads)
