@@ -51,7 +51,7 @@ class Strings:
     def of(cls, strings: Iterable[str]) -> Self:
         items = tuple(strings)
         places = empty_places(len(items))
-        size = locate_strings(id(items), places)
+        size = locate_strings(id(items), id(str), places)
         if size < 0:
             raise TypeError(f"Expected a string, not {items[~size]!r}.")
         return cls.encode(places, size)

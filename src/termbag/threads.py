@@ -3,8 +3,8 @@
 import functools
 import itertools
 import os
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import numpy as np
@@ -58,12 +58,15 @@ def even_ranges(running_cost: NDArray[Any], shares: int) -> list[tuple[int, int]
 
 
 def in_parallel(
-    work: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None
+    work: Callable[[Item], Result], jobs: Sequence[Item], threads: int | None = None
 ) -> list[Result]:
-    """`[work(item) for item in items]` on at most `threads` threads, the caller's among them."""
-    jobs = list(items)
+    """`[work(job) for job in jobs]` on at most `threads` threads, the caller's among them."""
     if len(jobs) == 1 or threads == 1:
-        return [work(job) for job in jobs]
+        return list(map(work, jobs))
+    return _share_out(work, jobs, threads or available_threads())
+
+
+def _share_out(work: Callable[[Item], Result], jobs: Sequence[Item], threads: int) -> list[Result]:
     results: dict[int, Result] = {}
     waiting = iter(range(len(jobs)))
 
@@ -75,11 +78,9 @@ def in_parallel(
             for _ in waiting:  # after a failure, leave nothing for the other threads to start
                 pass
 
-    helpers = [
-        _pool().submit(drain) for _ in range(min(len(jobs), threads or available_threads()) - 1)
-    ]
+    helpers = [_pool().submit(drain) for _ in range(min(len(jobs), threads) - 1)]
     drain()
-    wait(helpers)
     for helper in helpers:
-        helper.result()
+        if not helper.cancel():
+            helper.result()
     return [results[index] for index in range(len(jobs))]

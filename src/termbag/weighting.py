@@ -5,11 +5,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from termbag.counting.rows import Rows
+from termbag.counting.rows import Rows, row_bound
 from termbag.counting.shard import Shard
 from termbag.kernels import weigh as kernels
-from termbag.kernels.buffers import Floats
-from termbag.kernels.rows import longest_row
+from termbag.kernels.buffers import Floats, Int64s
 from termbag.kernels.weigh import Formula
 from termbag.settings import Settings
 from termbag.threads import even_ranges, in_parallel, share_count
@@ -154,12 +153,17 @@ def inverse_frequencies(
 def weigh(rows: Rows, formula: Formula, weights: NDArray[Any], threads: int | None) -> NDArray[Any]:
     """Write a weight for each cell into `weights`, which may be `rows.counts` itself."""
 
-    def work(span: tuple[int, int]) -> None:
-        indptr, lengths = rows.indptr[span[0] : span[1] + 1], rows.lengths[span[0] : span[1]]
-        room = np.empty(longest_row(indptr))
+    def work(indptr: NDArray[Any], lengths: Int64s) -> None:
+        room = np.empty(row_bound(indptr, len(weights)))
         kernels.weigh_rows(formula, indptr, rows.indices, rows.counts, lengths, room, weights)
 
-    in_parallel(work, even_ranges(rows.indptr, share_count(len(weights), threads)), threads)
+    if (shares := share_count(len(weights), threads)) == 1:
+        work(rows.indptr, rows.lengths)
+    else:
+        spans = even_ranges(rows.indptr, shares)
+        in_parallel(
+            lambda at: work(rows.indptr[at[0] : at[1] + 1], rows.lengths[at[0] :]), spans, shares
+        )
     return weights
 
 

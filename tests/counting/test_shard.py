@@ -14,11 +14,11 @@ def test_merging_sorts_by_code_point_and_adds_up(small_shares, threads, count, p
     rng, shards, expected = random.Random(count), [], Counter()
     for _ in range(4):
         spelled = ("".join(rng.choices("ab\0\uffff😀", k=rng.randrange(12))) for _ in range(count))
-        counts = {prefix + term: rng.randrange(1, 9) for term in spelled}
+        counts = {prefix + term: rng.randrange(1, 9) << 10 * threads // 2 for term in spelled}
         values = np.array(list(counts.values()), np.int64)
         shards.append(Shard(Strings.of(counts), values, 2 * values, 3, 5))
         expected.update(counts)
-    total, ranks = merge(shards, threads)
+    total, ranks = merge(shards.copy(), threads)
     terms = total.terms.to_list()
     assert terms == sorted(expected)
     assert total.counts.tolist() == [expected[term] for term in terms]

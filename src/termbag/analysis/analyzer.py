@@ -114,7 +114,7 @@ class Analyzer:
             return self.normalizing
         return self.normalizing._replace(letters=run.letters, whole_words=run.whole_words)
 
-    @property
+    @functools.cached_property
     def _alphabet(self) -> Alphabet:
         return alphabet_of(self._rule, self._marks_phrases)
 

@@ -56,6 +56,7 @@ def run(arguments: list[str] | None = None) -> int:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # the same bytes on every system and in every locale
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    gc.set_threshold(200_000)  # imports and parsers make many objects, and few of them garbage
     console.stop_at_once_on_signals()
     status = run()
     if status:

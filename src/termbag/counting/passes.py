@@ -10,11 +10,11 @@ from termbag.analysis.scanner import Tokens
 from termbag.counting.columns import Columns
 from termbag.counting.rows import Piece, Rows, build_rows
 from termbag.counting.shard import RunningTotal, Shard, merge
-from termbag.kernels.buffers import Int32s
+from termbag.kernels.buffers import Int32s, Int64s
 from termbag.kernels.scan import Stream
 from termbag.sources.texts import Batch
 from termbag.strings import Strings, number_distinct, running_total
-from termbag.threads import in_parallel
+from termbag.threads import in_parallel, share_count
 
 Result = TypeVar("Result")
 
@@ -70,13 +70,19 @@ class Counted:
     """A corpus that was read once: its statistics, and its rows for any choice of columns."""
 
     def __init__(self, batches: Iterable[Batch], analyzer: Analyzer, threads: int | None) -> None:
-        parts = list(_analyze(batches, analyzer, threads, lambda each: (each, Shard.of(each))))
-        self.shard, self._ranks = merge([shard for _, shard in parts], threads)
-        self._parts = [
-            (analysis.tokens.stream, analysis.length_offsets, shard.frequencies)
-            for analysis, shard in parts
-        ]
+        self._parts: list[tuple[Stream, Int64s, Int32s]] = []
         self._threads = threads
+        self.shard, self._ranks = merge(list(self._read(batches, analyzer)), threads)
+
+    def _read(self, batches: Iterable[Batch], analyzer: Analyzer) -> Iterator[Shard]:
+        def count(analysis: Analysis) -> tuple[Shard, tuple[Stream, Int64s, Int32s]]:
+            shard = Shard.of(analysis)
+            frequencies = shard.frequencies.astype(np.int32)
+            return shard, (analysis.tokens.stream, analysis.length_offsets, frequencies)
+
+        for shard, part in _analyze(batches, analyzer, self._threads, count):
+            self._parts.append(part)
+            yield shard
 
     def rows(self, columns: Int32s | None, width: int) -> Rows:
         """`columns` gives the shard's terms a column each, or -1. None leaves them as they are."""
@@ -86,9 +92,8 @@ class Counted:
             if columns is None:
                 return Piece(stream, length_offsets, found, int(frequencies.sum()))
             found = columns.take(found)
-            return Piece(stream, length_offsets, found, int(frequencies @ (found >= 0)))
+            return Piece(stream, length_offsets, found, int((frequencies * (found >= 0)).sum()))
 
-        pieces = in_parallel(
-            place, range(len(self._parts)), 1 if columns is None else self._threads
-        )
+        threads = share_count(sum(map(len, self._ranks)), self._threads)
+        pieces = in_parallel(place, range(len(self._parts)), threads)
         return build_rows(pieces, width, self._threads)

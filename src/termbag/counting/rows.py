@@ -15,6 +15,7 @@ from termbag.kernels.sorting import sorting_room
 from termbag.threads import in_parallel
 
 LARGEST_INT32_INDEX = 2**31 - 1
+_NOT_WORTH_MEASURING = 1 << 12
 
 
 class Piece(NamedTuple):
@@ -61,6 +62,11 @@ def _blank(kind: Any, height: int, width: int) -> dict[str, Any]:
     return {**vars(matrix), "indptr": None}
 
 
+def row_bound(offsets: NDArray[Any], total: int) -> int:
+    """A length that no row exceeds."""
+    return total if total < _NOT_WORTH_MEASURING else longest_row(offsets)
+
+
 def _index_type(cells: int, width: int) -> Any:
     return np.int32 if max(cells, width) <= LARGEST_INT32_INDEX else np.int64
 
@@ -81,7 +87,7 @@ def build_rows(
         stream, length_offsets, columns, _ = pieces[number]
         start, stop = first_rows[number], first_rows[number + 1]
         np.subtract(length_offsets[1:], length_offsets[:-1], lengths[start:stop])
-        room = np.empty(sorting_room(longest_row(stream.offsets)), np.uint32)
+        room = np.empty(sorting_room(row_bound(stream.offsets, len(stream.ids))), np.uint32)
         row_ends = indptr[start + 1 : stop + 1]
         return fill_rows(
             stream, columns, signed, room, first_cells[number], row_ends, indices, counts
@@ -98,6 +104,6 @@ def build_rows(
     if end < len(indices):
         indices.resize(end, refcheck=False)
         counts.resize(end, refcheck=False)
-        if index_type is not _index_type(end, width):
+        if index_type is np.int64 and _index_type(end, width) is np.int32:
             indptr, indices = indptr.astype(np.int32), indices.astype(np.int32)
     return Rows(indptr, indices, counts, lengths, width)

@@ -19,7 +19,7 @@ from termbag.kernels.sorting import sorting_room
 from termbag.strings import Strings
 from termbag.threads import in_parallel, share_count
 
-_TERM_COST = 32  # nanoseconds to merge a term
+_TERM_COST = 6  # far under its true nanoseconds, since a merge wakes each thread three times
 _SAMPLES_PER_BUCKET = 64
 _FEWEST_WORTH_MERGING = 1 << 19
 _SHARD_COST = 1 << 10  # what a shard takes up before its first term, in terms
@@ -48,13 +48,6 @@ class Shard(NamedTuple):
         )
 
 
-def _empty_tally(terms: int, size: int) -> kernels.Tally:
-    offsets = np.empty(terms + 1, np.int64)
-    offsets[0] = 0
-    data = np.empty(size + SLACK, np.uint8)
-    return kernels.Tally(data, offsets, np.empty(terms, np.int64), np.empty(terms, np.int64))
-
-
 def _starts(sizes: Sequence[int]) -> list[int]:
     return list(itertools.accumulate(sizes, initial=0))
 
@@ -69,15 +62,20 @@ def _cut_points(runs: list[UInt64s], buckets: int, index_bits: int) -> list[list
     return [[0, *run.searchsorted(dividers).tolist(), len(run)] for run in runs]
 
 
-def merge(shards: Sequence[Shard], threads: int | None) -> tuple[Shard, list[Int32s]]:
+def merge(shards: list[Shard], threads: int | None) -> tuple[Shard, list[Int32s]]:
     """Add shards up. Return the sum, in code-point order, and where each shard's terms went.
 
-    This is a sample sort: every step that takes time runs on all threads.
+    This is a sample sort: every step that takes time runs on all threads. It empties the list, so
+    that the shards' memory is free before the sum needs its own.
     """
     firsts = _starts([len(shard.terms) for shard in shards])
     places = _starts([shard.terms.size for shard in shards])
-    pooled = _empty_tally(firsts[-1], places[-1])
+    pooled = kernels.Pool(
+        np.empty(places[-1] + SLACK, np.uint8), np.empty(firsts[-1] + 1, np.int64)
+    )
     pooled.offsets[firsts] = places
+    is_small = all(shard.counts.max(initial=0) < 1 << 31 for shard in shards)
+    tallies = np.empty((firsts[-1], 2), np.int32 if is_small else np.int64)
     index_bits = -(-max(firsts[-1].bit_length(), 1) // 8) * 8
     threads = share_count(_TERM_COST * firsts[-1], threads)
 
@@ -86,7 +84,7 @@ def merge(shards: Sequence[Shard], threads: int | None) -> tuple[Shard, list[Int
         rows, place = slice(first, firsts[number + 1]), places[number]
         pooled.data[place : places[number + 1]] = terms.data[terms.offsets[0] : terms.offsets[-1]]
         np.add(terms.offsets[:-1], place - terms.offsets[0], out=pooled.offsets[rows])
-        pooled.counts[rows], pooled.documents[rows] = counts, frequencies
+        tallies[rows, 0], tallies[rows, 1] = counts, frequencies
         keys = np.empty(len(terms), np.uint64)
         kernels.make_sort_keys(pooled, first, index_bits, keys)
         if threads > 1:
@@ -94,6 +92,8 @@ def merge(shards: Sequence[Shard], threads: int | None) -> tuple[Shard, list[Int
         return keys
 
     runs = in_parallel(pool, range(len(shards)), threads)
+    documents, length = sum(each.documents for each in shards), sum(each.length for each in shards)
+    shards.clear()
     cuts = _cut_points(runs, threads, index_bits)
 
     def sort(bucket: int) -> tuple[UInt64s, Int32s, int, int]:
@@ -107,21 +107,22 @@ def merge(shards: Sequence[Shard], threads: int | None) -> tuple[Shard, list[Int
     runs.clear()
     first_ranks = _starts([distinct for _, _, distinct, _ in buckets])
     first_bytes = _starts([size for _, _, _, size in buckets])
-    merged, ranks = _empty_tally(first_ranks[-1], first_bytes[-1]), np.empty(firsts[-1], np.int32)
+    offsets, counts, frequencies = (
+        np.empty(first_ranks[-1] + more, np.int64) for more in (1, 0, 0)
+    )
+    offsets[0] = 0
+    merged = kernels.Merged(
+        np.empty(first_bytes[-1] + SLACK, np.uint8), offsets, counts, frequencies
+    )
+    ranks = np.empty(firsts[-1], np.int32)
 
     def join(bucket: int) -> None:
         keys, ties, _, _ = buckets[bucket]
         where = first_ranks[bucket], first_bytes[bucket], first_bytes[bucket + 1]
-        kernels.join_equal(pooled, keys, index_bits, ties, merged, *where, ranks)
+        kernels.join_equal(pooled, keys, index_bits, ties, tallies.ravel(), merged, *where, ranks)
 
     in_parallel(join, range(threads), threads)
-    total = Shard(
-        Strings(merged.data, merged.offsets),
-        merged.counts,
-        merged.documents,
-        sum(shard.documents for shard in shards),
-        sum(shard.length for shard in shards),
-    )
+    total = Shard(Strings(merged.data, offsets), counts, frequencies, documents, length)
     return total, [ranks[start:stop] for start, stop in itertools.pairwise(firsts)]
 
 
@@ -139,5 +140,6 @@ class RunningTotal:
 
     def shard(self) -> Shard:
         if self._waiting or not self._shards:
-            self._shards, self._waiting = [merge(self._shards, self._threads)[0]], 0
+            # Of a copy: if the merge is interrupted, nothing that was learned is lost.
+            self._shards, self._waiting = [merge(self._shards.copy(), self._threads)[0]], 0
         return self._shards[0]

@@ -16,7 +16,7 @@ from termbag.kernels.blocks import (
     narrow_32_bits,
 )
 from termbag.kernels.buffers import Bytes, UInt32s
-from termbag.kernels.instructions import choose, copy, copy_16_bytes, trailing_zeros
+from termbag.kernels.instructions import copy, copy_16_bytes, trailing_zeros
 from termbag.kernels.jit import helper, inline
 from termbag.kernels.texts import (
     LAST_CODE_POINT,
@@ -54,7 +54,6 @@ NEEDS_PYTHON = -3
 
 MARGIN = 8 * BLOCK  # the end of the output is work space
 FINAL_SIGMA = ord("ς")
-_ASCII_RUN = 6  # after this many ASCII characters, blocks are worth another try
 
 
 class FoldTable(NamedTuple):
@@ -114,39 +113,59 @@ def _fold_ascii(text: Bytes, at: int, width: int, rules: Bytes, out: Bytes, end:
     return count
 
 
+@inline
+def _fold_ordinary(
+    text: Bytes, at: int, width: int, entries: UInt32s, out: Bytes, end: int
+) -> tuple[int, int, int, bool]:
+    """Fold characters that need no context, until the text turns to ASCII or `out` might fill up.
+
+    Return the new `at` and `end`, the last facts (or 0), and whether it was ASCII that ended it.
+    """
+    stop = min(len(text), at + ((len(out) - MARGIN - end) >> 4) + 1)
+    latest, lately = 0, 1  # `lately` fades to 0 over some eight ASCII characters in a row
+    while at < stop and lately:
+        point, following = read_character(text, at, width)
+        facts = entries[ENTRY * point + ENTRY - 1]
+        if facts & _UNUSUAL != _ORDINARY:
+            break
+        copy_16_bytes(out, end, entries, ENTRY * point)
+        at, end, latest = following, end + (facts & LENGTH), facts
+        lately = lately >> 1 | point & ~0x7F
+    return at, end, latest, lately == 0
+
+
 @helper
 def fold_text(text: Bytes, form: int, table: FoldTable, out: Bytes, end: int) -> int:
     """Append the folded text to `out[:end]`. Return the new end, or why that was not possible."""
     width, plane = form & WIDTH, PLANE if form & NORMALIZED else 0
+    entries = table.entries[ENTRY * plane :]
     opening, room = end, len(out) - MARGIN
     at = trouble = 0
-    ascii_run = _ASCII_RUN
+    in_ascii = True
     starter = latest = 0  # the facts of the last character of class 0, and of the last of any
     run = cluster = 0  # spaceless characters in a row, and where the last one starts in `out`
     while at < len(text):
         if end > room:
             return NO_ROOM
-        if ascii_run >= _ASCII_RUN and not plane and not run:
+        if in_ascii and not plane:
             count = _fold_ascii(text, at, width, table.ascii_rules, out, end)
             if count:
                 starter = latest = COMPOSABLE
-            at += count * max(width, 1)
-            end += count
-            ascii_run = 0
+            at, end, in_ascii = at + count * max(width, 1), end + count, False
             continue
+        if not run:
+            if width == 2:  # the same call twice, so that the commonest width gets its own loop
+                at, end, facts, in_ascii = _fold_ordinary(text, at, 2, entries, out, end)
+            else:
+                at, end, facts, in_ascii = _fold_ordinary(text, at, width, entries, out, end)
+            if facts:
+                starter = latest = facts
+                continue
 
         start = at
         point, at = read_character(text, at, width)
-        facts = _facts(table, point + plane)
-        while facts & _UNUSUAL == _ORDINARY and not run and at < len(text) and end < room:
-            ascii_run = choose(point + plane < 0x80, ascii_run + 1, 0)
-            if ascii_run >= _ASCII_RUN:
-                break
-            copy_16_bytes(out, end, table.entries, ENTRY * (point + plane))
-            start, end, starter, latest = at, end + (facts & LENGTH), facts, facts
-            point, at = read_character(text, at, width)
-            facts = _facts(table, point + plane)
         point += plane
+        facts = _facts(table, point)
         if not facts & KNOWN:
             table.wanted[point] = 1
             trouble = UNKNOWN_CHARACTERS  # go on, so that one round learns them all

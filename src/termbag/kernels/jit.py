@@ -8,6 +8,7 @@ again. A `helper` or `inline` function is called from kernels. An `instruction` 
 import functools
 import inspect
 import logging
+import operator
 import os
 import threading
 from collections.abc import Callable
@@ -19,7 +20,7 @@ from numba import types
 from numba.core.cgutils import get_or_insert_function
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
-from numba.extending import lower_builtin
+from numba.extending import lower_builtin, register_jitable
 
 from termbag.kernels import cache
 from termbag.kernels.buffers import Buffer, Memory, Numbers
@@ -28,6 +29,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
+_DTYPE = operator.attrgetter("dtype")
 _log = logging.getLogger("termbag.compile")
 
 if hasattr(os, "register_at_fork"):
@@ -70,16 +72,19 @@ def _compile(function: Callable[..., Any], arguments: tuple[Any, ...], nogil: bo
 def kernel(function: Function, nogil: bool = True) -> Function:
     parameters = inspect.signature(function).parameters.values()
     varying = [place for place, each in enumerate(parameters) if each.annotation == Numbers]
-    versions: dict[Any, Any] = {}
+    compiled: dict[Any, Any] = {}  # it owns the machine code
+    entries: dict[Any, Callable[..., Any]] = {}
+    pick = operator.itemgetter(*varying, *varying[:1]) if varying else None  # always gives a tuple
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
-        key = tuple([arguments[place].dtype for place in varying]) if varying else None
-        if key not in versions:
+        key = tuple(map(_DTYPE, pick(arguments))) if pick else None
+        if (entry := entries.get(key)) is None:
             with global_compiler_lock:
-                if key not in versions:
-                    versions[key] = _compile(function, arguments, nogil)
-        return versions[key].entry_point(*arguments)
+                if key not in compiled:
+                    compiled[key] = _compile(function, arguments, nogil)
+                entry = entries[key] = compiled[key].entry_point
+        return entry(*arguments)
 
     return cast(Function, call)
 
@@ -90,12 +95,12 @@ def python_kernel(function: Function) -> Function:
 
 
 def helper(function: Function) -> Function:
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    # Unlike `njit`, this does not compile a copy for each constant that it is called with.
+    return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
 def inline(function: Function) -> Function:
-    options = {"no_cpython_wrapper": True, "forceinline": True, **_OPTIONS}
-    return cast(Function, numba.njit(**options)(function))
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
 class Code(NamedTuple):

@@ -7,7 +7,7 @@ zero can mean that the string has ended.
 
 from typing import NamedTuple
 
-from termbag.kernels.buffers import Bytes, Int32s, Int64s, UInt64s
+from termbag.kernels.buffers import Bytes, Int32s, Int64s, Numbers, UInt64s
 from termbag.kernels.instructions import (
     choose,
     copy,
@@ -27,7 +27,14 @@ _SAME = -1
 _AHEAD = 12
 
 
-class Tally(NamedTuple):
+class Pool(NamedTuple):
+    """The terms of all the shards, one after another."""
+
+    data: Bytes
+    offsets: Int64s
+
+
+class Merged(NamedTuple):
     data: Bytes
     offsets: Int64s
     counts: Int64s
@@ -35,7 +42,7 @@ class Tally(NamedTuple):
 
 
 @inline
-def _sort_key(terms: Tally, index: int, depth: int, index_bits: int) -> int:
+def _sort_key(terms: Pool, index: int, depth: int, index_bits: int) -> int:
     start = terms.offsets[index] + depth
     size = terms.offsets[index + 1] - start
     present = choose(size >= 8, -1, (1 << (8 * size & 63)) - 1)
@@ -52,14 +59,14 @@ def _note_ties(keys: UInt64s, ties: Int32s, count: int, depth: int, index_bits: 
 
 
 @kernel
-def make_sort_keys(terms: Tally, first: int, index_bits: int, keys: UInt64s) -> None:
+def make_sort_keys(terms: Pool, first: int, index_bits: int, keys: UInt64s) -> None:
     for at in range(len(keys)):
         keys[at] = _sort_key(terms, first + at, 0, index_bits)
 
 
 @kernel
 def break_ties(
-    terms: Tally, keys: UInt64s, index_bits: int, ties: Int32s, room: UInt64s
+    terms: Pool, keys: UInt64s, index_bits: int, ties: Int32s, room: UInt64s
 ) -> tuple[int, int]:
     """Finish sorting keys that are in order of prefix. Count distinct terms and their bytes."""
     step, index_mask = 8 - (index_bits >> 3), (1 << index_bits) - 1
@@ -95,10 +102,13 @@ def break_ties(
 
 @kernel
 def join_equal(
-    terms: Tally, keys: UInt64s, index_bits: int, ties: Int32s, merged: Tally, rank: int, end: int,
-    limit: int, ranks: Int32s,
+    terms: Pool, keys: UInt64s, index_bits: int, ties: Int32s, tallies: Numbers, merged: Merged,
+    rank: int, end: int, limit: int, ranks: Int32s,
 ) -> None:  # fmt: skip
-    """Write the distinct terms from term `rank` and byte `end` on, and each old term's new rank."""
+    """Write the distinct terms from term `rank` and byte `end` on, and each old term's new rank.
+
+    `tallies` holds a count and a document frequency for each term of the pool.
+    """
     index_mask = (1 << index_bits) - 1
     rank -= 1
     count = documents = start = 0
@@ -106,8 +116,7 @@ def join_equal(
         if at + 2 * _AHEAD < len(keys):
             coming = keys[at + 2 * _AHEAD] & index_mask
             prefetch(terms.offsets, coming)
-            prefetch(terms.counts, coming)
-            prefetch(terms.documents, coming)
+            prefetch(tallies, 2 * coming)
             prefetch(ranks, coming)
             prefetch(terms.data, terms.offsets[keys[at + _AHEAD] & index_mask])
         index, is_new = keys[at] & index_mask, ties[at] == _DIFFERENT
@@ -119,8 +128,8 @@ def join_equal(
             copy_string(merged.data, start, terms.data, terms.offsets[index], size)
         else:  # the bytes from `limit` on are another thread's
             copy(merged.data, start, terms.data, terms.offsets[index], size)
-        count = choose(is_new, 0, count) + terms.counts[index]
-        documents = choose(is_new, 0, documents) + terms.documents[index]
+        count = choose(is_new, 0, count) + tallies[2 * index]
+        documents = choose(is_new, 0, documents) + tallies[2 * index + 1]
         merged.offsets[rank + 1] = end
         merged.counts[rank] = count
         merged.documents[rank] = documents

@@ -9,7 +9,15 @@ from typing import Any, NamedTuple
 from numba import types
 
 from termbag.kernels.buffers import BYTE, INT32, INT64, Bytes, Int64s
-from termbag.kernels.instructions import address_of, bytes_at, copy, load_16_bits, load_32_bits
+from termbag.kernels.instructions import (
+    address_of,
+    bytes_at,
+    copy,
+    load_16_bits,
+    load_32_bits,
+    load_64_bits,
+    prefetch,
+)
 from termbag.kernels.jit import Code, inline, instruction, kernel, python_kernel
 
 UTF8 = 0
@@ -19,6 +27,7 @@ LAST_CODE_POINT = 0x10FFFF
 
 _POINTER = BYTE.as_pointer()
 _TYPE_OFFSET = object.__basicsize__ - 8
+_AHEAD = 16
 _STR_SUBCLASS_FLAG = 1 << 28
 
 
@@ -74,12 +83,15 @@ def _decode_into(code: Code, items: Any, index: Any, address: Any, size: Any) ->
 
 
 @python_kernel
-def locate_strings(tuple_id: int, places: Places) -> int:
+def locate_strings(tuple_id: int, str_id: int, places: Places) -> int:
     """Fill `places` from a tuple. Return the total size, or ~index of an item that is no str."""
-    total = 0
+    total, last = 0, len(places.forms) - 1
     for index in range(len(places.forms)):
         item = _tuple_item(tuple_id, index)
-        if not _is_str(item):
+        prefetch(bytes_at(_tuple_item(tuple_id, min(index + _AHEAD, last)), 0), _TYPE_OFFSET)
+        if load_64_bits(bytes_at(item, _TYPE_OFFSET + 8), _TYPE_OFFSET) != str_id and not _is_str(
+            item
+        ):
             return ~index
         address, length, width, is_ascii = _look_inside(item)
         places.addresses[index] = address

@@ -124,6 +124,7 @@ class CountVectorizer(ExplainsPath, parents.CountVectorizer):
         self.__dict__.pop("vocabulary_", None)
         self.__dict__[_LAZY] = Vocabulary(corpus.terms)
         columns = None if kept is None else columns_of(kept, len(counted.shard.terms))
+        del counted.shard  # the pruned terms can be most of the memory in use
         return counted.rows(columns, len(corpus.terms)), corpus.frequencies
 
     def _kept_terms(self, shard: Shard) -> Int64s | None:

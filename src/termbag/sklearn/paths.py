@@ -1,6 +1,7 @@
 """Choosing how much of a vectorizer's work the engine can do, and feeding it the documents."""
 
 import functools
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -18,7 +19,16 @@ from termbag.sources.texts import Batch, NotTextError, Texts, TokenLists
 _HOOKS = frozenset({"decode", *private.ANALYSIS_HOOKS, *private.COUNTING_HOOKS})
 _SPLITTING_HOOKS = frozenset({"decode", "build_preprocessor", "build_tokenizer"})
 _ENGINE_DTYPES = frozenset(map(np.dtype, ["int32", "int64", "float32", "float64"]))
-_ANALYSIS_SETTINGS = ("analyzer", "preprocessor", "tokenizer", "strip_accents")
+_FUNCTION_SETTINGS = ("analyzer", "preprocessor", "tokenizer", "strip_accents")
+_read_settings = operator.attrgetter(
+    "__class__",
+    "lowercase",
+    "token_pattern",
+    "stop_words",
+    "ngram_range",
+    "dtype",
+    *_FUNCTION_SETTINGS,
+)
 _AS_GIVEN = Analyzer(normalizing=Rule())
 
 
@@ -38,6 +48,10 @@ class Plan(NamedTuple):
     analyzer: Analyzer = _AS_GIVEN
     split: Callable[[Any], Callable[[Any], Any]] | None = None  # makes a document's tokenizer
     own_decode: bool = False
+
+
+# The last plain plan, with the very objects that its settings were: short texts come one by one.
+_latest: list[tuple[tuple[Any, ...], Plan | None]] = [((), None)]
 
 
 class CannotCountError(Exception):
@@ -104,19 +118,13 @@ def _plan(
     return Plan(Path("scanner", "every setting is built in"), analyzer, None, "decode" in hooks)
 
 
-def plan_for(vectorizer: Any) -> Plan:
-    """Read the settings as they are now: users may change them between calls."""
-    hooks = _overridden(vectorizer.__class__)
-    if not _HOOKS.isdisjoint(vars(vectorizer)):
-        hooks |= _HOOKS.intersection(vars(vectorizer))
+def _new_plan(vectorizer: Any) -> Plan:
+    hooks = _overridden(vectorizer.__class__) | _HOOKS.intersection(vars(vectorizer))
     unit, accents = vectorizer.analyzer, vectorizer.strip_accents or None
-    custom = tuple([name for name in _ANALYSIS_SETTINGS if callable(getattr(vectorizer, name))])
-    stop_words: frozenset[Any] = frozenset()
-    if accents not in (None, "ascii", "unicode") or (
-        unit == "word" and vectorizer.stop_words is not None
-    ):
+    custom = tuple(name for name in _FUNCTION_SETTINGS if callable(getattr(vectorizer, name)))
+    has_stop_words = unit == "word" and vectorizer.stop_words is not None
+    if has_stop_words or accents not in (None, "ascii", "unicode"):
         vectorizer.build_analyzer()  # for its errors, and its warning about stop words
-        stop_words = frozenset(vectorizer.get_stop_words() or ()) if unit == "word" else stop_words
     plan = _plan(
         hooks,
         custom,
@@ -124,13 +132,24 @@ def plan_for(vectorizer: Any) -> Plan:
         bool(vectorizer.lowercase),
         None if callable(accents) else accents,
         vectorizer.token_pattern if isinstance(vectorizer.token_pattern, str) else None,
-        stop_words,
+        frozenset(vectorizer.get_stop_words() or () if has_stop_words else ()),
         tuple(vectorizer.ngram_range or ()),
         vectorizer.dtype,
     )
     if plan.split and (custom or hooks) and vectorizer.input == "file":
         reason = "open files cannot be read again if the custom code gives tokens that are not text"
         return Plan(Path("scikit-learn", reason))
+    return plan
+
+
+def plan_for(vectorizer: Any) -> Plan:
+    """The plan for the settings as they are now: users may change them between calls."""
+    settings, (seen, plan) = _read_settings(vectorizer), _latest[0]
+    unchanged = all(map(operator.is_, settings, seen)) and _HOOKS.isdisjoint(vectorizer.__dict__)
+    if plan is None or not unchanged:
+        plan = _new_plan(vectorizer)
+        if plan.path.name == "scanner" and not plan.own_decode and vectorizer.stop_words is None:
+            _latest[0] = settings, plan
     return plan
 
 

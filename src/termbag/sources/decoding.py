@@ -43,13 +43,14 @@ def _encoding_of(block: bytes, name: str) -> str:
 
 def _decoded(source: Source, encoding: str | None, summary: Summary) -> Iterator[str]:
     decoder, lines, opening = None, 0, True
+    wanted = min(_BLOCK, max(source.size + 1, _SAMPLE) if source.compression is None else _BLOCK)
     with source.open() as stream:
         while True:
-            block = stream.read(_BLOCK)
+            block = stream.read(wanted)
             if decoder is None and encoding is None:
                 if block.isascii() and b"\0" not in block[:_SAMPLE]:  # it settles nothing
                     yield block.decode("ascii")
-                    if len(block) < _BLOCK:
+                    if len(block) < wanted:
                         return
                     lines, opening = lines + block.count(b"\n"), False
                     continue

@@ -46,7 +46,7 @@ _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
 
 def kind_of(name: str) -> tuple[str | None, str | None]:
     """The format and the compression that a file's name declares."""
-    *_, inner, outer = "", "", *os.path.basename(name).lower().split(".")[1:]
+    *_, inner, outer = "", "", *name.rpartition("/")[2].lower().split(".")[1:]
     if outer in _DECOMPRESSORS:
         return _FORMATS.get(inner), outer
     return _FORMATS.get(outer), None

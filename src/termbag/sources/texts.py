@@ -46,7 +46,7 @@ class Texts:
     def of(cls, strings: Iterable[Any]) -> Self:
         items = tuple(strings)
         places = empty_places(len(items))
-        size = locate_strings(id(items), places)
+        size = locate_strings(id(items), id(str), places)
         if size < 0:
             raise NotTextError(~size, items[~size])
         return cls(places, size, items)

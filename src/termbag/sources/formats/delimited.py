@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from termbag.errors import DataError
 from termbag.limits import LARGEST_TEXT
-from termbag.sources.decoding import line_blocks
+from termbag.sources.decoding import line_blocks, unix_lines
 from termbag.sources.files import Source
 from termbag.sources.formats.grid import SAMPLE_ROWS, Header, Row, find_header, grid_pages
 from termbag.sources.request import Page, Request, Summary
@@ -60,20 +60,22 @@ def _sample(block: str, separator: str) -> list[Row]:
 
 def find_layout(block: str, request: Request, usual: str = ",") -> tuple[Header, str]:
     """The header and the separator that explain the start of a file best."""
-    start = block[: 1 << 20]
-    guesses = {each: find_header(_sample(start, each), request) for each in usual + _SEPARATORS}
+    samples = {each: _sample(block[: 1 << 20], each) for each in usual + _SEPARATORS}
+    guesses = {each: find_header(rows, request) for each, rows in samples.items()}
     separator = max(guesses, key=guesses.__getitem__)
-    header, rows = guesses[separator], _sample(start, separator)
-    if not header.is_named and not header.width:
-        header = Header(False, 0, 0)
-    if rows and len(rows[-header.earliness]) <= 1:
-        separator = _NO_SEPARATOR
-    return header, separator
+    header = guesses[separator]
+
+    def cells(each: str) -> int:
+        return sum(map(len, samples[each][-header.earliness :][:1]))
+
+    if cells(separator) <= 1 and not header.is_named:  # a ragged table is not a single column
+        separator = max(samples, key=cells)
+    return header, separator if cells(separator) > 1 else _NO_SEPARATOR
 
 
 def read_delimited(source: Source, request: Request, summary: Summary) -> Iterator[Page]:
     csv.field_size_limit(max(csv.field_size_limit(), LARGEST_TEXT))
-    blocks = line_blocks(source, request.encoding, summary)
+    blocks = map(unix_lines, line_blocks(source, request.encoding, summary))
     first = next(blocks, "")
     header, separator = find_layout(first, request, "\t" if source.format == "tsv" else ",")
     streams = (io.StringIO(block, newline="") for block in itertools.chain([first], blocks))

@@ -1,0 +1,1 @@
+"""termbag beside its peers. Run `python -m benchmarks --help`."""

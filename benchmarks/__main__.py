@@ -1,0 +1,49 @@
+"""Time termbag beside its peers, and check every answer that is timed.
+
+Corpora are JSON Lines files (or .gz) with a `text` field. Without any, speed is measured on seeded
+generated text, and the tables that need labels or relevance judgements are left out.
+"""
+
+import argparse
+import importlib
+import tempfile
+from pathlib import Path
+
+from benchmarks import corpora, publish
+
+SUITES = ("vectorizing", "files")
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=SUITES, default=SUITES, help="suites to run")
+    parser.add_argument("--publish", action="store_true", help="write the results into docs/")
+    for flag, about in {
+        "--long": "English documents; n-grams use the first file, and large jobs the last",
+        "--other-scripts": "text that is not English, with a `label` for each language if several",
+    }.items():
+        parser.add_argument(flag, nargs="+", default=[], metavar="FILE", help=about)
+    return parser.parse_args()
+
+
+def main():
+    inputs = parse_arguments()
+    with tempfile.TemporaryDirectory() as scratch:
+        inputs.scratch = Path(scratch)
+        if not inputs.long:
+            prose = corpora.generated(20_000, 130)
+            inputs.long = [corpora.write(inputs.scratch / "generated.jsonl", prose)]
+        if not inputs.other_scripts:
+            prose = corpora.generated(20_000, 30, corpora.CYRILLIC)
+            inputs.other_scripts = [corpora.write(inputs.scratch / "cyrillic.jsonl", prose)]
+        for suite in inputs.only:
+            for report in importlib.import_module(f"benchmarks.{suite}").reports(inputs):
+                print(f"\n## {report.name}\n\n{report.markdown()}", flush=True)
+                if inputs.publish:
+                    publish.write_table(report)
+                    if report.name == "peers":
+                        publish.draw_peers(report)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,224 @@
+"""From a list of strings to a matrix, beside scikit-learn, Polars and lenlp."""
+
+import functools
+import platform
+import sys
+import time
+
+import pyarrow as pa
+from sklearn.feature_extraction import text as theirs
+
+import termbag
+from benchmarks import corpora, measure, peers
+from benchmarks.measure import Report, check, check_same, duration, speedup, timed, timed_warm
+from termbag import sklearn as ours
+from termbag import threads
+
+SETTINGS = {
+    "words": {},
+    "pattern, stop words, min_df": {
+        "token_pattern": r"\b[a-z]{3,}\b",
+        "stop_words": "english",
+        "min_df": 3,
+    },
+    "word 1-2-grams": {"ngram_range": (1, 2)},
+    "char_wb 3-5-grams": {"analyzer": "char_wb", "ngram_range": (3, 5)},
+    "char 2-4-grams": {"analyzer": "char", "ngram_range": (2, 4)},
+    "own tokenizer": {"tokenizer": str.split, "token_pattern": None},
+    "pattern that needs re": {"token_pattern": r"\w+(?:'\w+)?"},
+}
+WITHOUT_AVX512 = {
+    "NUMBA_CPU_NAME": "haswell",
+    "NUMBA_CPU_FEATURES": "",
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+}
+THREE = ["I love dogs", "I hate dogs and knitting", "Knitting is my hobby and my passion"]
+
+
+def fitting(module, **settings):
+    return lambda texts: module.TfidfVectorizer(**settings).fit_transform(texts)
+
+
+def compare(what, mine, reference, texts):
+    (slow, expected), (fast, found) = timed(reference, texts), timed_warm(mine, texts)
+    check_same(found, expected, what)
+    return slow, fast
+
+
+def _row(work, corpus, slow, fast):
+    return [work, corpus, duration(slow), duration(fast), speedup(slow, fast)]
+
+
+def _fit_rows(inputs):
+    first, first_name = corpora.texts(inputs.long[0]), corpora.name(inputs.long[0])
+    short = corpora.sentences(first)
+    by_words = {corpora.name(path): corpora.texts(path) for path in inputs.long}
+    by_words[f"{len(short):,} sentences"] = short
+    by_words["the sentences with emoji"] = corpora.with_emoji(short)
+    for path in inputs.other_scripts:
+        for label, group in corpora.by_label(path).items():
+            by_words[f"{corpora.name(path)} {label}".strip()] = [each["text"] for each in group]
+    jobs = [("words", corpus, texts) for corpus, texts in by_words.items()]
+    jobs += [(work, first_name, first) for work in SETTINGS if work != "words"]
+    jobs += [
+        ("word 1-2-grams", corpora.name(path), corpora.texts(path)) for path in inputs.long[1:]
+    ]
+    for work, corpus, texts in jobs:
+        settings = SETTINGS[work]
+        slow, fast = compare(work, fitting(ours, **settings), fitting(theirs, **settings), texts)
+        yield _row(work, f"{corpus} ({corpora.megabytes(texts):.2g} MB)", slow, fast)
+
+
+def _transform_rows(inputs):
+    texts, corpus = corpora.texts(inputs.long[0]), corpora.name(inputs.long[0])
+    for work, kind in [
+        ("HashingVectorizer", "HashingVectorizer"),
+        ("transform", "TfidfVectorizer"),
+    ]:
+        mine, reference = (getattr(module, kind)().fit(texts) for module in (ours, theirs))
+        yield _row(work, corpus, *compare(work, mine.transform, reference.transform, texts))
+    singles = [[sentence] for sentence in corpora.sentences(texts, 1000)]
+    check_same(mine.transform(singles[0]), reference.transform(singles[0]), "one text")
+    times = [measure.per_call(each.transform, singles) for each in (reference, mine)]
+    yield _row("transform", "one sentence", *times)
+    check_same(fitting(ours)(THREE), fitting(theirs)(THREE), "three sentences")
+    times = [measure.per_call(fitting(module), [THREE] * 300) for module in (theirs, ours)]
+    yield _row("fit_transform", "three sentences", *times)
+
+
+def _peer_rows(inputs):
+    texts = corpora.texts(inputs.long[0])
+    for work in ("words", "word 1-2-grams", "char_wb 3-5-grams"):
+        settings = SETTINGS[work]
+        slow, fast = compare(work, fitting(ours, **settings), fitting(theirs, **settings), texts)
+        polars = "-"
+        if "analyzer" not in settings:
+            seconds, matrix = timed(
+                functools.partial(peers.with_polars, pairs=bool(settings)), texts
+            )
+            check(abs(matrix.nnz / fitting(ours, **settings)(texts).nnz - 1) < 0.01, "Polars")
+            polars = speedup(slow, seconds)
+        lenlp = timed(functools.partial(peers.with_lenlp, **settings), texts)[0]
+        yield [work, polars, speedup(slow, lenlp), speedup(slow, fast)]
+
+
+def time_fit(path, work):
+    return timed_warm(fitting(ours, **SETTINGS[work]), corpora.texts(path))[0]
+
+
+def first_fit(path, work):
+    """The first large call of a process, with the compiled code loaded but no memory to reuse."""
+    texts, fit = corpora.texts(path), fitting(ours, **SETTINGS[work])
+    fit(THREE)
+    return timed(fit, texts, most_runs=1)[0]
+
+
+def serial_share(texts, settings):
+    """The share of a fit's time that is spent outside the sections that run on every thread."""
+    parallel, original = [0.0], threads.in_parallel
+
+    def watched(work, items, count=None):
+        jobs, start = list(items), time.perf_counter()
+        results = original(work, jobs, count)
+        parallel[0] += (time.perf_counter() - start) * (len(jobs) > 1 and count != 1)
+        return results
+
+    users = [m for m in sys.modules.values() if vars(m).get("in_parallel") is original]
+    column, shares = pa.array(texts, pa.large_string()), []
+    for module in users:
+        module.in_parallel = watched
+    for _ in range(5):
+        parallel[0], start = 0.0, time.perf_counter()
+        bag = termbag.Vectorizer(**settings).fit_transform(column)
+        shares.append(1 - parallel[0] / (time.perf_counter() - start))
+        del bag
+    for module in users:
+        module.in_parallel = original
+    return sorted(shares)[2]
+
+
+def _variant_column(path, work):
+    texts, settings = corpora.texts(path), SETTINGS[work]
+    library = {"ngrams": settings.get("ngram_range", 1)}
+
+    def with_names(given):
+        vectorizer = ours.TfidfVectorizer(**settings)
+        matrix = vectorizer.fit_transform(given)
+        return matrix, vectorizer.get_feature_names_out(), vectorizer.vocabulary_
+
+    slow, fast = compare(work, fitting(ours, **settings), fitting(theirs, **settings), texts)
+    times = {
+        "`termbag.sklearn`": fast,
+        "`termbag.Vectorizer`": timed_warm(
+            lambda t: termbag.Vectorizer(**library).fit_transform(t), texts
+        )[0],
+        "with feature names and `vocabulary_`": timed(with_names, texts)[0],
+        "first call of a process": measure.in_new_process(first_fit, path, work),
+        "one thread": measure.in_new_process(time_fit, path, work, NUMBA_NUM_THREADS="1"),
+    }
+    if platform.machine() == "x86_64":
+        times["without AVX-512"] = measure.in_new_process(time_fit, path, work, **WITHOUT_AVX512)
+    cells = {name: f"{duration(each)}, {speedup(slow, each)}" for name, each in times.items()}
+    return cells | {"time on one thread, Arrow input": f"{serial_share(texts, library):.0%}"}
+
+
+def added_memory(path, module_name, settings):
+    texts, fit = corpora.texts(path), fitting(sys.modules[module_name], **settings)
+    fit(THREE * 2)
+    return measure.added_peak(lambda: fit(texts))
+
+
+def _memory_rows(inputs):
+    for path in inputs.long:
+        for work, settings in [
+            ("words", {}),
+            ("1-2-grams, min_df=2", {"ngram_range": (1, 2), "min_df": 2}),
+        ]:
+            large, small = (
+                measure.in_new_process(added_memory, path, m.__name__, settings)
+                for m in (theirs, ours)
+            )
+            yield [
+                work,
+                corpora.name(path),
+                f"{large:.0f} MB",
+                f"{small:.0f} MB",
+                f"{small / large:.2f}",
+            ]
+
+
+def _growth_rows(inputs):
+    prose = " ".join(corpora.texts(inputs.long[0])).encode("ascii", "ignore").decode()
+    shapes = {
+        "one document of 200 MB": lambda n: [
+            (prose * (n * 20_000_000 // len(prose) + 1))[: n * 20_000_000]
+        ],
+        "a million empty documents": lambda n: [""] * n * 100_000 + ["word"],
+        "a token of 10 MB": lambda n: ["x" * n * 1_000_000],
+        "ten million distinct terms": lambda n: [
+            " ".join(f"w{term}" for term in range(row, row + 100))
+            for row in range(0, n * 1_000_000, 100)
+        ],
+    }
+    for shape, make in shapes.items():
+        tenth = make(1)
+        _, small = compare(shape, fitting(ours), fitting(theirs), tenth)
+        large = timed_warm(fitting(ours), make(10))[0]
+        yield [shape, duration(small), duration(large), speedup(large, small)]
+
+
+def reports(inputs):
+    header = ["work", "input", "scikit-learn", "termbag", "speed-up"]
+    yield Report("vectorizing", header, [*_fit_rows(inputs), *_transform_rows(inputs)])
+    yield Report("peers", ["work", "Polars", "lenlp", "termbag"], list(_peer_rows(inputs)))
+    jobs = [(path, work) for path in inputs.long for work in ("words", "word 1-2-grams")]
+    columns = [_variant_column(*job) for job in jobs]
+    header = ["", *(f"{corpora.name(path)}, {work}" for path, work in jobs)]
+    yield Report(
+        "variants", header, [[name, *(each[name] for each in columns)] for name in columns[0]]
+    )
+    header = ["work", "input", "scikit-learn adds", "termbag adds", "ratio"]
+    yield Report("memory", header, list(_memory_rows(inputs)))
+    yield Report(
+        "growth", ["input", "a tenth of it", "all of it", "ratio"], list(_growth_rows(inputs))
+    )
