@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from termbag.errors import SettingError as SettingError
     from termbag.errors import TermbagError as TermbagError
     from termbag.errors import TermbagWarning as TermbagWarning
+    from termbag.loading import load as load
     from termbag.sources.documents import Documents as Documents
     from termbag.sources.reading import read as read
     from termbag.tables.table import Table as Table
@@ -28,6 +29,7 @@ _HOMES = {
     "TermbagError": "errors",
     "TermbagWarning": "errors",
     "Vectorizer": "vectorizer",
+    "load": "loading",
     "read": "sources.reading",
 }
 __all__ = list(_HOMES)

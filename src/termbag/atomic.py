@@ -13,12 +13,25 @@ _drafts: set[Path] = set()
 
 
 @contextlib.contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """Yield a draft path beside `path`, and rename the draft over it if the block succeeds."""
+def _drafting(path: str | os.PathLike[str]) -> Iterator[tuple[Path, Path]]:
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{os.urandom(6).hex()}.draft{target.suffix}")
     _drafts.add(draft)
     try:
+        yield draft, target
+    except OSError as error:
+        if isinstance(error, TermbagError):
+            raise
+        cause = error.strerror or error
+        raise OutputError(f"Cannot write {path}: {cause}. Nothing was changed.") from error
+    finally:
+        _discard(draft)
+
+
+@contextlib.contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """Yield a draft path beside `path`, and rename the draft over it if the block succeeds."""
+    with _drafting(path) as (draft, target):
         if target.exists() and not target.is_file():
             raise OutputError(f"Cannot write {path}: it is not a regular file. Name a file.")
         draft.touch(
@@ -30,18 +43,33 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
-    except OSError as error:
-        if isinstance(error, TermbagError):
-            raise
-        cause = error.strerror or error
-        raise OutputError(f"Cannot write {path}: {cause}. Nothing was changed.") from error
-    finally:
-        _discard(draft)
+
+
+@contextlib.contextmanager
+def replacing_folder(path: str | os.PathLike[str], pattern: str) -> Iterator[Path]:
+    """The same for a folder. One that exists is replaced only if all it holds matches `pattern`."""
+    with _drafting(path) as (draft, target):
+        if target.exists() and not (
+            target.is_dir() and all(f.match(pattern) for f in target.iterdir())
+        ):
+            raise OutputError(
+                f"{path} exists, and is not a folder of {pattern} files. Name another."
+            )
+        draft.mkdir()
+        yield draft
+        for leftover in draft.glob(".*.draft*"):  # of a writer that was killed
+            leftover.unlink()
+        retired = draft.with_suffix(".old")
+        if target.exists():
+            shutil.copymode(target, draft)
+            target.rename(retired)
+        draft.rename(target)
+        shutil.rmtree(retired, ignore_errors=True)
 
 
 def _discard(draft: Path) -> None:
     with contextlib.suppress(OSError):
-        draft.unlink()
+        shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
     _drafts.discard(draft)
 
 

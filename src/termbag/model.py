@@ -64,6 +64,9 @@ class Recipe(NamedTuple):
             )
         return cls(settings, analyzer, _fixed_vocabulary(settings))
 
+    def with_threads(self, threads: int | None) -> Self:
+        return self._replace(settings=dataclasses.replace(self.settings, threads=threads))
+
     def facts(self) -> dict[str, Any]:
         """Everything that decides the terms and weights, and nothing about this machine."""
         settings = dict(vars(self.settings))
@@ -91,11 +94,11 @@ class Recipe(NamedTuple):
         return next((name for name, value in traits(self).items() if value != theirs[name]), None)
 
     @classmethod
-    def load(cls, saved: Saved, vocabulary: Vocabulary) -> Self:
+    def load(cls, saved: Saved, vocabulary: Vocabulary, threads: int | None) -> Self:
         facts = saved.facts
         if facts["analyzer_version"] != ANALYZER_VERSION:
             raise saved.too_new(f"analyzer version {facts['analyzer_version']}")
-        settings = Settings(**facts["settings"])
+        settings = Settings(**facts["settings"], threads=threads)
         saved.require(settings.stop_words_file is settings.vocabulary is None, "settings")
         saved.require(settings.hashing in (None, vocabulary.width), "hashing")
         recipe = cls.of(settings, Strings.of(facts["stop_list"]).to_list())
@@ -169,34 +172,18 @@ class Model:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.recipe, self.corpus)
 
-    def with_threads(self, threads: int | None) -> Self:
-        settings = dataclasses.replace(self.recipe.settings, threads=threads)
-        return type(self)(self.recipe._replace(settings=settings), self.corpus, self.vocabulary)
-
     def stored(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        return store_corpus(self.recipe, self.corpus)
+        """The facts and the arrays to save."""
+        terms, counts, frequencies, documents, length = self.corpus
+        facts = {**self.recipe.facts(), "documents": documents, "length": length}
+        return facts, {"terms": terms, "counts": counts, "frequencies": frequencies}
 
     @classmethod
-    def load(cls, saved: Saved) -> Self:
-        recipe, corpus, vocabulary = load_corpus(saved)
-        return cls(recipe, corpus, vocabulary)
-
-
-def store_corpus(recipe: Recipe, corpus: Shard) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The facts and the arrays to save."""
-    facts = {**recipe.facts(), "documents": corpus.documents, "length": corpus.length}
-    return facts, {
-        "terms": corpus.terms,
-        "counts": corpus.counts,
-        "frequencies": corpus.frequencies,
-    }
-
-
-def load_corpus(saved: Saved) -> tuple[Recipe, Shard, Vocabulary]:
-    terms, documents = saved.strings("terms"), saved.whole_number("documents")
-    vocabulary = Vocabulary(terms)
-    saved.require(len(terms) and not vocabulary.has_repeats(), "terms")
-    counts = saved.within("counts", np.int64, len(terms), 0, 1 << 62)
-    frequencies = saved.within("frequencies", np.int64, len(terms), 0, documents)
-    corpus = Shard(terms, counts, frequencies, documents, saved.whole_number("length"))
-    return Recipe.load(saved, vocabulary), corpus, vocabulary
+    def load(cls, saved: Saved, threads: int | None) -> Self:
+        terms, documents = saved.strings("terms"), saved.whole_number("documents")
+        vocabulary = Vocabulary(terms)
+        saved.require(len(terms) and not vocabulary.has_repeats(), "terms")
+        counts = saved.within("counts", np.int64, len(terms), 0, 1 << 62)
+        frequencies = saved.within("frequencies", np.int64, len(terms), 0, documents)
+        corpus = Shard(terms, counts, frequencies, documents, saved.whole_number("length"))
+        return cls(Recipe.load(saved, vocabulary, threads), corpus, vocabulary)

@@ -103,7 +103,7 @@ class Vectorizer:
         )
 
     def stream(self, texts: Corpus, *, labels: str | Iterable[Any] | None = None) -> Iterator[Bag]:
-        """`transform`, as a series of Bags of a few megabytes of text each."""
+        """`transform`, as a series of Bags: one for each few megabytes that are read."""
         model, first = self.model, 1
         for chunk in as_documents(texts, labels=labels).chunks():
             names = Names(first)
@@ -127,6 +127,17 @@ class Vectorizer:
             classes = documents.classes()
         bags = self.stream(documents)
         return minibatches(((bag.matrix, bag.encoded_labels(classes)) for bag in bags), size)
+
+    def write_matrix(
+        self, texts: Corpus, path: str | os.PathLike[str], *, long: bool = False
+    ) -> None:
+        """`transform` straight into a .parquet or .svmlight file, a few megabytes at a time."""
+        from termbag.tables import matrices, writers
+
+        documents = as_documents(texts)
+        needs_classes = writers.format_of(path, matrices.STREAMED_SUFFIXES) != "parquet"
+        classes = documents.classes() if needs_classes and documents.may_have_labels else []
+        matrices.write_matrix(map(Bag.grid, self.stream(documents)), path, long, False, classes)
 
     def tokens(self, texts: Corpus) -> Table:
         """`id, tokens`: the terms that the analyzer finds in each text, before any are pruned."""

@@ -173,12 +173,12 @@ class Weighting:
     def __init__(self, settings: Settings, corpus: Shard) -> None:
         self.settings, self.corpus, self.scheme = settings, corpus, Scheme.of(settings)
         self.formula = self.scheme.formula(corpus)
-        self._dtype = np.int64 if self.scheme.is_whole else np.float64
+        self.dtype = np.int64 if self.scheme.is_whole else np.float64
         self._makes_zeros = not self.formula.idf.all()
 
     def weights(self, rows: Rows) -> NDArray[Any]:
         return weigh(
-            rows, self.formula, np.empty(len(rows.counts), self._dtype), self.settings.threads
+            rows, self.formula, np.empty(len(rows.counts), self.dtype), self.settings.threads
         )
 
     def matrix(self, rows: Rows) -> Any:

@@ -18,7 +18,8 @@ ANALYZER_VERSION = 1
 def lines_of(path: str | os.PathLike[str]) -> list[str]:
     from termbag.sources.reading import read
 
-    return list(read(path, input_format="text"))
+    file = read(path, input_format="text")
+    return [line for chunk in file.chunks_of(file.sources()) for line in chunk.batch.to_list()]
 
 
 def _stemmer(settings: Settings) -> Respell | None:

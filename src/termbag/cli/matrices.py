@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import termbag
-from termbag.cli import console, options, session
+from termbag.cli import options, session
 from termbag.errors import SettingError
 
 if TYPE_CHECKING:
@@ -26,35 +26,67 @@ def _print_matrix(bag: "Bag", long: bool, transpose: bool, flags: dict[str, Any]
         print(display.as_text(preview))
 
 
+def _write_on_cluster(vectorizer: "termbag.Vectorizer", long: bool, flags: dict[str, Any]) -> None:
+    from termbag import dask
+
+    if (folder := flags["output"]) is None:
+        raise SettingError(
+            "With --scheduler the matrix is a folder of Parquet parts. Name it with -o."
+        )
+    with dask.connect(flags["scheduler"]), session.reading({**flags, "output": None}) as documents:
+        parts = dask.Partitions.of(documents)
+        dask.write_parquet(
+            vectorizer if flags["model"] else dask.fit(vectorizer, parts), parts, folder, long=long
+        )
+    session.say_wrote(folder, documents.summary.documents, vectorizer)
+
+
 @options.command
 @click.option("--transpose", is_flag=True, help="Make terms the rows and documents the columns.")
 @click.option("--long", is_flag=True, help="Give id, term, weight for each non-zero cell.")
+@click.option("--model", metavar="FILE", help="Use a vectorizer saved by fit, and learn nothing.")
 @options.inputs
 @options.all_settings
+@options.scheduler
 @options.results
 def matrix(transpose: bool, long: bool, **flags: Any) -> None:
     """Make a document-term matrix.
 
-    -o writes .csv, .tsv, .jsonl, .xlsx, .parquet, .npz, .mtx or .svmlight.
+    -o writes .csv, .tsv, .jsonl, .xlsx, .parquet, .npz, .mtx or .svmlight. Parquet and svmlight are
+    written as the input is read, so they suit any size. With --scheduler, -o is a folder of
+    Parquet.
 
     \b
     Examples:
       termbag matrix notes.txt --weighting count
       termbag matrix reviews.csv --text review --ngrams 1-2 --min-df 2 -o reviews.npz
     """
-    from termbag.tables.matrices import MATRIX_SUFFIXES
+    from termbag.tables.matrices import MATRIX_SUFFIXES, STREAMED_SUFFIXES
 
-    if long and transpose:
-        raise SettingError("The long layout cannot be transposed. Drop --long or --transpose.")
-    vectorizer = termbag.Vectorizer(**options.given_settings(flags))
-    with session.reading(flags, MATRIX_SUFFIXES) as documents:
-        bag = vectorizer.fit_transform(documents)
-        if flags["output"] is not None:
-            bag.write(flags["output"], long=long, transpose=transpose)
-    if flags["output"] is None:
-        _print_matrix(bag, long, transpose, flags)
+    output, model = flags["output"], flags["model"]
+    streams = flags["scheduler"] or (output or "").lower().rpartition(".")[2] in STREAMED_SUFFIXES
+    if transpose and (long or streams):
+        raise SettingError("The long layout, Parquet and svmlight cannot be transposed. Drop one.")
+    if model:
+        vectorizer = session.load(model, "vectorizer", flags)
     else:
-        console.say(f"Wrote {flags['output']}: {bag.describe()}")
+        vectorizer = termbag.Vectorizer(**options.given_settings(flags))
+    if flags["scheduler"]:
+        _write_on_cluster(vectorizer, long, flags)
+        return
+    with session.reading(flags, MATRIX_SUFFIXES) as documents:
+        if streams:
+            (vectorizer if model else vectorizer.fit(documents)).write_matrix(
+                documents, output, long=long
+            )
+        else:
+            bag = vectorizer.transform(documents) if model else vectorizer.fit_transform(documents)
+            if output:
+                bag.write(output, long=long, transpose=transpose)
+    if output:
+        session.say_wrote(output, documents.summary.documents, vectorizer)
+    else:
+        _print_matrix(bag, long, transpose, flags)
 
 
 @options.command

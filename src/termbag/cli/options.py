@@ -122,6 +122,10 @@ results = _all_of(
 )  # fmt: skip
 
 
+scheduler = _flag("scheduler", "Running", "ADDRESS", "Run on the Dask cluster at this address.")
+saves = click.option("-o", "--output", required=True, metavar="FILE", help="The file to save.")
+
+
 def top(default: int | None, about: str) -> Decorator[Any]:
     kind = click.IntRange(min=1)
     return click.option(

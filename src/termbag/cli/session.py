@@ -8,13 +8,14 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from termbag.cli import console
-from termbag.cli.options import open_inputs
-from termbag.errors import OutputError, SettingError
-from termbag.wording import printable
+from termbag.cli.options import given_settings, open_inputs
+from termbag.errors import DataError, OutputError, SettingError
+from termbag.wording import plural, printable
 
 if TYPE_CHECKING:
     from termbag.sources.reading import Files
     from termbag.tables.table import Table
+    from termbag.vectorizer import Vectorizer
 
 _FEWEST_ROWS = 20
 _OTHER_INPUTS = ("model", "against", "queries", "vocabulary", "stop_words_file")
@@ -51,6 +52,25 @@ def reading(options: dict[str, Any], suffixes: Collection[str] | None = None) ->
         yield documents
     if documents.summary.files:
         console.say(str(documents.summary))
+
+
+def load(path: str, kind: str, options: dict[str, Any]) -> Any:
+    """Open a saved file, whose own settings then hold."""
+    from termbag.loading import load
+
+    if given := given_settings(options).keys() - {"threads"}:
+        raise SettingError(
+            f"{path} has its own settings, so {min(given)}=VALUE cannot apply. Drop it."
+        )
+    loaded = load(path, threads=options.get("threads"))
+    if (found := type(loaded).__name__.lower()) != kind:
+        raise DataError(f"{path} holds a saved {found}, and this command needs a saved {kind}.")
+    return loaded
+
+
+def say_wrote(path: str, documents: int, vectorizer: "Vectorizer") -> None:
+    shape = f"{plural(documents, 'document')} x {plural(vectorizer.model.vocabulary.width, 'term')}"
+    console.say(f"Wrote {path}: {shape}, {vectorizer.settings.weighting}.")
 
 
 def prints_table(options: dict[str, Any]) -> bool:

@@ -143,12 +143,14 @@ def _is_hidden(name: str) -> bool:
 
 
 def folder_sources(folder: str, prefix: str, skipped: list[str]) -> Iterator[Source]:
+    root = os.path.join(os.path.abspath(folder), "")  # a Dask worker has another working folder
+
     def walk(path: str, inner: str, ancestors: frozenset[str]) -> Iterator[Source]:
         with naming_damage(path), os.scandir(path) as listed:
             entries = sorted(listed, key=lambda entry: entry.name)
         for entry in entries:
             if not _is_hidden(entry.name) and entry.is_file():
-                source = file_source(entry.path, entry.path, entry.stat().st_size)
+                source = file_source(root + inner + entry.name, entry.path, entry.stat().st_size)
                 yield _as_member(source, inner + entry.name, prefix)
             elif (
                 _is_hidden(entry.name) or not entry.is_dir() or os.path.realpath(entry) in ancestors

@@ -59,7 +59,7 @@ class InMemory(Documents):
         ):
             yield batch_of(values, functools.partial(_row_name, done))
             done += len(values)
-        if not done and isinstance(texts, Iterator):
+        if not done and isinstance(self._texts, Iterator):
             raise DataError(
                 "The generator gave no texts. A generator can be read only once: to use the texts "
                 "twice, put them in a list or read them with termbag.read."

@@ -52,6 +52,7 @@ class Files(Documents):
     def __init__(self, inputs: list[str], request: Request, spools: dict[str, Source]) -> None:
         self.inputs, self.request, self._spools = inputs, request, spools
         self.summary = Summary()
+        self._classes: list[str] | None = None  # as of the last whole reading
 
     def __repr__(self) -> str:
         return f"<termbag.Documents from {listing(self.inputs)}>"
@@ -65,7 +66,22 @@ class Files(Documents):
 
     def chunks(self) -> Iterator[Chunk]:
         self.summary.reset()
-        return self.chunks_of(self.sources())
+        classes: set[Label] = set()
+        for chunk in self.chunks_of(self.sources()):
+            classes.update(chunk.labels or ())
+            yield chunk
+        self.refuse_if_empty()
+        self._classes = sorted(filter(None, classes))
+
+    def refuse_if_empty(self) -> None:
+        if not self.summary.documents:
+            raise DataError(f"There are no documents in {listing(self.inputs)}. {self.summary}")
+
+    def classes(self) -> list[str]:
+        return super().classes() if self._classes is None else self._classes
+
+    def __bool__(self) -> bool:
+        return True  # without reading everything to count it
 
     def sources(self) -> list[Source]:
         """Every file to read, in order. An archive counts as one."""
@@ -79,13 +95,18 @@ class Files(Documents):
             summary.empty += chunk.batch.count_empty()
             yield chunk
 
+    @property
+    def is_spooled(self) -> bool:
+        """Whether some input is a pipe or a URL, which only this process can read."""
+        return not all(map(_is_on_disk, self.inputs))
+
     def _expand(self, name: str) -> Iterable[Source]:
         if name in self._spools:
             return [self._spools[name]]
-        if os.path.isfile(name) and name != "-":
-            return [files.file_source(name, name, os.path.getsize(name))]
-        if os.path.isdir(name):
+        if _is_on_disk(name) and os.path.isdir(name):
             return files.folder_sources(name, self._prefix(name), self.summary.skipped)
+        if _is_on_disk(name):
+            return [files.file_source(os.path.abspath(name), name, os.path.getsize(name))]
         if streams.is_url(name):
             self._spools[name] = streams.url_source(name)
         elif name == "-":
@@ -164,6 +185,10 @@ class Files(Documents):
                 f"{source.name} is not a table, so it has no column {column!r}. Give a table, or a "
                 "folder with a subfolder for each label."
             )
+
+
+def _is_on_disk(name: str) -> bool:
+    return name != "-" and (os.path.isfile(name) or os.path.isdir(name))
 
 
 def _is_encoding(name: str) -> bool:

@@ -31,6 +31,15 @@ class Summary:
     def reset(self) -> None:
         vars(self).update(vars(Summary()))
 
+    def add(self, other: "Summary") -> None:
+        self.documents += other.documents
+        self.empty += other.empty
+        self.blank_rows += other.blank_rows
+        self.files += other.files
+        self.columns |= other.columns
+        self.encodings |= other.encodings
+        self.skipped += other.skipped
+
     def progress(self) -> float:
         """The share of the input that has been read. Another thread may ask."""
         position, stream = 0, self.source and self.source.stream

@@ -93,9 +93,9 @@ def _write_svmlight(
     with path.open("wb") as file:
         for page in (page for grid in grids for page in grid.pages()):
             labels = page.labels or [None] * len(page.rows)
-            if classes and None in labels:
-                name = page.rows[labels.index(None)]
-                raise DataError(f"Document {name!r} has no label, and svmlight needs one. Add it.")
+            if classes and (odd := set(labels) - targets.keys()):
+                name = page.rows[labels.index(odd.pop())]
+                raise DataError(f"Document {name!r} has no known label, and svmlight needs one.")
             file.write(
                 _svmlight_lines(page, Strings.of(targets.get(each or "", "0") for each in labels))
             )

@@ -30,7 +30,7 @@ def _numbered_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[
         map(remember, lines) if lenient else lines,
         delimiter=separator,
         strict=True,
-        skipinitialspace=True,
+        skipinitialspace=separator != _NO_SEPARATOR,
     )
     first_line = 1
     while True:

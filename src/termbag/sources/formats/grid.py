@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from termbag.errors import DataError
 from termbag.sources.request import Page, Request, Summary
+from termbag.wording import plural
 
 SAMPLE_ROWS = 40
 _PAGE_CHARACTERS = 1 << 22
@@ -76,9 +77,9 @@ def grid_pages(
                 continue
             if (len(row) < width and any(header[len(row) :])) or _filled(row[width:]):
                 raise DataError(
-                    f"{name}, {row_word} {number:,}: the row has {len(row)} cells and the header "
-                    f"{width}. Put quotes around any text that holds the separator, or add the "
-                    "missing cells."
+                    f"{name}, {row_word} {number:,}: the row has {plural(len(row), 'cell')} and "
+                    f"the header {width}. Put quotes around any text that holds the separator, or "
+                    "add the missing cells."
                 )
         kept.append(row)
         numbers.append(number)

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -74,8 +75,13 @@ def _column(records: Sequence[dict[str, Any]], key: str, spellings: list[str]) -
 
 
 def read_json_lines(source: Source, request: Request, summary: Summary) -> Iterator[Page]:
-    groups = _line_records(line_blocks(source, request.encoding, summary), source.name)
-    return _pages(groups, source.name, request, "line")
+    blocks = line_blocks(source, request.encoding, summary)
+    first = next(blocks, "")
+    if re.match(r"\s*\[\s*\{", first):  # one list of records, whatever the file's name says
+        return read_json(source, request, summary)
+    return _pages(
+        _line_records(itertools.chain([first], blocks), source.name), source.name, request, "line"
+    )
 
 
 def _records_in(value: Any, request: Request) -> list[Any]:

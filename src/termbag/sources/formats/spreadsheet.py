@@ -23,7 +23,8 @@ def _choose_sheet(workbook: Any, name: str, request: Request) -> Any:
     titles = workbook.sheet_names
     if request.sheet:
         titles = [title for title in titles if plain_name(title) == plain_name(request.sheet)]
-    sheets = [sheet for sheet in map(workbook.get_sheet_by_name, titles) if sheet.height]
+    loaded = (workbook.get_sheet_by_name(title, load_merged_cells=False) for title in titles)
+    sheets = [sheet for sheet in loaded if sheet.height]
     named = [
         sheet
         for sheet in sheets

@@ -1,0 +1,222 @@
+"""Exact fits and transforms on Dask. Workers read, count and merge; no text reaches the client.
+
+Texts are a Dask Series, a Dask Bag, or what `termbag.read` returns for files that every worker can
+open at the same path.
+"""
+
+import contextlib
+import itertools
+import math
+import os
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import scipy.sparse
+
+from termbag.atomic import replacing_folder
+from termbag.bag import Bag
+from termbag.counting.passes import learn_terms
+from termbag.counting.shard import Shard, merge
+from termbag.errors import DataError, InputTypeError, SettingError, import_extra
+from termbag.model import Model, Recipe
+from termbag.sources.documents import Chunk, Names
+from termbag.sources.files import Source
+from termbag.sources.memory import as_documents
+from termbag.sources.reading import Files
+from termbag.sources.request import Request, Summary
+from termbag.strings import running_total
+from termbag.tables.matrices import write_matrix
+from termbag.threads import even_ranges
+from termbag.vectorizer import Vectorizer
+
+_dask = import_extra("dask", "dask", "termbag.dask")
+
+CONNECT_SECONDS = 3
+WORKER_SECONDS = 5
+_FAN_IN = 8
+_PARTITION_BYTES = 1 << 26
+_FEWEST_PARTITIONS = 8
+
+
+@dataclass(frozen=True)
+class _SomeFiles:
+    inputs: list[str]
+    request: Request
+    sources: list[Source]
+
+
+class _Reading:
+    """One partition, opened on a worker."""
+
+    def __init__(self, partition: Any) -> None:
+        self.summary = Summary()
+        if isinstance(partition, _SomeFiles):
+            files = Files(partition.inputs, partition.request, {})
+            self.summary, self.chunks = files.summary, files.chunks_of(partition.sources)
+        else:
+            texts = list(partition) if isinstance(partition, Iterator) else partition
+            self.chunks = self._counting(as_documents(texts).chunks())
+
+    def _counting(self, chunks: Iterator[Chunk]) -> Iterator[Chunk]:
+        for chunk in chunks:
+            self.summary.documents += len(chunk.batch)
+            yield chunk
+
+    def account(self) -> Summary:
+        self.summary.source = None
+        return self.summary
+
+
+def _learn(partition: Any, recipe: Recipe) -> tuple[Shard, Summary]:
+    reading = _Reading(partition)
+    batches = (chunk.batch for chunk in reading.chunks)
+    return learn_terms(batches, recipe.analyzer, recipe.settings.threads), reading.account()
+
+
+def _add_up(*shards: Shard) -> Shard:
+    return merge(list(shards), 1)[0]
+
+
+def _count_documents(partition: Any) -> Summary:
+    reading = _Reading(partition)
+    for _ in reading.chunks:
+        pass
+    return reading.account()
+
+
+def _bags(partition: Any, model: Model, first: int) -> Iterator[Bag]:
+    """At least one, so that even an empty partition has a shape."""
+    for chunks in itertools.chain([[]], ([chunk] for chunk in _Reading(partition).chunks)):
+        names = Names(first)
+        yield Bag(model.count(names.note(chunks)), names, model.weighting)
+        first += names.count
+
+
+def _transform(partition: Any, model: Model) -> Any:
+    return scipy.sparse.vstack([bag.matrix for bag in _bags(partition, model, 1)], "csr")
+
+
+def _write_part(partition: Any, model: Model, first: int, path: Path, long: bool) -> None:
+    write_matrix(map(Bag.grid, _bags(partition, model, first)), path, long, False, ())
+
+
+class Partitions:
+    """Texts cut into tasks. A fit notes their sizes, which saves a later transform one reading."""
+
+    def __init__(self, tasks: list[Any], files: Files | None = None) -> None:
+        self.tasks, self._files = tasks, files
+        self._sizes: list[int] | None = None
+
+    @classmethod
+    def of(cls, texts: Any) -> Self:
+        if isinstance(texts, cls):
+            return texts
+        if not isinstance(texts, Files):
+            if not hasattr(texts, "to_delayed") or (
+                hasattr(type(texts), "columns") and texts.ndim > 1
+            ):
+                raise InputTypeError("Give a Dask Series, a Dask Bag, or termbag.read(files).")
+            return cls(list(texts.to_delayed()))
+        if texts.is_spooled:
+            raise SettingError("Dask workers cannot read a pipe or a URL. Save it to a file first.")
+        texts.summary.reset()
+        sources = texts.sources()
+        sizes = running_total(np.array([source.size + 1024 for source in sources], np.int64))
+        shares = max(math.ceil(sizes[-1] / _PARTITION_BYTES), _FEWEST_PARTITIONS)
+        groups = (sources[start:stop] for start, stop in even_ranges(sizes, shares))
+        return cls(
+            [_whole(_SomeFiles(texts.inputs, texts.request, group)) for group in groups], texts
+        )
+
+    def note(self, summaries: list[Summary]) -> None:
+        if self._files is not None and self._sizes is None:
+            for summary in summaries:
+                self._files.summary.add(summary)
+            self._files.refuse_if_empty()
+        self._sizes = [summary.documents for summary in summaries]
+
+    def sizes(self) -> list[int]:
+        if self._sizes is None:
+            self.note(*_dask.compute(list(map(_dask.delayed(_count_documents), self.tasks))))
+        return self._sizes or []
+
+
+def _whole(value: Any) -> Any:
+    """A value that Dask sends to each worker once, without looking inside it."""
+    return _dask.delayed(
+        value, name=f"{type(value).__name__}-{os.urandom(8).hex()}", traverse=False
+    )
+
+
+def _on_one_thread(recipe: Recipe) -> Recipe:
+    """Dask already gives every core a task."""
+    return recipe.with_threads(recipe.settings.threads or 1)
+
+
+def fit(vectorizer: Vectorizer, texts: Any) -> Vectorizer:
+    """Fit the vectorizer, and return it. The model is exactly that of `vectorizer.fit`."""
+    partitions, recipe = Partitions.of(texts), _whole(_on_one_thread(vectorizer.recipe))
+    learned = [_dask.delayed(_learn, nout=2)(task, recipe) for task in partitions.tasks]
+    shards = [shard for shard, _ in learned]
+    while len(shards) > 1:
+        groups = (shards[at : at + _FAN_IN] for at in range(0, len(shards), _FAN_IN))
+        shards = [_dask.delayed(_add_up)(*group) for group in groups]
+    total, summaries = _dask.compute(shards[0], [summary for _, summary in learned])
+    partitions.note(summaries)
+    return vectorizer.fit_shard(total)
+
+
+def _shipped(vectorizer: Vectorizer) -> Any:
+    return _whole(Model(_on_one_thread(vectorizer.recipe), vectorizer.model.corpus))
+
+
+def transform(vectorizer: Vectorizer, texts: Any) -> Any:
+    """A lazy Dask array with a SciPy CSR block for each partition."""
+    import dask.array
+
+    model, width = _shipped(vectorizer), vectorizer.model.vocabulary.width
+    like = scipy.sparse.csr_matrix((0, 0), dtype=vectorizer.model.weighting.dtype)
+    blocks = (_dask.delayed(_transform)(task, model) for task in Partitions.of(texts).tasks)
+    return dask.array.concatenate(
+        [dask.array.from_delayed(block, (np.nan, width), meta=like) for block in blocks]
+    )
+
+
+def write_parquet(
+    vectorizer: Vectorizer, texts: Any, folder: str | os.PathLike[str], *, long: bool = False
+) -> None:
+    """Write the matrix as a folder of Parquet parts, whole or not at all. Workers must share it."""
+    partitions, model = Partitions.of(texts), _shipped(vectorizer)
+    with replacing_folder(folder, "part-*.parquet") as draft:
+        firsts = itertools.accumulate(partitions.sizes(), initial=1)
+        paths = [draft / f"part-{number:06}.parquet" for number in range(len(partitions.tasks))]
+        write = _dask.delayed(_write_part)
+        jobs = zip(partitions.tasks, firsts, paths, strict=False)
+        _dask.compute([write(task, model, first, path, long) for task, first, path in jobs])
+
+
+@contextlib.contextmanager
+def connect(address: str) -> Iterator[Any]:
+    """Use the cluster at `address` within the block."""
+    distributed = import_extra("distributed", "dask", "A scheduler")
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise DataError(
+            f"Cannot reach a Dask scheduler at {address}: {error}. Is it running?"
+        ) from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except TimeoutError:
+            raise DataError(
+                f"The scheduler at {address} has no workers. Start some first."
+            ) from None
+        try:
+            yield client
+        except (distributed.KilledWorker, CancelledError) as error:
+            raise DataError(f"The cluster at {address} failed: {error}") from None

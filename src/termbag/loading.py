@@ -1,0 +1,56 @@
+"""Opening a saved file, whichever kind it is."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from termbag.errors import MissingExtraError, SavedFileError
+from termbag.model import Model
+from termbag.settings import checked, optional, whole
+from termbag.storage import Saved
+from termbag.strings import Strings
+from termbag.tables.table import Table
+from termbag.vectorizer import Vectorizer
+
+
+@contextlib.contextmanager
+def _opened(path: str | os.PathLike[str]) -> Iterator[Saved]:
+    saved = Saved(path)
+    try:
+        yield saved
+    except (SavedFileError, MissingExtraError):
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
+        raise saved.damaged(f"it does not hold what it should ({error!r:.100})") from error
+
+
+def load(path: str | os.PathLike[str], *, threads: int | None = None) -> Any:
+    """Open a saved Vectorizer, Index or Classifier. Nothing in the file is run."""
+    threads = checked("threads", threads, optional(whole()))
+    with _opened(path) as saved:
+        model = Model.load(saved, threads)
+        if saved.kind == "vectorizer":
+            return Vectorizer.of(model)
+        raise saved.too_new(f"it holds a {saved.kind!r:.30}")
+
+
+def describe(path: str | os.PathLike[str]) -> Table:
+    """`name, value`: what a saved file holds."""
+    with _opened(path) as saved:
+        model = Model.load(saved, None)
+        facts: dict[str, Any] = {
+            "kind": saved.kind,
+            "format_version": saved.version,
+            "analyzer_version": saved.facts["analyzer_version"],
+            "bytes": os.path.getsize(path),
+            "documents": model.corpus.documents,
+            "terms": model.vocabulary.width,
+            "stop_list": len(model.recipe.analyzer.stop_words),
+            "weighting": model.recipe.settings.weighting,
+            **model.recipe.settings.changed(),
+            **{
+                name: saved.facts[name] for name in ("classifier", "classes") if name in saved.facts
+            },
+        }
+    return Table({"name": Strings.of(facts), "value": Strings.of(map(str, facts.values()))})

@@ -1,0 +1,104 @@
+"""A real scheduler and two worker processes, on loopback."""
+
+import os
+import signal
+import socket
+from pathlib import Path
+
+import dask.bag
+import dask.dataframe
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+from support import generated
+
+import termbag
+import termbag.dask
+
+TEXTS = generated.prose(600)
+SETTINGS = {"ngrams": (1, 2), "min_df": 2, "stem": "en"}
+FLAGS = ["--ngrams", "1-2", "--min-df", 2, "--stem", "en"]
+
+
+@pytest.fixture(scope="module")
+def address():
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+        yield cluster.scheduler_address
+
+
+@pytest.fixture
+def expected(folder):
+    vectorizer = termbag.Vectorizer(**SETTINGS)
+    bag = vectorizer.fit_transform(TEXTS)
+    vectorizer.save("local")
+    return bag, Path("local").read_bytes()
+
+
+def as_series(texts):
+    return dask.dataframe.from_pandas(pd.Series(texts), npartitions=11)
+
+
+def as_bag(texts):
+    return dask.bag.concat(
+        [dask.bag.from_sequence(texts, npartitions=5), dask.bag.from_sequence([""]).filter(bool)]
+    )
+
+
+@pytest.mark.parametrize("collection", [as_series, as_bag])
+def test_fit_and_transform(address, expected, collection):
+    bag, content = expected
+    with Client(address):
+        vectorizer = termbag.dask.fit(termbag.Vectorizer(**SETTINGS), collection(TEXTS))
+        matrix = termbag.dask.transform(vectorizer, collection(TEXTS)).compute()
+    vectorizer.save("distributed")
+    assert Path("distributed").read_bytes() == content
+    assert (matrix != bag.matrix).nnz == 0
+
+
+def test_a_worker_killed_midway_changes_nothing(address, expected, folder):
+    def die_once(texts, marker=folder / "died"):
+        if TEXTS[400] in texts and not marker.exists():
+            marker.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return texts
+
+    with Client(address):
+        texts = dask.bag.from_sequence(TEXTS, npartitions=12).map_partitions(die_once)
+        termbag.dask.fit(termbag.Vectorizer(**SETTINGS), texts).save("distributed")
+    assert (folder / "died").exists()
+    assert Path("distributed").read_bytes() == expected[1]
+
+
+def test_the_commands_over_many_files(address, expected, command, write):
+    bag, content = expected
+    for start in range(0, len(TEXTS), 50):
+        rows = pd.DataFrame({"text": TEXTS[start : start + 50]})
+        write(f"in/{start:04}.jsonl", rows.to_json(orient="records", lines=True))
+    assert (
+        "Read 600 documents from 12 files"
+        in command("fit", "in", *FLAGS, "--scheduler", address, "-o", "m").err
+    )
+    assert Path("m").read_bytes() == content
+    bag.write("whole.parquet")
+    for flags in (FLAGS, ["--model", "m"]):
+        assert command("matrix", "in", *flags, "--scheduler", address, "-o", "parts").status == 0
+        assert len(os.listdir("parts")) > 2
+        pd.testing.assert_frame_equal(pd.read_parquet("parts"), pd.read_parquet("whole.parquet"))
+    assert "not a folder of" in command("matrix", "in", "--scheduler", address, "-o", "in").err
+    write("in/9999.jsonl", "{")
+    assert "9999.jsonl, line 1" in command("fit", "in", "--scheduler", address, "-o", "m").err
+
+
+def test_an_unreachable_scheduler_is_an_error(command, write, monkeypatch):
+    monkeypatch.setattr(termbag.dask, "CONNECT_SECONDS", 0.3)
+    with socket.socket() as unlistening:
+        unlistening.bind(("127.0.0.1", 0))
+        dead = f"tcp://127.0.0.1:{unlistening.getsockname()[1]}"
+        outcome = command("fit", write("x.txt", "a"), "--scheduler", dead, "-o", "m")
+    assert outcome.status == 1
+    assert "Cannot reach" in outcome.err
