@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks import corpora, publish
 
-SUITES = ("vectorizing", "files")
+SUITES = ("vectorizing", "files", "search")
 
 
 def parse_arguments():
@@ -21,6 +21,10 @@ def parse_arguments():
     for flag, about in {
         "--long": "English documents; n-grams use the first file, and large jobs the last",
         "--other-scripts": "text that is not English, with a `label` for each language if several",
+        "--names": "names, such as those of companies",
+        "--judged": "pairs of files: documents with `id`, and queries with the `relevant` ids",
+        "--questions": "documents with `id`, `label` (the language) and the `questions` they "
+        "answer",
     }.items():
         parser.add_argument(flag, nargs="+", default=[], metavar="FILE", help=about)
     return parser.parse_args()

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from termbag.sources.documents import Documents as Documents
     from termbag.sources.reading import read as read
     from termbag.tables.table import Table as Table
+    from termbag.tasks.index import Index as Index
+    from termbag.tasks.similarity import similar as similar
     from termbag.vectorizer import Vectorizer as Vectorizer
 
 __version__ = "0.1.0"
@@ -24,6 +26,7 @@ _HOMES = {
     "Bag": "bag",
     "DataError": "errors",
     "Documents": "sources.documents",
+    "Index": "tasks.index",
     "SettingError": "errors",
     "Table": "tables.table",
     "TermbagError": "errors",
@@ -31,6 +34,7 @@ _HOMES = {
     "Vectorizer": "vectorizer",
     "load": "loading",
     "read": "sources.reading",
+    "similar": "tasks.similarity",
 }
 __all__ = list(_HOMES)
 

@@ -11,7 +11,6 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 from termbag.counting.rows import Rows
-from termbag.counting.shard import Shard
 from termbag.errors import DataError, SettingError, import_extra
 from termbag.kernels.buffers import Int64s
 from termbag.limits import MOST_DENSE_CELLS_IN_MEMORY
@@ -75,12 +74,12 @@ class Bag:
     @property
     def term_counts(self) -> Int64s:
         """How often each term occurs in these rows."""
-        return np.bincount(self.rows.indices, self.rows.counts, self.rows.width).astype(np.int64)
+        return self.rows.term_counts()
 
     @property
     def document_frequencies(self) -> Int64s:
         """How many of these rows hold each term."""
-        return np.bincount(self.rows.indices, minlength=self.rows.width)
+        return self.rows.frequencies()
 
     def __len__(self) -> int:
         return len(self.rows.lengths)
@@ -125,14 +124,7 @@ class Bag:
         )
         members = membership(codes, len(names))
         rows = Rows.of(members @ self.counts, members @ self.lengths)
-        frequencies = np.bincount(rows.indices, minlength=rows.width)
-        corpus = Shard(
-            self.weigher.corpus.terms,
-            self.term_counts,
-            frequencies,
-            len(names),
-            int(self.lengths.sum()),
-        )
+        corpus = rows.shard(self.weigher.corpus.terms)
         return type(self)(
             rows, Names.of(Strings.of(names), names), Weighting(self.weigher.settings, corpus)
         )

@@ -19,7 +19,7 @@ from termbag.kernels.buffers import Int32s
 from termbag.settings import Settings
 from termbag.sources.texts import Batch, Texts
 from termbag.storage import Saved
-from termbag.strings import Strings, number_distinct
+from termbag.strings import Strings, first_repeat
 from termbag.weighting import Weighting
 from termbag.wording import listing
 
@@ -40,11 +40,10 @@ def _fixed_vocabulary(settings: Settings) -> Vocabulary | None:
     if isinstance(given, str):
         given = lines_of(given) if settings.unit != "word" else map(str.strip, lines_of(given))
     terms = Strings.of(given)  # type: ignore[arg-type]
-    numbers = number_distinct(terms).numbers
     if not len(terms):
         raise SettingError("The vocabulary is empty. Give it at least one term.")
-    if len(repeats := np.flatnonzero(numbers != np.arange(len(terms)))):
-        raise SettingError(f"The vocabulary has {terms[repeats[0]]!r} twice. Keep one.")
+    if (repeat := first_repeat(terms)) is not None:
+        raise SettingError(f"The vocabulary has {repeat!r} twice. Keep one.")
     return Vocabulary(terms)
 
 
@@ -163,6 +162,12 @@ class Model:
         counted = Counted(batches, recipe.analyzer, recipe.settings.threads)
         model, columns = cls.fit(recipe, counted.shard)
         return model, counted.rows(columns, model.vocabulary.width), counted.shard
+
+    @classmethod
+    def fit_counts(cls, recipe: Recipe, terms: Strings, rows: Rows) -> tuple[Self, Rows]:
+        """Fit on rows that were counted already, over sorted terms."""
+        model, columns = cls.fit(recipe, rows.shard(terms))
+        return model, rows if columns is None else rows.moved(columns, model.vocabulary.width)
 
     def count(self, batches: Iterable[Batch]) -> Rows:
         return count_known(

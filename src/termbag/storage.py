@@ -144,7 +144,7 @@ class Saved:
         return array
 
     def within(
-        self, name: str, dtype: Any, length: int | None, low: int, high: int
+        self, name: str, dtype: Any, length: int | None, low: float, high: float
     ) -> NDArray[Any]:
         """An array whose every value is from `low` to `high`."""
         array = self.array(name, dtype, length)

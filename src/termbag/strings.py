@@ -32,6 +32,12 @@ def running_total(sizes: NDArray[Any]) -> Int64s:
     return offsets
 
 
+def places_within(sizes: NDArray[Any]) -> Int64s:
+    """0, 1, 2 and so on, starting again for each size."""
+    offsets = running_total(sizes)
+    return np.arange(offsets[-1]) - offsets[:-1].repeat(sizes)
+
+
 def ranges(offsets: NDArray[Any], rows: NDArray[Any]) -> tuple[Int64s, Int64s]:
     """The positions in some rows of a ragged array, and those rows' offsets end to end."""
     sizes = offsets[1:][rows] - offsets[rows]
@@ -214,3 +220,8 @@ def number_distinct(strings: Strings, expected: int | None = None) -> Numbered:
     interner = Interner(expected or len(strings), strings.size)
     numbers = interner.add(strings)
     return Numbered(interner.strings(), numbers)
+
+
+def first_repeat(strings: Strings) -> str | None:
+    repeats = np.flatnonzero(number_distinct(strings).numbers != np.arange(len(strings)))
+    return strings[repeats[0]] if len(repeats) else None

@@ -103,6 +103,10 @@ class Scheme(NamedTuple):
         return self.tf in ("count", "binary") and self.idf == self.norm == "none"
 
     @property
+    def is_cosine(self) -> bool:
+        return self.norm == "l2" and self.pivot is None
+
+    @property
     def needs_corpus(self) -> bool:
         pivots_on_mean = self.pivot is None and self.norm in ("unique", "characters")
         return self.idf != "none" or pivots_on_mean

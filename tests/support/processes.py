@@ -1,8 +1,11 @@
 """Running Python and the command as real processes."""
 
+import contextlib
 import os
+import pty
 import subprocess
 import sys
+import termios
 
 TERMBAG = [sys.executable, "-m", "termbag"]
 
@@ -25,3 +28,22 @@ def output_of(process):
 
 def run_python(code, **environment):
     return output_of(start_python(code, **environment))
+
+
+def on_terminal(arguments, typed="", columns=60):
+    """What the command shows, on standard output and error together, when both are a terminal."""
+    screen, device = pty.openpty()
+    termios.tcsetwinsize(device, (24, columns))
+    environment = {
+        name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")
+    }
+    ends = dict.fromkeys(["stdin", "stdout", "stderr"], device)
+    with subprocess.Popen([*TERMBAG, *arguments], env=environment, **ends):
+        os.close(device)
+        os.write(screen, typed.encode())
+        shown = b""
+        with contextlib.suppress(OSError):  # the end of a terminal's output is an error
+            while piece := os.read(screen, 1 << 16):
+                shown += piece
+    os.close(screen)
+    return shown.decode().replace("\r\n", "\n")

@@ -46,3 +46,14 @@ def assert_same_bag(left, right):
     assert left.shape == right.shape
     for part in ("indptr", "indices", "data"):
         np.testing.assert_array_equal(getattr(left.matrix, part), getattr(right.matrix, part))
+
+
+def assert_best(hits, scores, top, least=0.0):
+    """`hits` are the best (position, score) pairs of `scores`. Rounding may reorder a near tie."""
+    expected = np.sort(scores[(scores > 0) & (scores >= least - 1e-12)])[::-1][:top]
+    np.testing.assert_allclose([score for _, score in hits], expected, rtol=1e-9)
+    np.testing.assert_allclose([scores[at] for at, _ in hits], expected, rtol=1e-9)
+    assert hits == sorted(set(hits), key=lambda hit: (-hit[1], hit[0]))
+    if hits:
+        last = hits[-1][0]
+        assert set(np.flatnonzero(scores[:last] == scores[last])) <= {at for at, _ in hits}

@@ -126,6 +126,11 @@ scheduler = _flag("scheduler", "Running", "ADDRESS", "Run on the Dask cluster at
 saves = click.option("-o", "--output", required=True, metavar="FILE", help="The file to save.")
 
 
+def language(default: str) -> Decorator[Any]:
+    about = f"Set both --stop-words and --stem. The default is {default}."
+    return _flag("language", "Analysis", "LANG|none", about)
+
+
 def top(default: int | None, about: str) -> Decorator[Any]:
     kind = click.IntRange(min=1)
     return click.option(
@@ -140,6 +145,11 @@ def given_settings(options: dict[str, Any]) -> dict[str, Any]:
         for name in Settings.__dataclass_fields__
         if options.get(name) is not None
     }
+
+
+def task_arguments(options: dict[str, Any]) -> dict[str, Any]:
+    chosen = options.get("language")
+    return given_settings(options) | ({} if chosen is None else {"language": chosen})
 
 
 def open_inputs(paths: Iterable[str], options: dict[str, Any]) -> "Files":

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from termbag.cli import console
-from termbag.cli.options import given_settings, open_inputs
+from termbag.cli.options import open_inputs, task_arguments
 from termbag.errors import DataError, OutputError, SettingError
 from termbag.wording import plural, printable
 
@@ -58,7 +58,7 @@ def load(path: str, kind: str, options: dict[str, Any]) -> Any:
     """Open a saved file, whose own settings then hold."""
     from termbag.loading import load
 
-    if given := given_settings(options).keys() - {"threads"}:
+    if given := task_arguments(options).keys() - {"threads"}:
         raise SettingError(
             f"{path} has its own settings, so {min(given)}=VALUE cannot apply. Drop it."
         )

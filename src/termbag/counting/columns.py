@@ -31,6 +31,10 @@ class Vocabulary:
     def _interner(self) -> Interner:
         return Interner.of(self.terms)
 
+    def prepare(self) -> None:
+        """Build the table now, and not at the first look-up."""
+        _ = self._interner
+
     def has_repeats(self) -> bool:
         return len(self._interner) < self.width
 

@@ -8,10 +8,12 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
+from termbag.counting.shard import Shard
 from termbag.kernels.buffers import Int32s, Int64s
 from termbag.kernels.rows import fill_rows, longest_row
 from termbag.kernels.scan import Stream
 from termbag.kernels.sorting import sorting_room
+from termbag.strings import Strings
 from termbag.threads import in_parallel
 
 LARGEST_INT32_INDEX = 2**31 - 1
@@ -42,6 +44,23 @@ class Rows(NamedTuple):
 
     def take(self, rows: Int64s) -> Self:
         return self.of(self.matrix(self.counts)[rows], self.lengths[rows])
+
+    def term_counts(self) -> Int64s:
+        return np.bincount(self.indices, self.counts, self.width).astype(np.int64)
+
+    def frequencies(self) -> Int64s:
+        return np.bincount(self.indices, minlength=self.width)
+
+    def shard(self, terms: Strings) -> Shard:
+        length = int(self.lengths.sum())
+        return Shard(terms, self.term_counts(), self.frequencies(), len(self.lengths), length)
+
+    def moved(self, columns: Int32s, width: int) -> Self:
+        """The same counts under new, distinct column numbers. Those given -1 are dropped."""
+        indices = columns[self.indices]
+        kept = np.flatnonzero(indices >= 0)
+        arrays = self.counts[kept], indices[kept], kept.searchsorted(self.indptr)
+        return self.of(scipy.sparse.csr_matrix(arrays, (len(self.lengths), width)), self.lengths)
 
     def own_matrix(self, values: NDArray[Any]) -> Any:
         """A matrix that its user may change in place without harm to these rows."""

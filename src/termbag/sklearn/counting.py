@@ -117,7 +117,7 @@ class CountVectorizer(ExplainsPath, parents.CountVectorizer):
         if self.fixed_vocabulary_:
             self._warn_of_capitals()
             rows = self._known_rows(documents)
-            return rows, np.bincount(rows.indices, minlength=rows.width)
+            return rows, rows.frequencies()
         counted = Counted(*engine_input(self, documents), None)
         kept = self._kept_terms(counted.shard)
         corpus = counted.shard if kept is None else counted.shard.take(kept)

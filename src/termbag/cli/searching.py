@@ -1,0 +1,154 @@
+"""The commands that find documents: index, search and similar."""
+
+import os
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import termbag
+from termbag.cli import console, options, session
+from termbag.errors import SettingError
+from termbag.wording import plural, printable
+
+if TYPE_CHECKING:
+    from termbag.tables.table import Table
+
+
+def _build(flags: dict[str, Any]) -> "termbag.Index":
+    from termbag.tasks.defaults import describe
+
+    with session.reading(flags) as documents:
+        built = termbag.Index(documents, **options.task_arguments(flags))
+    console.say(describe(built.settings))
+    return built
+
+
+@options.command
+@click.option("--add", is_flag=True, help="Add to the index that is already there.")
+@options.saves
+@options.inputs
+@options.language("en")
+@options.all_settings
+def index(add: bool, **flags: Any) -> None:
+    """Build a search index and save it. The file holds the texts too.
+
+    \b
+    Examples:
+      termbag index articles/ -o articles.index
+      termbag index today.jsonl -o articles.index --add
+    """
+    from filelock import FileLock
+
+    session.check_output(flags)
+    folder, name = os.path.split(os.path.realpath(path := flags["output"]))
+    with FileLock(os.path.join(folder, f".{name}.lock")):  # a second writer waits its turn
+        if add and os.path.exists(path):
+            built = session.load(path, "index", flags)
+            with session.reading(flags) as documents:
+                built.add(documents)
+        else:
+            built = _build(flags)
+        built.save(path)
+    console.say(f"Wrote {path}: an index of {plural(len(built), 'document')}.")
+
+
+def _show_snippets(found: "termbag.Index", query: str, hits: "Table") -> None:
+    from termbag.tables.display import terminal_width
+
+    if hits.note:
+        console.say(hits.note)
+    for hit in hits:
+        pieces = found.snippet(query, hit["text"], 2 * terminal_width() - 12)
+        name = click.style(printable(hit["id"]), bold=True)
+        click.echo(f"{hit['rank']}. {name}  " + click.style(f"{hit['score']:.3f}", dim=True))
+        marked = (
+            click.style(printable(text), "yellow", bold=True) if is_hit else printable(text)
+            for text, is_hit in pieces
+        )
+        click.echo("   " + "".join(marked))
+
+
+def _keep_asking(found: "termbag.Index", top: int) -> None:
+    console.say("Type a question. An empty line ends.")
+    while True:
+        print("? ", end="", file=sys.stderr, flush=True)
+        if not (query := sys.stdin.readline().strip()):
+            return
+        _show_snippets(found, query, found.search(query, top))
+
+
+@options.command
+@click.argument("source", metavar="INPUT_OR_INDEX")
+@click.argument("query", required=False)
+@click.option("--queries", metavar="FILE", help="Many queries: a line or a table's row each.")
+@click.option(
+    "--top",
+    type=click.IntRange(min=1),
+    metavar="K",
+    help="Matches for each query: 10, or 1 when asking.",
+)
+@options.reading
+@options.language("en")
+@options.all_settings
+@options.results
+def search(source: str, query: str | None, top: int | None, **flags: Any) -> None:
+    """Find the documents that best answer a query, in a saved index or straight in files.
+
+    With no query, on a terminal, it keeps asking.
+
+    \b
+    Examples:
+      termbag search articles.index "oil prices"
+      termbag search page.html --split sentence
+    """
+    from termbag.storage import is_saved_file
+
+    asks = query is None and flags["queries"] is None
+    if (query is not None and flags["queries"]) or (
+        asks and (not sys.stdin.isatty() or flags["output"])
+    ):
+        raise SettingError("Give either a query, in quotes, or --queries FILE.")
+    flags["inputs"] = [source]
+    session.check_output(flags)
+    found = session.load(source, "index", flags) if is_saved_file(source) else _build(flags)
+    if asks:
+        _keep_asking(found, top or 1)
+        return
+    hits = found.search(termbag.read(flags["queries"]) if query is None else query, top or 10)
+    if query is not None and flags["layout"] is None and session.prints_table(flags):
+        _show_snippets(found, query, hits)
+    else:
+        session.show(hits, flags)
+
+
+@options.command
+@options.top(5, "The most others to give for each document.")
+@click.option(
+    "--min-score", type=float, metavar="S", help="The least cosine that counts, from 0 to 1."
+)
+@click.option("--against", metavar="OTHER", help="Find the others in this input.")
+@click.option(
+    "--groups", is_flag=True, help="Join near-duplicates (0.8 or --min-score) into groups."
+)
+@options.inputs
+@options.language("none")
+@options.all_settings
+@options.results
+def similar(top: int, min_score: float | None, groups: bool, **flags: Any) -> None:
+    """Find each document's nearest others, by cosine.
+
+    \b
+    Examples:
+      termbag similar articles/ --top 3
+      termbag similar ours.csv --against theirs.csv --text name --id name --unit char_wb --ngrams 3
+    """
+    against = options.open_inputs([flags["against"]], flags) if flags["against"] else None
+    with session.reading(flags) as documents:
+        arguments = options.task_arguments(flags)
+        table = termbag.similar(
+            documents, top, min_score, against=against, groups=groups, **arguments
+        )
+    if against is not None:
+        console.say(str(against.summary))
+    session.show(table, flags)
