@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks import corpora, publish
 
-SUITES = ("vectorizing", "files", "search")
+SUITES = ("vectorizing", "files", "scale", "search", "answers", "commands")
 
 
 def parse_arguments():
@@ -22,6 +22,8 @@ def parse_arguments():
         "--long": "English documents; n-grams use the first file, and large jobs the last",
         "--other-scripts": "text that is not English, with a `label` for each language if several",
         "--names": "names, such as those of companies",
+        "--labelled": "texts with a `label`; topics use the first file",
+        "--unseen": "50 MB of text to time every command on; by default the last of --long",
         "--judged": "pairs of files: documents with `id`, and queries with the `relevant` ids",
         "--questions": "documents with `id`, `label` (the language) and the `questions` they "
         "answer",

@@ -16,14 +16,19 @@ if TYPE_CHECKING:
     from termbag.sources.documents import Documents as Documents
     from termbag.sources.reading import read as read
     from termbag.tables.table import Table as Table
+    from termbag.tasks.classifier import Classifier as Classifier
     from termbag.tasks.index import Index as Index
+    from termbag.tasks.keywords import keywords as keywords
+    from termbag.tasks.report import report as report
     from termbag.tasks.similarity import similar as similar
+    from termbag.tasks.topics import topics as topics
     from termbag.vectorizer import Vectorizer as Vectorizer
 
 __version__ = "0.1.0"
 
 _HOMES = {
     "Bag": "bag",
+    "Classifier": "tasks.classifier",
     "DataError": "errors",
     "Documents": "sources.documents",
     "Index": "tasks.index",
@@ -32,9 +37,12 @@ _HOMES = {
     "TermbagError": "errors",
     "TermbagWarning": "errors",
     "Vectorizer": "vectorizer",
+    "keywords": "tasks.keywords",
     "load": "loading",
     "read": "sources.reading",
+    "report": "tasks.report",
     "similar": "tasks.similarity",
+    "topics": "tasks.topics",
 }
 __all__ = list(_HOMES)
 

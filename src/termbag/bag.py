@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import scipy.sparse
@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from termbag.counting.rows import Rows
 from termbag.errors import DataError, SettingError, import_extra
+from termbag.explanation import explain_row
 from termbag.kernels.buffers import Int64s
 from termbag.limits import MOST_DENSE_CELLS_IN_MEMORY
 from termbag.minibatches import Minibatch, minibatches
-from termbag.settings import names_in
+from termbag.settings import checked, names_in, one_of
 from termbag.sources.documents import Label, Names
 from termbag.sources.labels import encode_labels
 from termbag.sources.values import as_names
@@ -25,6 +26,9 @@ from termbag.tables.grid import Grid
 from termbag.tables.table import Table
 from termbag.weighting import Weighting
 from termbag.wording import plural
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Bag:
@@ -158,6 +162,26 @@ class Bag:
     def term_table(self) -> Table:
         """`term, count, documents` for these rows, commonest first."""
         return term_table(self.weigher.corpus.terms, self.term_counts, self.document_frequencies)
+
+    def explain(self, document: int | str) -> Table:
+        """How a document's weights come about, heaviest first. Give its position or its id."""
+        return explain_row(self.rows.take(self.positions([document])), self.weigher)
+
+    def plot(self, chart: str = "terms", path: str | os.PathLike[str] | None = None) -> "Figure":
+        """A Matplotlib figure of the commonest "terms", their "rank" and count, or a "heatmap".
+
+        With a `path`, it is also saved as .png, .svg or .pdf.
+        """
+        from termbag import charts
+
+        if checked("chart", chart, one_of("terms", "rank", "heatmap")) == "heatmap":
+            figure = charts.heat_map(self.grid())
+        else:
+            draw = charts.commonest_terms if chart == "terms" else charts.rank_frequency
+            figure = draw(self.term_table())
+        if path is not None:
+            charts.save(figure, path)
+        return figure
 
     def grid(self) -> Grid:
         return Grid(self.matrix, self.names.ids(), self.weigher.corpus.terms, self.labels)

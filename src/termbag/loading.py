@@ -11,6 +11,7 @@ from termbag.settings import checked, optional, whole
 from termbag.storage import Saved
 from termbag.strings import Strings
 from termbag.tables.table import Table
+from termbag.tasks.classifier import Classifier
 from termbag.tasks.index import Index
 from termbag.vectorizer import Vectorizer
 
@@ -35,6 +36,8 @@ def load(path: str | os.PathLike[str], *, threads: int | None = None) -> Any:
             return Vectorizer.of(model)
         if saved.kind == "index":
             return Index.load(saved, model)
+        if saved.kind == "classifier":
+            return Classifier.load(saved, model)
         raise saved.too_new(f"it holds a {saved.kind!r:.30}")
 
 

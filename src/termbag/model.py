@@ -167,7 +167,11 @@ class Model:
     def fit_counts(cls, recipe: Recipe, terms: Strings, rows: Rows) -> tuple[Self, Rows]:
         """Fit on rows that were counted already, over sorted terms."""
         model, columns = cls.fit(recipe, rows.shard(terms))
-        return model, rows if columns is None else rows.moved(columns, model.vocabulary.width)
+        return model, model.narrowed(rows, columns)
+
+    def narrowed(self, rows: Rows, columns: Int32s | None) -> Rows:
+        """Rows over all the terms that `fit` was given, as rows over the ones it chose."""
+        return rows if columns is None else rows.moved(columns, self.vocabulary.width)
 
     def count(self, batches: Iterable[Batch]) -> Rows:
         return count_known(

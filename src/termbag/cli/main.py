@@ -7,7 +7,7 @@ import sys
 import click
 
 import termbag
-from termbag.cli import console, matrices, models, searching
+from termbag.cli import answers, console, learning, matrices, models, searching
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -24,7 +24,7 @@ def termbag_command() -> None:
     """
 
 
-for module in (matrices, models, searching):
+for module in (matrices, models, searching, answers, learning):
     for each in vars(module).values():
         if isinstance(each, click.Command):
             termbag_command.add_command(each)

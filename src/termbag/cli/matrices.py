@@ -1,4 +1,4 @@
-"""The commands that show a corpus as it is counted: matrix, terms and tokens."""
+"""The commands that show a corpus as it is counted: matrix, terms, explain and tokens."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +10,8 @@ from termbag.errors import SettingError
 
 if TYPE_CHECKING:
     from termbag.bag import Bag
+
+_MOST_BARS = 100
 
 
 def _print_matrix(bag: "Bag", long: bool, transpose: bool, flags: dict[str, Any]) -> None:
@@ -91,10 +93,11 @@ def matrix(transpose: bool, long: bool, **flags: Any) -> None:
 
 @options.command
 @options.top(None, "Show only this many terms.")
+@click.option("--plot", metavar="FILE", help="Also draw the commonest, as .png, .svg or .pdf.")
 @options.inputs
 @options.settings("analysis", "vocabulary")
 @options.results
-def terms(top: int | None, **flags: Any) -> None:
+def terms(top: int | None, plot: str | None, **flags: Any) -> None:
     """Count each term and the documents that hold it.
 
     \b
@@ -104,7 +107,31 @@ def terms(top: int | None, **flags: Any) -> None:
     vectorizer = termbag.Vectorizer(**options.given_settings(flags))
     with session.reading(flags) as documents:
         table = vectorizer.fit(documents).term_table()
+    if plot is not None:
+        from termbag import charts
+
+        charts.save(charts.commonest_terms(table, min(top or 20, _MOST_BARS)), plot)
     session.show(table[:top], flags)
+
+
+@options.command
+@click.option(
+    "--doc", required=True, metavar="ID", help="The document's id. Lines are numbered from 1."
+)
+@options.inputs
+@options.all_settings
+@options.results
+def explain(doc: str, **flags: Any) -> None:
+    """Work out one document's weights, step by step.
+
+    \b
+    Example:
+      termbag explain notes.txt --doc 2 --weighting textbook
+    """
+    vectorizer = termbag.Vectorizer(**options.given_settings(flags))
+    with session.reading(flags) as documents:
+        table = vectorizer.fit_transform(documents).explain(doc)
+    session.show(table, flags)
 
 
 @options.command

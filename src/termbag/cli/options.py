@@ -103,25 +103,28 @@ def settings(*groups: str) -> Decorator[Any]:
 
 
 all_settings = settings("analysis", "vocabulary", "weights")
-reading = _all_of(
-    _flag(name, "Input", *words, multiple=name == "text") for name, words in _READING.items()
+_reading_flags = {
+    name: _flag(name, "Input", *words, multiple=name == "text") for name, words in _READING.items()
+}
+_paths = click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+reading = _all_of(_reading_flags.values())
+inputs = _all_of([_paths, reading])
+unlabelled_inputs = _all_of(
+    [_paths, *(flag for name, flag in _reading_flags.items() if name != "label")]
 )
-inputs = _all_of([click.argument("inputs", nargs=-1, required=True, metavar="INPUT..."), reading])
-results = _all_of(
-    [
-        click.option(
-            "--format", "layout", cls=Flag, heading="Output",
-            type=click.Choice(["table", "csv", "jsonl"]),
-            help="By default a terminal gets a table that fits it, and a pipe gets CSV.",
-        ),
-        click.option(
-            "-o", "--output", cls=Flag, heading="Output", metavar="FILE",
-            help="Write a file, in the format that its name ends in.",
-        ),
-    ]
-)  # fmt: skip
-
-
+layout = click.option(
+    "--format",
+    "layout",
+    cls=Flag,
+    heading="Output",
+    type=click.Choice(["table", "csv", "jsonl"]),
+    help="By default a terminal gets a table that fits it, and a pipe gets CSV.",
+)
+_ABOUT_OUTPUT = "Write a file, in the format that its name ends in."
+_output = click.option(
+    "-o", "--output", cls=Flag, heading="Output", metavar="FILE", help=_ABOUT_OUTPUT
+)
+results = _all_of([layout, _output])
 scheduler = _flag("scheduler", "Running", "ADDRESS", "Run on the Dask cluster at this address.")
 saves = click.option("-o", "--output", required=True, metavar="FILE", help="The file to save.")
 
@@ -155,4 +158,4 @@ def task_arguments(options: dict[str, Any]) -> dict[str, Any]:
 def open_inputs(paths: Iterable[str], options: dict[str, Any]) -> "Files":
     from termbag.sources.reading import read
 
-    return read(paths, **{name: options[name] for name in _READING})
+    return read(paths, **{name: options.get(name) for name in _READING})

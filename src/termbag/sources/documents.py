@@ -7,6 +7,7 @@ from typing import NamedTuple, Self, cast
 
 import numpy as np
 
+from termbag.errors import InputTypeError
 from termbag.sources.texts import Batch
 from termbag.strings import Strings
 
@@ -76,9 +77,12 @@ class Documents(abc.ABC):
     @abc.abstractmethod
     def chunks(self) -> Iterator[Chunk]: ...
 
-    @abc.abstractmethod
     def labelled_by(self, column: str) -> "Documents":
         """The same documents, with labels from the named column."""
+        raise InputTypeError(
+            f"{column!r} names a column, but these texts have none. "
+            "Give the labels themselves, one for each text, or read a table with termbag.read."
+        )
 
     def batches(self) -> Iterator[Batch]:
         return (chunk.batch for chunk in self.chunks())

@@ -65,12 +65,6 @@ class InMemory(Documents):
                 "twice, put them in a list or read them with termbag.read."
             )
 
-    def labelled_by(self, column: str) -> Documents:
-        raise InputTypeError(
-            f"{column!r} names a column, but these texts have none. "
-            "Give the labels themselves, one for each text, or read a table with termbag.read."
-        )
-
 
 def _row_name(first: int, at: int) -> str:
     return f"Row {first + at + 1:,} (index {first + at})"

@@ -54,6 +54,10 @@ def take(column: Column, rows: NDArray[Any]) -> Column:
 
 
 def missing_rows(column: Column) -> NDArray[np.bool_]:
+    if isinstance(column, np.ndarray) and hasattr(
+        column, "mask"
+    ):  # whole numbers, some of them missing
+        return np.ma.getmaskarray(column)
     if isinstance(column, Picks):
         return column.numbers < 0
     if isinstance(column, np.ndarray) and column.dtype.kind == "f":

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -46,10 +46,8 @@ class Table:
         for row in zip(*map(to_list, self.data.values()), strict=True):
             yield dict(zip(self.data, row, strict=True))
 
-    def take(self, rows: np.ndarray) -> Self:
-        return type(self)(
-            {name: take(column, rows) for name, column in self.data.items()}, self.note
-        )
+    def take(self, rows: np.ndarray) -> "Table":
+        return Table({name: take(column, rows) for name, column in self.data.items()}, self.note)
 
     def preview(self, rows: int | None) -> display.Preview:
         head = self[:rows]

@@ -15,28 +15,15 @@ from termbag.model import Model, Recipe
 from termbag.settings import checked, number, optional, whole
 from termbag.sources.documents import Names
 from termbag.sources.memory import Corpus, as_documents
-from termbag.strings import Strings, places_within
+from termbag.strings import Strings
 from termbag.tables.columns import Picks
 from termbag.tables.table import Table
+from termbag.tasks.copies import first_copies
 from termbag.tasks.defaults import describe, task_settings
 from termbag.tasks.postings import Matches, Postings, lists_of
 
 NEAR_DUPLICATE = 0.8
 _TOLERANCE = 1e-12  # a text's cosine with its copy may round to just under 1
-
-
-def _first_copies(matrix: Any) -> tuple[Int64s, Int64s]:
-    """For each row, the first row that equals it, and how many such rows come before it."""
-    prints = matrix @ np.random.default_rng(0).random(matrix.shape[1])
-    order = np.argsort(prints, kind="stable")
-    _, starts, sizes = np.unique(prints[order], return_index=True, return_counts=True)
-    firsts, earlier = np.empty_like(order), np.empty_like(order)
-    firsts[order], earlier[order] = np.repeat(order[starts], sizes), places_within(sizes)
-    copies = np.flatnonzero(earlier)
-    differ = (matrix[copies] != matrix[firsts[copies]]).getnnz(axis=1) > 0
-    unsure = np.flatnonzero(np.isin(firsts, firsts[copies[differ]]))  # only their prints were equal
-    firsts[unsure], earlier[unsure] = unsure, 0
-    return firsts, earlier
 
 
 def _emptied(matrix: Any, rows: np.ndarray) -> Any:
@@ -53,7 +40,7 @@ def nearest(queries: Any, others: Any, top: int, min_score: float, threads: int 
     # Ties go to earlier rows, so a later copy is never among the top. Leaving it out keeps many
     # copies of one text from costing quadratic time.
     postings = Postings.of(
-        _emptied(others, _first_copies(others)[1] > min(top, others.shape[0])), True
+        _emptied(others, first_copies(others)[1] > min(top, others.shape[0])), True
     )
     goal = Goal(top, max(min_score - _TOLERANCE, 0.0), others is queries)
     matches = postings.match(lists_of(queries), goal, threads)
@@ -62,7 +49,7 @@ def nearest(queries: Any, others: Any, top: int, min_score: float, threads: int 
 
 def group_leaders(matrix: Any, min_score: float, threads: int | None) -> Int64s:
     """For each row, the first row that a chain of close pairs leads to."""
-    parents, earlier = _first_copies(matrix)
+    parents, earlier = first_copies(matrix)
     is_empty = np.diff(matrix.indptr) == 0
     parents[is_empty] = np.flatnonzero(is_empty)
     distinct = _emptied(matrix, earlier > 0)

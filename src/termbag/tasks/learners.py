@@ -1,0 +1,144 @@
+"""Training a network with scikit-learn, and running it with NumPy. A linear model is one layer."""
+
+import math
+import warnings
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import NDArray
+
+from termbag.bag import membership
+from termbag.kernels.buffers import Float32s, Floats, Int64s
+from termbag.threads import even_ranges
+
+_SMOOTHING = 0.3
+_HIDDEN_UNITS = 32
+_BATCH_ROWS = 128
+_FEWEST_EPOCHS, _FEWEST_STEPS = 4, 50
+_CELLS_AT_ONCE = 1 << 22
+
+
+class Layer(NamedTuple):
+    weights: Float32s  # inputs by outputs
+    biases: Float32s
+
+
+class Network(NamedTuple):
+    output: Layer
+    hidden: Layer | None = None  # with ReLU
+
+    @property
+    def first(self) -> Layer:
+        return self.hidden or self.output
+
+    def _first_outputs(self, matrix: Any) -> NDArray[Any]:
+        outputs: NDArray[Any] = matrix.astype(np.float32) @ self.first.weights + self.first.biases
+        return outputs
+
+    def margins(self, matrix: Any) -> Floats:
+        values = self._first_outputs(matrix)
+        if self.hidden is not None:
+            values = values.clip(0) @ self.output.weights + self.output.biases
+        return values.astype(np.float64)
+
+    def evidence(self, matrix: Any, chosen: Int64s, rival: Int64s) -> Any:
+        """What each cell adds to the lead of the chosen class over its rival. This is exact for a
+        linear model, and for a neural one given which of its units are active.
+        """
+        shares, weights = matrix.astype(np.float64), self.first.weights
+        pieces = matrix.nnz * weights.shape[1] // _CELLS_AT_ONCE + 1
+        for start, stop in even_ranges(matrix.indptr, pieces):
+            cells = slice(matrix.indptr[start], matrix.indptr[stop])
+            rows = np.arange(start, stop).repeat(np.diff(matrix.indptr[start : stop + 1]))
+            terms = matrix.indices[cells]
+            if self.hidden is None:
+                shares.data[cells] *= weights[terms, chosen[rows]] - weights[terms, rival[rows]]
+            else:
+                lead = (
+                    self.output.weights.T[chosen[start:stop]]
+                    - self.output.weights.T[rival[start:stop]]
+                )
+                lead *= self._first_outputs(matrix[start:stop]) > 0
+                shares.data[cells] *= np.einsum("ij,ij->i", weights[terms], lead[rows - start])
+        return shares
+
+
+def _term_scales(matrix: Any, codes: Int64s, classes: int) -> Floats:
+    """Naive Bayes scaling: the root of a term's strongest log odds for or against any class."""
+    present = scipy.sparse.csr_matrix(
+        (np.ones(matrix.nnz), matrix.indices, matrix.indptr), matrix.shape
+    )
+    by_class = membership(codes, classes) @ present
+    everywhere, strongest = np.asarray(by_class.sum(0))[0], np.zeros(matrix.shape[1])
+    for code in range(1 if classes == 2 else classes):
+        inside = by_class[code].toarray()[0] + _SMOOTHING
+        outside = everywhere - inside + 2 * _SMOOTHING
+        odds = np.log(inside / outside * (outside.sum() / inside.sum()))
+        strongest = np.maximum(strongest, np.abs(odds))
+    return np.sqrt(strongest)
+
+
+def _layer(weights: NDArray[Any], biases: NDArray[Any], is_last: bool) -> Layer:
+    if is_last and weights.shape[1] == 1:  # scikit-learn gives two classes one margin
+        weights, biases = weights * [-0.5, 0.5], biases * [-0.5, 0.5]
+    return Layer(np.ascontiguousarray(weights, np.float32), biases.astype(np.float32))
+
+
+def train(kind: str, matrix: Any, codes: Int64s, classes: int) -> Network:
+    """Every class must occur. The scaling of the inputs ends up inside the first layer."""
+    from sklearn.exceptions import ConvergenceWarning
+
+    scales = _term_scales(matrix, codes, classes) if kind == "linear" else np.ones(matrix.shape[1])
+    values = matrix.data * scales[matrix.indices]
+    typical_length = (
+        math.sqrt(values @ values / matrix.shape[0]) or 1.0
+    )  # so any weighting trains well
+    scaled = scipy.sparse.csr_matrix(
+        (values / typical_length, matrix.indices, matrix.indptr), matrix.shape
+    )
+    scales = scales[:, None] / typical_length
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early is the design
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        if kind == "linear":
+            from sklearn.svm import LinearSVC
+
+            svm = LinearSVC(dual=True, tol=0.1, random_state=0).fit(scaled, codes)
+            return Network(_layer(svm.coef_.T * scales, svm.intercept_, True))
+        from sklearn.neural_network import MLPClassifier
+
+        network = MLPClassifier(
+            (_HIDDEN_UNITS,),
+            alpha=1e-3,
+            batch_size=min(_BATCH_ROWS, len(codes)),
+            learning_rate_init=0.005,
+            max_iter=max(_FEWEST_EPOCHS, _FEWEST_STEPS // math.ceil(len(codes) / _BATCH_ROWS)),
+            random_state=0,
+        ).fit(scaled.astype(np.float32), codes)
+    (into, out_of), (hidden_biases, biases) = network.coefs_, network.intercepts_
+    return Network(_layer(out_of, biases, True), _layer(into * scales, hidden_biases, False))
+
+
+def probabilities(margins: Floats, sharpness: float) -> Floats:
+    odds = np.exp(sharpness * (margins - margins.max(1, keepdims=True)))
+    shares: Floats = odds / odds.sum(1, keepdims=True)
+    return shares
+
+
+def calibrate(margins: Floats, codes: Int64s) -> float:
+    """The sharpness that makes held-out margins into the best probabilities.
+
+    As in Platt's method a row counts as slightly in doubt, so a few easy rows cannot prove
+    certainty.
+    """
+    if not len(codes):
+        return 1.0
+    trust = len(codes) / (len(codes) + 2)
+    goal = (trust * margins[np.arange(len(codes)), codes] + (1 - trust) * margins.mean(1)).sum()
+    low, high = 0.1, 100.0
+    for _ in range(16):  # the loss is convex, so its slope changes sign once
+        middle = math.sqrt(low * high)
+        too_sharp = (probabilities(margins, middle) * margins).sum() > goal
+        low, high = (low, middle) if too_sharp else (middle, high)
+    return low

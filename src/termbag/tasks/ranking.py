@@ -1,0 +1,52 @@
+"""The heaviest terms of each row."""
+
+from typing import Any
+
+import numpy as np
+
+from termbag.kernels.buffers import Int64s
+from termbag.kernels.heap import Ranking, heaviest_cells
+from termbag.strings import Strings, places_within, running_total
+from termbag.tables.columns import Column, Lists, Picks
+from termbag.threads import even_ranges, in_parallel, share_count
+
+_CELL_COST = 10  # nanoseconds
+
+
+def _heaviest(matrix: Any, top: int, threads: int | None) -> tuple[Int64s, Ranking]:
+    offsets = running_total(np.diff(matrix.indptr).clip(max=min(top, matrix.shape[1])))
+    best = Ranking(np.empty(offsets[-1], np.int32), np.empty(offsets[-1]))
+    weights = matrix.data.astype(np.float64, copy=False)
+
+    def rank(rows: tuple[int, int]) -> None:
+        bounds = slice(rows[0], rows[1] + 1)
+        heaviest_cells(matrix.indptr[bounds], matrix.indices, weights, offsets[bounds], best)
+
+    shares = share_count(_CELL_COST * len(weights), threads)
+    in_parallel(rank, even_ranges(matrix.indptr, shares), shares)
+    return offsets, best
+
+
+def ranked_terms(
+    matrix: Any, terms: Strings, top: int, threads: int | None
+) -> tuple[Int64s, dict[str, Column]]:
+    """The columns `rank, term, score`, and the row of the matrix that each line is about."""
+    offsets, best = _heaviest(matrix, top, threads)
+    sizes = np.diff(offsets)
+    rows = np.arange(len(sizes)).repeat(sizes)
+    return rows, {
+        "rank": places_within(sizes) + 1,
+        "term": Picks(terms, best.items),
+        "score": best.scores,
+    }
+
+
+def term_lists(matrix: Any, terms: Strings, top: int, threads: int | None) -> Lists:
+    offsets, best = _heaviest(matrix, top, threads)
+    return Lists(Picks(terms, best.items), offsets)
+
+
+def positive_part(matrix: Any) -> Any:
+    matrix.data[~(matrix.data > 0)] = 0
+    matrix.eliminate_zeros()
+    return matrix

@@ -1,0 +1,117 @@
+"""Topics, by non-negative matrix factorization."""
+
+import contextlib
+import warnings
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+
+from termbag.bag import Bag
+from termbag.errors import DataError
+from termbag.kernels.buffers import Floats
+from termbag.limits import MOST_TOPICS
+from termbag.settings import checked, whole
+from termbag.sources.memory import Corpus, as_documents
+from termbag.tables.table import Table
+from termbag.tasks.defaults import describe
+from termbag.tasks.keywords import readable_settings
+from termbag.tasks.ranking import ranked_terms
+from termbag.tasks.spelling import Spelled
+from termbag.wording import plural
+
+_FEWEST_TO_PRUNE = 100  # in a smaller corpus, a word in one document or in most can make a topic
+_MOST_TO_LEARN_FROM = 30_000
+
+
+class Topics(Table):
+    """`topic, rank, term, score`: each topic's words. Topics are numbered from 1, largest first.
+
+    Attributes:
+        mix: Each document's share of each topic. A row sums to 1, or to 0 if no word is known.
+        assignments: `id, topic, score`: each document's main topic and its share.
+    """
+
+    mix: Floats
+    assignments: Table
+
+
+def topic_bag(spelled: Spelled, given: Mapping[str, Any], language: str | None) -> Bag:
+    defaults: dict[str, Any] = {"weighting": "bm25", "norm": "l2"}
+    if spelled.names.count >= _FEWEST_TO_PRUNE:
+        with contextlib.suppress(DataError):  # limits that nobody asked for must not end the job
+            return spelled.bag(readable_settings(given, language, min_df=2, max_df=0.5, **defaults))
+    return spelled.bag(readable_settings(given, language, **defaults))
+
+
+def _factorize(matrix: Any, count: int) -> tuple[Floats, Floats]:
+    """Each document's amount of each topic, and each topic's terms, at length 1."""
+    from sklearn.decomposition import NMF
+    from sklearn.exceptions import ConvergenceWarning
+
+    model = NMF(count, init="nndsvda", random_state=0)
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("ignore", ConvergenceWarning)  # the last digits do not change a topic
+        if matrix.shape[0] <= _MOST_TO_LEARN_FROM:
+            amounts = model.fit_transform(matrix)
+        else:
+            sample = np.random.default_rng(0).choice(
+                matrix.shape[0], _MOST_TO_LEARN_FROM, replace=False
+            )
+            amounts = model.fit(matrix[np.sort(sample)]).transform(matrix)
+    lengths = np.linalg.norm(model.components_, axis=1)
+    amounts *= lengths * (np.diff(matrix.indptr) > 0)[:, None]
+    order = np.argsort(-amounts.sum(0), kind="stable")
+    return amounts[:, order], (model.components_ / lengths.clip(1e-300)[:, None])[order]
+
+
+def most_topics(bag: Bag) -> int:
+    return min(int(np.count_nonzero(np.diff(bag.matrix.indptr))), bag.shape[1])
+
+
+def topics_of(bag: Bag, count: int, top: int) -> Topics:
+    if count > (most := most_topics(bag)):
+        raise DataError(
+            f"topics={count} is more than the text can give: there are "
+            f"{plural(len(bag), 'document')} and {plural(bag.shape[1], 'term')}. Use {most} or "
+            "fewer."
+        )
+    amounts, words = _factorize(bag.matrix.astype(np.float64, copy=False), count)
+    settings, totals = bag.weigher.settings, amounts.sum(1)
+    rows, columns = ranked_terms(
+        scipy.sparse.csr_matrix(words), bag.weigher.corpus.terms, top, settings.threads
+    )
+    found = Topics({"topic": rows + 1, **columns}, describe(settings))
+    found.mix = amounts / totals.clip(1e-300)[:, None]
+    main = np.ma.masked_array(amounts.argmax(1) + 1, totals == 0)
+    shares = np.where(totals > 0, found.mix.max(1), np.nan)
+    note = found.note
+    if unplaced := int(np.count_nonzero(totals == 0)):
+        note += f" No topic for {plural(unplaced, 'document')} with no word of any topic."
+    found.assignments = Table({"id": bag.names.ids(), "topic": main, "score": shares}, note)
+    return found
+
+
+def topics(
+    texts: Corpus,
+    topics: int,
+    top: int = 10,
+    *,
+    ids: Iterable[Any] | None = None,
+    language: str | None = "en",
+    **settings: Any,
+) -> Topics:
+    """Find topics, each topic's words, and each document's mix. A run always gives the same result.
+
+    Args:
+        texts: The documents, in any form that a Vectorizer takes.
+        topics: How many to find.
+        top: The most words to give for each.
+        ids: The documents' ids, if they have none.
+        language: Sets both `stop_words` and `stem`.
+        **settings: Those of a Vectorizer.
+    """
+    count, top = checked("topics", topics, whole(1, MOST_TOPICS)), checked("top", top, whole())
+    spelled = Spelled(as_documents(texts, ids), readable_settings(settings, language))
+    return topics_of(topic_bag(spelled, settings, language), count, top)
