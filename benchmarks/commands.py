@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import warnings
 
 import termbag
 from benchmarks import corpora
@@ -78,7 +79,8 @@ def _column(texts, is_first):
 
 def reports(inputs):
     texts = corpora.texts((inputs.unseen or inputs.long)[-1])
-    with contextlib.chdir(inputs.scratch):
+    with contextlib.chdir(inputs.scratch), warnings.catch_warnings():
+        warnings.simplefilter("ignore", termbag.TermbagWarning)  # three lines make a class of one
         sizes = [THREE, corpora.about(texts, 5), corpora.about(texts, 50)]
         columns = [_column(each, each is THREE) for each in sizes]
     rows = [[name, *(duration(column[name]) for column in columns)] for name in columns[0]]

@@ -2,7 +2,7 @@
 
 A file is the header's length (8 bytes), the header, and the arrays, widest elements first so that
 each is aligned. The checksum is the SHA-256 of the whole file with the checksum's own digits set to
-zero. Loading maps the file and runs no code. docs/format.md has the details.
+zero. Loading runs no code, and maps an index. docs/format.md has the details.
 """
 
 import hashlib
@@ -83,7 +83,7 @@ class Saved:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = os.fspath(path)
-        self._content = self._map()
+        self._content: mmap.mmap | bytes = self._map()
         self._start = 8 + int.from_bytes(self._content[:8], "little")
         try:
             self._header = json.loads(self._content[8 : self._start])
@@ -94,6 +94,8 @@ class Saved:
             raise self.damaged("its header cannot be read") from None
         if self.version > FORMAT_VERSION:
             raise self.too_new(f"format version {self.version}")
+        if self.kind != "index":  # a copy is safe from whatever later happens to the file
+            self._content = self._content[:]
         digest = hashlib.sha256(self._content[: _CHECKSUM.start] + b"0" * 64)
         digest.update(memoryview(self._content)[_CHECKSUM.stop :])
         if digest.hexdigest().encode() != self._content[_CHECKSUM]:

@@ -88,8 +88,12 @@ class Strings:
     @classmethod
     def concatenate(cls, pieces: Sequence[Self]) -> Self:
         used = [piece.data[piece.offsets[0] : piece.offsets[-1]] for piece in pieces]
-        sizes = np.concatenate([np.zeros(0, np.int64), *(piece.sizes() for piece in pieces)])
-        return cls(np.concatenate([*used, np.zeros(SLACK, np.uint8)]), running_total(sizes))
+        offsets, first = np.zeros(sum(map(len, pieces)) + 1, np.int64), 0
+        for piece in pieces:
+            shift, last = offsets[first] - piece.offsets[0], first + len(piece)
+            np.add(piece.offsets[1:], shift, out=offsets[first + 1 : last + 1])
+            first = last
+        return cls(np.concatenate([*used, np.zeros(SLACK, np.uint8)]), offsets)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

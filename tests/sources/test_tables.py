@@ -13,6 +13,7 @@ import pyarrow as pa
 import pytest
 
 import termbag
+from termbag.sources import decoding
 
 ROWS = [
     ["007", 'Le café est très bon, "vraiment"; oui', "NA"],
@@ -141,6 +142,28 @@ def test_rows_without_ids_are_numbered_across_inputs(write):
         ["3", "z"],
         ["7", ""],
         ["5", ""],
+    ]
+
+
+@pytest.mark.parametrize("block", [1, 20, 1 << 22])
+def test_keys_may_come_late_or_in_another_case(write, monkeypatch, block):
+    monkeypatch.setattr(decoding, "_BLOCK", block)
+    records = [
+        {"text": "é"},
+        {"text": "b"},
+        {"text": "c", "id": 9, 'a"': [1]},
+        {"TEXT": "d"},
+        {"text": "e"},
+    ]
+    name = write(
+        "x.jsonl", "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in records)
+    )
+    assert [row[:2] for row in read_all(name)] == [
+        ["1", "é"],
+        ["2", "b"],
+        ["9", "c"],
+        ["4", "d"],
+        ["5", "e"],
     ]
 
 

@@ -35,7 +35,6 @@ def run(arguments: list[str] | None = None) -> int:
     try:
         with console.reporting():
             termbag_command.main(arguments, "termbag", standalone_mode=False)
-            sys.stdout.flush()
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return 2

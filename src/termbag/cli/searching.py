@@ -79,8 +79,7 @@ def _keep_asking(found: "termbag.Index", top: int) -> None:
 
 
 @options.command
-@click.argument("source", metavar="INPUT_OR_INDEX")
-@click.argument("query", required=False)
+@click.argument("words", nargs=-1, required=True, metavar="INPUT_OR_INDEX... [QUERY]")
 @click.option("--queries", metavar="FILE", help="Many queries: a line or a table's row each.")
 @click.option(
     "--top",
@@ -92,7 +91,7 @@ def _keep_asking(found: "termbag.Index", top: int) -> None:
 @options.language("en")
 @options.all_settings
 @options.results
-def search(source: str, query: str | None, top: int | None, **flags: Any) -> None:
+def search(words: tuple[str, ...], top: int | None, **flags: Any) -> None:
     """Find the documents that best answer a query, in a saved index or straight in files.
 
     With no query, on a terminal, it keeps asking.
@@ -104,14 +103,22 @@ def search(source: str, query: str | None, top: int | None, **flags: Any) -> Non
     """
     from termbag.storage import is_saved_file
 
-    asks = query is None and flags["queries"] is None
-    if (query is not None and flags["queries"]) or (
-        asks and (not sys.stdin.isatty() or flags["output"])
-    ):
-        raise SettingError("Give either a query, in quotes, or --queries FILE.")
-    flags["inputs"] = [source]
+    may_ask = sys.stdin.isatty() and not flags["output"]
+    asks = not flags["queries"] and (
+        len(words) == 1 or (may_ask and all(map(os.path.isfile, words)))
+    )
+    if asks and not may_ask:
+        raise SettingError("Give a query, in quotes, or --queries FILE.")
+    *sources, query = (*words, None) if asks or flags["queries"] else words
+    paths = flags["inputs"] = list(map(str, sources))
     session.check_output(flags)
-    found = session.load(source, "index", flags) if is_saved_file(source) else _build(flags)
+    if len(paths) > 1 and (
+        is_saved_file(paths[0]) or not (os.path.exists(paths[-1]) or "://" in paths[-1])
+    ):
+        raise SettingError(
+            f"{paths[-1]!r} is not an input. Give one query, in quotes, or --queries FILE."
+        )
+    found = session.load(paths[0], "index", flags) if is_saved_file(paths[0]) else _build(flags)
     if asks:
         _keep_asking(found, top or 1)
         return

@@ -23,3 +23,18 @@ def spell_numbers(numbers: Int64s, data: Bytes, offsets: Int64s) -> None:
         for at in range(end - 1, offsets[index] - 1, -1):
             data[at], rest = 48 + rest % 10, rest // 10
         offsets[index + 1] = end
+
+
+@kernel
+def weave_rows(
+    data: Bytes, offsets: Int64s, firsts: Int64s, strides: Int64s, out: Bytes, ends: Int64s
+) -> None:
+    """Row r is string `firsts[p] + r * strides[p]` for each part p, joined."""
+    end = ends[0] = 0
+    for row in range(len(ends) - 1):
+        for part in range(len(firsts)):
+            string = firsts[part] + row * strides[part]
+            size = offsets[string + 1] - offsets[string]
+            copy_string(out, end, data, offsets[string], size)
+            end += size
+        ends[row + 1] = end

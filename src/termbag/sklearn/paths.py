@@ -153,26 +153,30 @@ def plan_for(vectorizer: Any) -> Plan:
     return plan
 
 
-def _texts(vectorizer: Any, documents: Iterable[Any]) -> Texts:
+def _texts(vectorizer: Any, documents: Iterable[Any], decoded: bool) -> Texts:
     try:
         return Texts.of(documents)
     except NotTextError as error:
         item = error.item
+    if not decoded:
+        return _texts(vectorizer, map(vectorizer.decode, documents), True)
     vectorizer.build_analyzer()(item)  # raises what scikit-learn raises
     raise TypeError(f"Expected a string as a document, not {item!r}.")
 
 
 def _text_batches(vectorizer: Any, plan: Plan, documents: Iterable[Any]) -> Iterable[Batch]:
-    if vectorizer.input == "content" and not plan.own_decode:
-        if isinstance(documents, list | tuple):
-            try:
-                return [Texts.of(documents)]
-            except NotTextError:
-                pass
-        elif (viewed := arrow_batches(documents, allow_missing=False)) is not None:
-            return viewed
-    decoded = batched(map(vectorizer.decode, documents), BATCH_CHARACTERS)
-    return (_texts(vectorizer, batch) for batch in decoded)
+    must_decode = vectorizer.input != "content" or plan.own_decode
+    if must_decode:
+        documents = map(vectorizer.decode, documents)
+    elif isinstance(documents, list | tuple):
+        return [_texts(vectorizer, documents, False)]
+    elif (viewed := arrow_batches(documents, allow_missing=False)) is not None:
+        return viewed
+    elif hasattr(documents, "tolist") and getattr(documents, "ndim", 0) == 1:
+        return [_texts(vectorizer, documents.tolist(), False)]
+    return (
+        _texts(vectorizer, batch, must_decode) for batch in batched(documents, BATCH_CHARACTERS)
+    )
 
 
 def _token_batches(tokenize: Callable[[Any], Any], documents: Iterable[Any]) -> Iterator[Batch]:
@@ -197,7 +201,7 @@ def engine_input(vectorizer: Any, documents: Iterable[Any]) -> tuple[Iterable[Ba
         raise CannotCountError(plan.path, documents)
     if plan.split is None:
         return _text_batches(vectorizer, plan, documents), plan.analyzer
-    kept = list(documents) if iter(documents) is documents else documents
+    kept = list(documents)  # the parent class reads them again if a token turns out not to be text
     return _token_batches(plan.split(vectorizer), kept), plan.analyzer
 
 

@@ -1,6 +1,7 @@
 """Bytes into text, a block of whole lines at a time."""
 
 import codecs
+import itertools
 from collections.abc import Iterator
 
 from termbag.errors import DataError
@@ -23,8 +24,9 @@ class BinaryFileError(DataError):
 
 
 def _encoding_of(block: bytes, name: str) -> str:
-    valid = block.decode(errors="ignore")
-    valid_bytes = len(valid.encode())
+    decoder = codecs.getincrementaldecoder("utf-8")("ignore")
+    valid = decoder.decode(block, final=len(block) < _BLOCK)  # a full block may end in mid-letter
+    valid_bytes = len(valid.encode()) + len(decoder.getstate()[0])
     # Mostly UTF-8 is UTF-8: a damaged byte must be reported, not turn the rest into mojibake.
     if b"\0" not in block[:_SAMPLE] and valid_bytes - len(valid) >= len(block) - valid_bytes:
         return "utf-8"
@@ -41,39 +43,42 @@ def _encoding_of(block: bytes, name: str) -> str:
     return found
 
 
-def _decoded(source: Source, encoding: str | None, summary: Summary) -> Iterator[str]:
-    decoder, lines, opening = None, 0, True
-    wanted = min(_BLOCK, max(source.size + 1, _SAMPLE) if source.compression is None else _BLOCK)
+def _blocks(source: Source) -> Iterator[bytes]:
+    """Large pieces, which end where a line does unless it is very long."""
+    wanted = _BLOCK if source.compression else min(_BLOCK, max(source.size + 1, _SAMPLE))
     with source.open() as stream:
-        while True:
-            block = stream.read(wanted)
-            if decoder is None and encoding is None:
-                if block.isascii() and b"\0" not in block[:_SAMPLE]:  # it settles nothing
-                    yield block.decode("ascii")
-                    if len(block) < wanted:
-                        return
-                    lines, opening = lines + block.count(b"\n"), False
-                    continue
-                block += stream.readline(_SAMPLE)
-                encoding = _encoding_of(block, source.name)
-            if decoder is None:
-                decoder = codecs.getincrementaldecoder(encoding or "")()
-                if not codecs.lookup(encoding or "").name.startswith("utf-8"):
-                    summary.encodings[encoding or ""] = None
-            try:
-                text = decoder.decode(block, final=not block)
-            except UnicodeError as error:
-                bad, start = getattr(error, "object", b""), getattr(error, "start", 0)
-                line = lines + bad.count(b"\n", 0, start) + 1
-                raise DataError(
-                    f"{source.name}, line {line:,}: the bytes {bad[start : start + 4].hex(' ')} "
-                    f"are not valid {encoding}. Mend the file, or name its encoding with "
-                    "encoding=NAME."
-                ) from None
-            if not block:
-                return
-            yield text.removeprefix("\ufeff") if opening else text
-            lines, opening = lines + block.count(b"\n"), False
+        while len(block := stream.read(wanted)) == wanted:
+            yield block + stream.readline(min(_SAMPLE, wanted))
+    if block:
+        yield block
+
+
+def _undecodable(source: Source, encoding: str, blocks_done: int, error: UnicodeError) -> DataError:
+    bad, start = getattr(error, "object", b""), getattr(error, "start", 0)
+    before = sum(block.count(b"\n") for block in itertools.islice(_blocks(source), blocks_done))
+    line = before + bad.count(b"\n", 0, start) + 1
+    return DataError(
+        f"{source.name}, line {line:,}: the bytes {bad[start : start + 4].hex(' ')} are not valid "
+        f"{encoding}. Mend the file, or name its encoding with encoding=NAME."
+    )
+
+
+def _decoded(source: Source, encoding: str | None, summary: Summary) -> Iterator[str]:
+    decoder = None
+    for number, block in enumerate(itertools.chain(_blocks(source), [b""])):
+        if encoding is None and block.isascii() and b"\0" not in block[:_SAMPLE]:
+            yield block.decode("ascii")  # it does not tell the encoding yet
+            continue
+        encoding = encoding or _encoding_of(block, source.name)
+        if decoder is None:
+            decoder = codecs.getincrementaldecoder(encoding)()
+            if not codecs.lookup(encoding).name.startswith("utf-8"):
+                summary.encodings[encoding] = None
+        try:
+            text = decoder.decode(block, final=not block)
+        except UnicodeError as error:
+            raise _undecodable(source, encoding, number, error) from None
+        yield text if number else text.removeprefix("\ufeff")
 
 
 def _too_long(source: Source, what: str) -> DataError:
@@ -90,7 +95,7 @@ def line_blocks(source: Source, encoding: str | None, summary: Summary) -> Itera
         if cut:
             yield "".join([*unfinished, text[:cut]])
             unfinished = []
-        unfinished.append(text[cut:])
+        unfinished += filter(None, [text[cut:]])  # a block that is joined to nothing is not copied
         if sum(map(len, unfinished)) > LARGEST_TEXT:
             raise _too_long(source, "a line")
     if last := "".join(unfinished):

@@ -42,6 +42,8 @@ class Names:
         for batch, ids, labels in chunks:
             if ids is None:
                 self._ids.append(len(batch))
+            elif all(ids):
+                self._ids.append(Strings.of(cast(Sequence[str], ids)))
             else:
                 numbered = enumerate(ids, self.first + self.count)
                 self._ids.append(Strings.of([name or str(at) for at, name in numbered]))

@@ -111,9 +111,10 @@ class Request:
             if len(found) > 1:
                 raise DataError(f"{source} has {len(found)} columns named {wanted!r}. Rename one.")
             if needed and not found:
+                advice = "Choose one with text=NAME." if setting == "text" else "Use one of those."
                 raise DataError(
                     f"{source} has no column named {wanted!r}. Its columns are "
-                    f"{listing(header, 30)}. Choose one with {setting}=NAME."
+                    f"{listing(header, 30)}. {advice}"
                 )
             return found[0] if found else None
 

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termbag.kernels.instructions import SLACK
-from termbag.strings import Strings
+from termbag.kernels.packed import weave_rows
+from termbag.strings import Strings, running_total
 from termbag.tables.columns import Column, Lists, Picks, missing_rows
 
 _FORMULA_STARTS = "=+-@\t\r"
@@ -56,13 +57,14 @@ def weave(parts: Sequence[Strings | str]) -> Strings:
     """Join columns row by row. A plain string stands in every row."""
     rows = next(len(part) for part in parts if isinstance(part, Strings))
     pieces = [part if isinstance(part, Strings) else Strings.of([part]) for part in parts]
-    pool, first = Strings.concatenate(pieces), 0
-    picks = np.empty((rows, len(parts)), np.int64)
-    for place, (part, piece) in enumerate(zip(parts, pieces, strict=True)):
-        picks[:, place] = first if isinstance(part, str) else np.arange(first, first + rows)
-        first += len(piece)
-    woven = pool.take(picks.ravel())
-    return Strings(woven.data, np.ascontiguousarray(woven.offsets[:: len(parts)]))
+    pool, firsts = Strings.concatenate(pieces), running_total(np.array(list(map(len, pieces))))[:-1]
+    strides = np.array([isinstance(part, Strings) for part in parts], np.int64)
+    size = sum(
+        piece.size * (1 if own else rows) for piece, own in zip(pieces, strides, strict=True)
+    )
+    woven = Strings(np.empty(size + SLACK, np.uint8), np.empty(rows + 1, np.int64))
+    weave_rows(pool.data, pool.offsets, firsts, strides, woven.data, woven.offsets)
+    return woven
 
 
 def _replaced(strings: Strings, rows: NDArray[Any], replacements: list[str]) -> Strings:

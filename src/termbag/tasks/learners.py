@@ -14,8 +14,8 @@ from termbag.threads import even_ranges
 
 _SMOOTHING = 0.3
 _HIDDEN_UNITS = 32
-_BATCH_ROWS = 128
-_FEWEST_EPOCHS, _FEWEST_STEPS = 4, 50
+_BATCH_ROWS, _MOST_BATCHES = 128, 60
+_FEWEST_EPOCHS, _FEWEST_STEPS = 4, 100
 _CELLS_AT_ONCE = 1 << 22
 
 
@@ -89,7 +89,7 @@ def train(kind: str, matrix: Any, codes: Int64s, classes: int) -> Network:
     """Every class must occur. The scaling of the inputs ends up inside the first layer."""
     from sklearn.exceptions import ConvergenceWarning
 
-    scales = _term_scales(matrix, codes, classes) if kind == "linear" else np.ones(matrix.shape[1])
+    scales = _term_scales(matrix, codes, classes)
     values = matrix.data * scales[matrix.indices]
     typical_length = (
         math.sqrt(values @ values / matrix.shape[0]) or 1.0
@@ -108,12 +108,14 @@ def train(kind: str, matrix: Any, codes: Int64s, classes: int) -> Network:
             return Network(_layer(svm.coef_.T * scales, svm.intercept_, True))
         from sklearn.neural_network import MLPClassifier
 
+        # A step costs the same for any number of rows, so a large corpus takes large batches.
+        batch = min(len(codes), max(_BATCH_ROWS, math.ceil(len(codes) / _MOST_BATCHES)))
         network = MLPClassifier(
             (_HIDDEN_UNITS,),
             alpha=1e-3,
-            batch_size=min(_BATCH_ROWS, len(codes)),
+            batch_size=batch,
             learning_rate_init=0.005,
-            max_iter=max(_FEWEST_EPOCHS, _FEWEST_STEPS // math.ceil(len(codes) / _BATCH_ROWS)),
+            max_iter=max(_FEWEST_EPOCHS, _FEWEST_STEPS // math.ceil(len(codes) / batch)),
             random_state=0,
         ).fit(scaled.astype(np.float32), codes)
     (into, out_of), (hidden_biases, biases) = network.coefs_, network.intercepts_

@@ -1,7 +1,9 @@
 """JSON and JSON Lines."""
 
+import contextlib
 import itertools
 import json
+import operator
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -11,11 +13,9 @@ import msgspec
 from termbag.errors import DataError
 from termbag.sources.decoding import line_blocks, unix_lines, whole_text
 from termbag.sources.files import Source
-from termbag.sources.request import Page, Request, Summary, plain_name
+from termbag.sources.request import Choice, Page, Request, Summary, plain_name
 
-_decoder = msgspec.json.Decoder()
-
-Numbered = tuple[Sequence[Any], Sequence[int]]
+_ANY_RECORD = msgspec.json.Decoder()
 
 
 def _parse(text: str, name: str, first_line: int) -> Any:
@@ -32,46 +32,76 @@ def _parse(text: str, name: str, first_line: int) -> Any:
         ) from None
 
 
-def _line_records(blocks: Iterable[str], name: str) -> Iterator[Numbered]:
-    first_line = 1
-    for block in map(unix_lines, blocks):
-        count = block.count("\n") + (not block.endswith("\n"))
-        try:
-            records = _decoder.decode_lines(block)
-        except (ValueError, RecursionError):
-            records = []
-        if len(records) == count:
-            yield records, range(first_line, first_line + count)
-        else:
-            lines = [each for each in enumerate(block.split("\n"), first_line) if each[1].strip()]
-            yield [_parse(line, name, number) for number, line in lines], [n for n, _ in lines]
-        first_line += count
+class _Pager:
+    """Turns records into pages. The columns are every key that has been seen so far."""
+
+    def __init__(self, name: str, request: Request, row_word: str) -> None:
+        self._name, self._request, self._row_word = name, request, row_word
+        self._keys: dict[str, None] = {}
+        self._known: tuple[Choice, msgspec.json.Decoder[Any]] | None = None
+
+    def of_records(self, records: Sequence[Any], numbers: Sequence[int]) -> Page:
+        if set(map(type, records)) != {dict}:
+            column = self._request.text[0] if self._request.text else "text"
+            records = [each if isinstance(each, dict) else {column: each} for each in records]
+        self._keys.update(dict.fromkeys(itertools.chain.from_iterable(records)))
+        choice, columns, self._known = self._request.choose(list(self._keys), self._name), {}, None
+        for name in choice.names:
+            spellings = [
+                name,
+                *(key for key in self._keys if key != name and plain_name(key) == plain_name(name)),
+            ]
+            columns[name] = _column(records, spellings)
+        if len(set(map(plain_name, self._keys))) == len(self._keys):
+            with contextlib.suppress(ValueError):  # msgspec refuses a key with a quote in it
+                self._known = choice, _decoder_for(choice.names, self._keys)
+        return Page(choice, columns, numbers, self._row_word)
+
+    def of_lines(self, blocks: Iterable[str]) -> Iterator[Page]:
+        first = 1
+        for block in map(unix_lines, blocks):
+            numbers = range(first, first := first + block.count("\n") + (not block.endswith("\n")))
+            if self._known and (records := _one_a_line(self._known[1], block, len(numbers))):
+                choice = self._known[0]
+                fields = (
+                    (name, operator.attrgetter(f"f{at}")) for at, name in enumerate(choice.names)
+                )
+                yield Page(
+                    choice, {name: list(map(get, records)) for name, get in fields}, numbers, "line"
+                )
+            elif records := _one_a_line(_ANY_RECORD, block, len(numbers)):
+                yield self.of_records(records, numbers)
+            elif lines := {
+                at: line for at, line in enumerate(block.split("\n"), numbers[0]) if line.strip()
+            }:
+                yield self.of_records(
+                    [_parse(line, self._name, at) for at, line in lines.items()], list(lines)
+                )
 
 
-def _pages(
-    groups: Iterable[Numbered], name: str, request: Request, row_word: str
-) -> Iterator[Page]:
-    keys: dict[str, None] = {}
-    for given, numbers in groups:
-        if not given:
-            continue
-        records = given
-        if set(map(type, given)) != {dict}:
-            column = request.text[0] if request.text else "text"
-            records = [each if isinstance(each, dict) else {column: each} for each in given]
-        keys.update(dict.fromkeys(itertools.chain.from_iterable(records)))
-        spellings: dict[str, list[str]] = {}
-        for key in keys:
-            spellings.setdefault(plain_name(key), []).append(key)
-        choice = request.choose(list(keys), name)
-        columns = {key: _column(records, key, spellings[plain_name(key)]) for key in choice.names}
-        yield Page(choice, columns, numbers, row_word)
+def _decoder_for(wanted: list[str], keys: Iterable[str]) -> "msgspec.json.Decoder[Any]":
+    """Builds only the wanted values, which is twice as fast. It fails on a key that is new."""
+    names = {f"f{at}": key for at, key in enumerate(dict.fromkeys([*wanted, *keys]))}
+    fields: Any = [
+        (field, Any if key in wanted else msgspec.Raw, None) for field, key in names.items()
+    ]
+    return msgspec.json.Decoder(
+        msgspec.defstruct("Record", fields, rename=names, forbid_unknown_fields=True, gc=False)
+    )
 
 
-def _column(records: Sequence[dict[str, Any]], key: str, spellings: list[str]) -> list[Any]:
+def _one_a_line(decoder: "msgspec.json.Decoder[Any]", block: str, lines: int) -> list[Any] | None:
+    try:
+        records = decoder.decode_lines(block)
+    except (ValueError, RecursionError):
+        return None
+    return records if len(records) == lines else None
+
+
+def _column(records: Sequence[dict[str, Any]], spellings: list[str]) -> list[Any]:
     if len(spellings) == 1:
-        return [record.get(key) for record in records]
-    return [next((r[each] for each in [key, *spellings] if each in r), None) for r in records]
+        return list(map(dict.get, records, itertools.repeat(spellings[0])))
+    return [next((record[key] for key in spellings if key in record), None) for record in records]
 
 
 def read_json_lines(source: Source, request: Request, summary: Summary) -> Iterator[Page]:
@@ -79,9 +109,7 @@ def read_json_lines(source: Source, request: Request, summary: Summary) -> Itera
     first = next(blocks, "")
     if re.match(r"\s*\[\s*\{", first):  # one list of records, whatever the file's name says
         return read_json(source, request, summary)
-    return _pages(
-        _line_records(itertools.chain([first], blocks), source.name), source.name, request, "line"
-    )
+    return _Pager(source.name, request, "line").of_lines(itertools.chain([first], blocks))
 
 
 def _records_in(value: Any, request: Request) -> list[Any]:
@@ -107,5 +135,6 @@ def read_json(source: Source, request: Request, summary: Summary) -> Iterator[Pa
     except DataError as error:
         if getattr(error.__cause__, "msg", "") != "Extra data":
             raise
-        return _pages(_line_records([text], source.name), source.name, request, "line")
-    return _pages([(records, range(1, len(records) + 1))], source.name, request, "record")
+        return _Pager(source.name, request, "line").of_lines([text])
+    pager = _Pager(source.name, request, "record")
+    return iter([pager.of_records(records, range(1, len(records) + 1))] if records else [])
