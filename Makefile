@@ -1,5 +1,6 @@
 PYTHON ?= python3
-BOUNDS_CHECKED = tests/kernels tests/analysis tests/counting tests/sklearn_door/test_parity.py
+BOUNDS_CHECKED = tests/kernels tests/analysis tests/counting tests/tables tests/tasks \
+	tests/test_saving.py tests/sklearn_door/test_parity.py
 
 .PHONY: demo test lint
 

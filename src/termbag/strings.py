@@ -160,13 +160,14 @@ def _empty_table(capacity: int, size: int) -> intern.Table:
     if capacity > MOST_STRINGS:
         raise DataError(f"There are over {MOST_STRINGS // 4:,} distinct terms. Use hashing.")
     offsets, keys = np.empty(capacity + 1, np.int64), np.empty(2 * capacity + 2, np.int64)
-    offsets[0], keys[1] = 0, intern.NO_KEY
+    state = np.empty(1 + intern.WORK, np.int64)
+    offsets[0], keys[1], state[0] = 0, intern.NO_KEY, 0
     return intern.Table(
         np.zeros(2 * capacity, np.uint32),
         keys,
         np.empty(size + SLACK, np.uint8),
         offsets,
-        np.zeros(1 + intern.WORK, np.int64),
+        state,
         _SEED,
     )
 

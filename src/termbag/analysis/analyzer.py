@@ -50,13 +50,16 @@ class Analyzer:
         pattern = self.token_pattern
         return self.unit != "word" or pattern is None or character_run(pattern) is not None
 
-    def prepare(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+    def prepare(self, batches: Iterable[Batch]) -> Iterable[Batch]:
         """Do the work that needs the GIL, before the batches are shared among threads."""
+        return batches if self.scans else self._split_by_re(batches)
+
+    def _split_by_re(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+        find = re.compile(self.token_pattern or "").findall
         for batch in batches:
-            if self.scans or isinstance(batch, TokenLists):
+            if isinstance(batch, TokenLists):
                 yield batch
             else:
-                find = re.compile(self.token_pattern or "").findall
                 lists = map(find, map(self.normalizing.normalize, batch.to_list()))
                 yield from map(TokenLists.of, batched(lists, BATCH_TOKENS))
 

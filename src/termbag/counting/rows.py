@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from termbag.counting.shard import Shard
 from termbag.kernels.buffers import Int32s, Int64s
-from termbag.kernels.rows import fill_rows, longest_row
+from termbag.kernels.rows import differences, fill_rows, longest_row
 from termbag.kernels.scan import Stream
 from termbag.kernels.sorting import sorting_room
 from termbag.strings import Strings
@@ -105,7 +105,7 @@ def build_rows(
     def fill(number: int) -> int:
         stream, length_offsets, columns, _ = pieces[number]
         start, stop = first_rows[number], first_rows[number + 1]
-        np.subtract(length_offsets[1:], length_offsets[:-1], lengths[start:stop])
+        differences(length_offsets, lengths[start:])
         room = np.empty(sorting_room(row_bound(stream.offsets, len(stream.ids))), np.uint32)
         row_ends = indptr[start + 1 : stop + 1]
         return fill_rows(

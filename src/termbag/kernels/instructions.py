@@ -84,14 +84,14 @@ def load_padded(code: Code, source: Memory, at: Any, size: Any) -> Any:
     return code.context.make_tuple(builder, _PAIR, halves)
 
 
-@instruction(types.none)
-def copy_16_bytes(code: Code, target: Memory, to: Any, source: Memory, at: Any) -> None:
-    target.store(to, source.load(at, ir.VectorType(BYTE, 16)))
+def _copying(size: int) -> Any:
+    def copy_bytes(code: Code, target: Memory, to: Any, source: Memory, at: Any) -> None:
+        target.store(to, source.load(at, ir.VectorType(BYTE, size)))
+
+    return instruction(types.none)(copy_bytes)
 
 
-@instruction(types.none)
-def copy_64_bytes(code: Code, target: Memory, to: Any, source: Memory, at: Any) -> None:
-    target.store(to, source.load(at, ir.VectorType(BYTE, 64)))
+copy_16_bytes, copy_32_bytes, copy_64_bytes = map(_copying, (16, 32, 64))
 
 
 @instruction(types.none)

@@ -13,7 +13,7 @@ from termbag.kernels.buffers import Bytes, Int32s, Int64s, Numbers, UInt32s
 from termbag.kernels.instructions import (
     SLACK,
     choose,
-    copy_16_bytes,
+    copy_32_bytes,
     fold_multiply,
     load_64_bits,
     load_padded,
@@ -24,7 +24,7 @@ from termbag.kernels.jit import inline, kernel
 
 MISSING = -1
 BATCH = 256  # strings whose slots are fetched from memory together
-WORK = 3 * BATCH
+WORK = 4 * BATCH
 
 _INLINE = 16
 _LONG = -2 << 56  # no short key has 0xFE for its last byte
@@ -106,11 +106,11 @@ def _probe(
 @inline
 def copy_string(target: Bytes, to: int, source: Bytes, at: int, size: int) -> None:
     """Copy in wide pieces, which spill into the slack of both buffers."""
-    copy_16_bytes(target, to, source, at)
-    done = 16
+    copy_32_bytes(target, to, source, at)
+    done = 32
     while done < size:
-        copy_16_bytes(target, to + done, source, at + done)
-        done += 16
+        copy_32_bytes(target, to + done, source, at + done)
+        done += 32
 
 
 @inline
@@ -160,7 +160,7 @@ def intern_spans(
     n-grams and packed strings alike.
     """
     lows, highs, homes = table.state[1:], table.state[1 + BATCH :], table.state[1 + 2 * BATCH :]
-    mask = len(table.slots) - 1
+    longs, mask = table.state[1 + 3 * BATCH :], len(table.slots) - 1
     for first in range(0, count, BATCH):
         batch, spans, numbers = min(BATCH, count - first), edges[first * step :], ids[first:]
         for index in range(batch):
@@ -180,13 +180,21 @@ def intern_spans(
             difference = (table.keys[key] ^ lows[index]) | (table.keys[key + 1] ^ highs[index])
             homes[missed] = index
             missed += difference != 0
+        long_count = 0
         for miss in range(missed):
-            index = homes[miss]
-            if highs[index] == _UNHASHED:
-                start = spans[index * step]
-                low, high = _key(text, start, spans[index * step + reach] - gap - start, table.seed)
-                prefetch(table.slots, _home(table, _hash(low, high, table.seed)))
-                lows[index], highs[index] = low, high
+            longs[long_count] = homes[miss]
+            long_count += highs[homes[miss]] == _UNHASHED
+        for miss in range(long_count):
+            index = longs[miss]
+            start = spans[index * step]
+            low, high = _key(text, start, spans[index * step + reach] - gap - start, table.seed)
+            prefetch(table.slots, _home(table, _hash(low, high, table.seed)))
+            lows[index], highs[index] = low, high
+        for miss in range(long_count):
+            index = longs[miss]
+            entry = table.slots[_home(table, _hash(lows[index], highs[index], table.seed))] & mask
+            prefetch(table.keys, 2 * entry)
+            prefetch(table.data, table.offsets[max(entry - 1, 0)])
         for miss in range(missed):
             index = homes[miss]
             start = spans[index * step]

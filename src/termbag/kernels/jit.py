@@ -8,7 +8,6 @@ again. A `helper` or `inline` function is called from kernels. An `instruction` 
 import functools
 import inspect
 import logging
-import operator
 import os
 import threading
 from collections.abc import Callable
@@ -29,7 +28,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
-_DTYPE = operator.attrgetter("dtype")
 _log = logging.getLogger("termbag.compile")
 
 if hasattr(os, "register_at_fork"):
@@ -74,11 +72,12 @@ def kernel(function: Function, nogil: bool = True) -> Function:
     varying = [place for place, each in enumerate(parameters) if each.annotation == Numbers]
     compiled: dict[Any, Any] = {}  # it owns the machine code
     entries: dict[Any, Callable[..., Any]] = {}
-    pick = operator.itemgetter(*varying, *varying[:1]) if varying else None  # always gives a tuple
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
-        key = tuple(map(_DTYPE, pick(arguments))) if pick else None
+        key: Any = None
+        for place in varying:
+            key = key, arguments[place].dtype
         if (entry := entries.get(key)) is None:
             with global_compiler_lock:
                 if key not in compiled:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from termbag.kernels.buffers import Bytes, Int32s, Int64s, Numbers, UInt64s
 from termbag.kernels.instructions import (
+    SLACK,
     choose,
     copy,
     load_64_bits,
@@ -42,12 +43,11 @@ class Merged(NamedTuple):
 
 
 @inline
-def _sort_key(terms: Pool, index: int, depth: int, index_bits: int) -> int:
+def _prefix(terms: Pool, index: int, depth: int) -> int:
     start = terms.offsets[index] + depth
     size = terms.offsets[index + 1] - start
     present = choose(size >= 8, -1, (1 << (8 * size & 63)) - 1)
-    prefix = swap_bytes((load_64_bits(terms.data, start) + 0x0101010101010101) & present)
-    return int(prefix & -1 << index_bits | index)
+    return int(swap_bytes((load_64_bits(terms.data, start) + 0x0101010101010101) & present))
 
 
 @inline
@@ -61,7 +61,7 @@ def _note_ties(keys: UInt64s, ties: Int32s, count: int, depth: int, index_bits: 
 @kernel
 def make_sort_keys(terms: Pool, first: int, index_bits: int, keys: UInt64s) -> None:
     for at in range(len(keys)):
-        keys[at] = _sort_key(terms, first + at, 0, index_bits)
+        keys[at] = _prefix(terms, first + at, 0) & -1 << index_bits | first + at
 
 
 @kernel
@@ -69,30 +69,38 @@ def break_ties(
     terms: Pool, keys: UInt64s, index_bits: int, ties: Int32s, room: UInt64s
 ) -> tuple[int, int]:
     """Finish sorting keys that are in order of prefix. Count distinct terms and their bytes."""
-    step, index_mask = 8 - (index_bits >> 3), (1 << index_bits) - 1
-    _note_ties(keys, ties, len(keys), step, index_bits)
+    index_mask = (1 << index_bits) - 1
+    _note_ties(keys, ties, len(keys), 8 - (index_bits >> 3), index_bits)
     ties[0] = ties[len(keys)] = _DIFFERENT
-    at = distinct = size = 0
+    at = distinct = size = fetched = 0
     while at < len(keys):
+        if fetched < at + 2 * _AHEAD:  # the strings lie all over memory, so ask for them early
+            stop = min(at + 16 * _AHEAD, len(keys))
+            for coming in range(max(fetched, at), stop):
+                prefetch(terms.data, terms.offsets[keys[coming] & index_mask])
+            fetched = stop + 2 * _AHEAD * (stop == len(keys))
         depth = ties[at + 1]
         if depth > 0:
             count = 2
             while ties[at + count] == depth:
                 count += 1
+            # A few strings need only a few bits to tell them apart, which leaves more for their
+            # bytes.
+            bits = 8 if count <= 256 else index_bits
             for member in range(count):
-                room[member] = _sort_key(terms, keys[at + member] & index_mask, depth, index_bits)
+                index = keys[at + member] & index_mask
+                room[member] = _prefix(terms, index, depth) & -1 << bits | member
             if count == 2:  # the usual tie: one word, seen by two threads
                 swap = room[0] ^ -1 << 63 > room[1] ^ -1 << 63
                 room[0], room[1] = room[int(swap)], room[1 - swap]
             else:
                 sort(room, count)
+            _note_ties(room, ties[at:], count, depth + 8 - (bits >> 3), bits)
+            for member in range(count):
+                room[member] = keys[at + (room[member] & (1 << bits) - 1)]
             for member in range(count):
                 keys[at + member] = room[member]
-            _note_ties(room, ties[at:], count, depth + step, index_bits)
             continue
-        if at + 2 * _AHEAD < len(keys):
-            prefetch(terms.offsets, keys[at + 2 * _AHEAD] & index_mask)
-            prefetch(terms.data, terms.offsets[keys[at + _AHEAD] & index_mask])
         index, is_new = keys[at] & index_mask, ties[at] == _DIFFERENT
         distinct += is_new
         size += is_new * (terms.offsets[index + 1] - terms.offsets[index])
@@ -124,7 +132,7 @@ def join_equal(
         rank += is_new
         start = choose(is_new, end, start)
         end = start + size
-        if end + 16 <= limit:
+        if end + SLACK <= limit:
             copy_string(merged.data, start, terms.data, terms.offsets[index], size)
         else:  # the bytes from `limit` on are another thread's
             copy(merged.data, start, terms.data, terms.offsets[index], size)

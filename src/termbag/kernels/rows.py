@@ -23,6 +23,12 @@ def tally(stream: Stream, counts: Int64s, documents: Int64s, seen: Int64s) -> No
 
 
 @kernel
+def differences(offsets: Int64s, sizes: Int64s) -> None:
+    for row in range(len(offsets) - 1):
+        sizes[row] = offsets[row + 1] - offsets[row]
+
+
+@kernel
 def longest_row(offsets: Numbers) -> int:
     longest = 0
     for row in range(len(offsets) - 1):

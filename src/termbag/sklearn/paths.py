@@ -146,9 +146,10 @@ def plan_for(vectorizer: Any) -> Plan:
     """The plan for the settings as they are now: users may change them between calls."""
     settings, (seen, plan) = _read_settings(vectorizer), _latest[0]
     unchanged = all(map(operator.is_, settings, seen)) and _HOOKS.isdisjoint(vectorizer.__dict__)
-    if plan is None or not unchanged:
+    if plan is None or not unchanged or not private.has_checked_stop_words(vectorizer):
         plan = _new_plan(vectorizer)
-        if plan.path.name == "scanner" and not plan.own_decode and vectorizer.stop_words is None:
+        is_frozen = isinstance(vectorizer.stop_words, str | None)  # a list can change in place
+        if plan.path.name == "scanner" and not plan.own_decode and is_frozen:
             _latest[0] = settings, plan
     return plan
 

@@ -46,6 +46,11 @@ def check_vocabulary(vectorizer: Any) -> None:
     vectorizer._check_vocabulary()
 
 
+def has_checked_stop_words(vectorizer: Any) -> bool:
+    stop_words = vectorizer.stop_words
+    return stop_words is None or vectorizer.__dict__.get("_stop_words_id") == id(stop_words)
+
+
 def check_dtype(vectorizer: Any) -> None:
     vectorizer._check_params()
 
