@@ -103,7 +103,8 @@ def spell_numbers(numbers: NDArray[Any]) -> Strings:
 def _joined(items: Strings, lists: Lists, separator: str) -> Strings:
     joined = Picks(weave([separator, items]), lists.items.numbers).spelled()
     bounds = joined.offsets[lists.offsets]
-    return Strings.spans(joined.data, bounds[:-1] + 1, (np.diff(bounds) - 1).clip(0))
+    starts = np.minimum(bounds[:-1] + 1, bounds[1:])  # past the first separator, if there is one
+    return Strings.spans(joined.data, starts, bounds[1:] - starts)
 
 
 def _spell_lists(lists: Lists, dialect: Dialect) -> Strings:
