@@ -61,7 +61,7 @@ def test_files_by_name_and_open_files(write):
     [
         ("bare string", ValueError),
         (["aa", np.nan], ValueError),
-        (pd.Series(["aa", None]), ValueError),
+        (pd.Series(["aa", np.nan]), ValueError),
         (["aa", None], AttributeError),
         (["aa", 3], AttributeError),
         ([b"\xff"], UnicodeDecodeError),

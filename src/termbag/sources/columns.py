@@ -23,7 +23,7 @@ def arrow_column(column: Any) -> Any:
         stored = getattr(column, "array", column)
         column = stored.__arrow_array__() if "Arrow" in type(stored).__name__ else None
     elif library == "polars":
-        column = None if column.dtype.is_object() else column.to_arrow()
+        column = None if str(column.dtype) == "Object" else column.to_arrow()
     if isinstance(column, pa.Array):
         return pa.chunked_array([column])
     return column if isinstance(column, pa.ChunkedArray) else None

@@ -93,7 +93,7 @@ def _decoder_for(wanted: list[str], keys: Iterable[str]) -> "msgspec.json.Decode
 def _one_a_line(decoder: "msgspec.json.Decoder[Any]", block: str, lines: int) -> list[Any] | None:
     try:
         records = decoder.decode_lines(block)
-    except (ValueError, RecursionError):
+    except (msgspec.DecodeError, ValueError, RecursionError):
         return None
     return records if len(records) == lines else None
 
