@@ -20,6 +20,8 @@ ANALYSIS_HOOKS = (
 # With one of these overridden, only scikit-learn's own loop gives the user's answer.
 COUNTING_HOOKS = ("_count_vocab", "_limit_features", "_sort_features", "_get_hasher")
 
+_CSR_KINDS = {"sparray": scipy.sparse.csr_array, "spmatrix": scipy.sparse.csr_matrix}
+
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 
@@ -27,9 +29,10 @@ def validates_parameters(method: Method) -> Method:
     return cast(Method, base._fit_context(prefer_skip_nested_validation=True)(method))
 
 
-def csr_kind() -> Any:
-    wants_arrays = _config._get_threadlocal_config().get("sparse_interface") == "sparray"
-    return scipy.sparse.csr_array if wants_arrays else scipy.sparse.csr_matrix
+def csr_kind(unless_configured: Any = scipy.sparse.csr_matrix) -> Any:
+    """The class of results. scikit-learn has a setting for it from 1.9 on."""
+    interface: Any = _config._get_threadlocal_config().get("sparse_interface")
+    return _CSR_KINDS.get(interface, unless_configured)
 
 
 def check_ngram_range(vectorizer: Any) -> None:

@@ -53,7 +53,7 @@ class TfidfTransformer(parents.TfidfTransformer, auto_wrap_output_keys=None):  #
         matrix.check_format()  # the kernel trusts the indices
         rows = Rows(matrix.indptr, matrix.indices, matrix.data, _NO_LENGTHS, matrix.shape[1])
         _weigh(self, rows, formula, matrix.data)
-        kind = private.csr_kind()
+        kind = private.csr_kind(unless_configured=type(matrix))
         return matrix if isinstance(matrix, kind) else kind(matrix)
 
 
