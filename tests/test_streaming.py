@@ -5,8 +5,8 @@ from sklearn.datasets import load_svmlight_file
 from support import generated
 
 import termbag
-from termbag.sources import decoding, reading
-from termbag.sources.formats import grid
+from termbag.sources import decoding, gathering
+from termbag.sources.formats import cell_rows
 
 TEXTS = generated.prose(300, longest=400)
 LABELS = ["c", "a", "b"] * 100
@@ -16,8 +16,8 @@ LABELS = ["c", "a", "b"] * 100
 def corpus(write, monkeypatch):
     """A file that is read in several chunks."""
     monkeypatch.setattr(decoding, "_BLOCK", 20_000)
-    monkeypatch.setattr(grid, "_PAGE_CHARACTERS", 20_000)
-    monkeypatch.setattr(reading, "_CHUNK_CHARACTERS", 20_000)
+    monkeypatch.setattr(cell_rows, "_PAGE_CHARACTERS", 20_000)
+    monkeypatch.setattr(gathering, "_CHUNK_CHARACTERS", 20_000)
     name = write("in.csv", pd.DataFrame({"text": TEXTS, "label": LABELS}).to_csv(index=False))
     assert len(list(termbag.read(name).chunks())) > 5
     return name

@@ -106,6 +106,8 @@ def test_the_matrix_does_not_depend_on_threads_or_batches(settings, monkeypatch)
     twins.assert_same_bag(vectorize(iter(LARGE), **settings), expected)
     fitted = termbag.Vectorizer(threads=7, **settings).fit(iter(LARGE))
     twins.assert_same_bag(fitted.transform(LARGE), expected)
+    monkeypatch.setattr("termbag.sources.texts._LARGEST_BATCH", 100_000)
+    twins.assert_same_bag(fitted.fit(LARGE).transform(LARGE), expected)
     twins.assert_same_bag(pickle.loads(pickle.dumps(fitted)).transform(iter(LARGE)), expected)
 
 

@@ -25,6 +25,23 @@ def empty_places(count: int) -> Places:
     return Places(np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count, np.uint8))
 
 
+class NotTextError(TypeError):
+    """The item at `index` is not a str."""
+
+    def __init__(self, index: int, item: object) -> None:
+        super().__init__(f"Expected a string, not {item!r}.")
+        self.index, self.item = index, item
+
+
+def locate(items: tuple[Any, ...]) -> tuple[Places, int]:
+    """Where Python keeps these strings, for as long as the tuple lives, and their total size."""
+    places = empty_places(len(items))
+    size = locate_strings(id(items), id(str), places)
+    if size < 0:
+        raise NotTextError(~size, items[~size])
+    return places, size
+
+
 def running_total(sizes: NDArray[Any]) -> Int64s:
     """Offsets from sizes: 0, then each cumulative sum."""
     offsets = np.zeros(len(sizes) + 1, np.int64)
@@ -56,11 +73,7 @@ class Strings:
     @classmethod
     def of(cls, strings: Iterable[str]) -> Self:
         items = tuple(strings)
-        places = empty_places(len(items))
-        size = locate_strings(id(items), id(str), places)
-        if size < 0:
-            raise TypeError(f"Expected a string, not {items[~size]!r}.")
-        return cls.encode(places, size)
+        return cls.encode(*locate(items))
 
     @classmethod
     def encode(cls, places: Places, size: int) -> Self:

@@ -125,6 +125,19 @@ def test_the_only_column_is_the_text_whatever_it_holds(write):
     ]
 
 
+def test_a_row_that_says_text_is_not_taken_for_the_header(write):
+    assert list(termbag.read(write("x.csv", "word\nfirst\ntext\nlast\n"))) == [
+        "first",
+        "text",
+        "last",
+    ]
+    assert (
+        next(iter(termbag.read(write("x.csv", "text\nmore, text\nend\nof it\n")))) == "more, text"
+    )
+    titled = termbag.read(write("x.csv", "My notes\n\ntext\nfirst\n"))
+    assert (list(titled), "header on line 3" in str(titled.summary)) == (["first"], True)
+
+
 def test_several_columns_are_joined(write):
     name = write("x.csv", "key,title,body\nk,Big,news\nm,,more\n")
     expected = [["k", "Big\n\nnews", None], ["m", "more", None]]
@@ -188,6 +201,8 @@ def test_the_summary_says_what_was_read(command, write):
         ("x.csv", "id,text,label\n1,a,b\n2,c\n", "x.csv, line 3: the row has 2 cells"),
         ("x.csv", "Title\na;b\n1;x\n2;y\n", "no column named 'text'. Its columns are 'a', 'b'"),
         ("x.csv", "a,b\n1,x,y\n2,y,z\n", "no column named 'text'. Its columns are 'a', 'b'"),
+        ("x.csv", "id,type,body\n\n1,text,hi\n2,text,yo\n", "columns are 'id', 'type', 'body'"),
+        ("x.csv", ",type,body\n0,text,hi\n1,image,yo\n", "columns are 'type', 'body'"),
         ("x.csv", "text,text\na,b\n", "2 columns named 'text'"),
         ("x.csv", "text\ncafé naïve\n".encode() + b"bad \xff\n", "x.csv, line 3: the bytes ff"),
         ("x.csv.gz", gzip.compress(CLEAN.encode())[:-9], "x.csv.gz is truncated"),

@@ -24,8 +24,10 @@ def _print_matrix(bag: "Bag", long: bool, transpose: bool, flags: dict[str, Any]
     elif long:
         session.show(grid.long(), flags)
     else:
-        preview = grid.preview(session.screen_rows(flags), display.terminal_width(), bag.describe())
-        print(display.as_text(preview))
+        width = session.screen_width()
+        print(
+            display.as_text(grid.preview(session.screen_rows(flags), width, bag.describe()), width)
+        )
 
 
 def _write_on_cluster(vectorizer: "termbag.Vectorizer", long: bool, flags: dict[str, Any]) -> None:
@@ -37,9 +39,9 @@ def _write_on_cluster(vectorizer: "termbag.Vectorizer", long: bool, flags: dict[
         )
     with dask.connect(flags["scheduler"]), session.reading({**flags, "output": None}) as documents:
         parts = dask.Partitions.of(documents)
-        dask.write_parquet(
-            vectorizer if flags["model"] else dask.fit(vectorizer, parts), parts, folder, long=long
-        )
+        if not flags["model"]:
+            dask.fit(vectorizer, parts)
+        dask.write_parquet(vectorizer, parts, folder, long=long)
     session.say_wrote(folder, documents.summary.documents, vectorizer)
 
 
@@ -55,8 +57,7 @@ def matrix(transpose: bool, long: bool, **flags: Any) -> None:
     """Make a document-term matrix.
 
     -o writes .csv, .tsv, .jsonl, .xlsx, .parquet, .npz, .mtx or .svmlight. Parquet and svmlight are
-    written as the input is read, so they suit any size. With --scheduler, -o is a folder of
-    Parquet.
+    written as the input is read, so they suit any size. With --scheduler, -o names a folder.
 
     \b
     Examples:
@@ -78,9 +79,9 @@ def matrix(transpose: bool, long: bool, **flags: Any) -> None:
         return
     with session.reading(flags, MATRIX_SUFFIXES) as documents:
         if streams:
-            (vectorizer if model else vectorizer.fit(documents)).write_matrix(
-                documents, output, long=long
-            )
+            if not model:
+                vectorizer.fit(documents)
+            vectorizer.write_matrix(documents, output, long=long)
         else:
             bag = vectorizer.transform(documents) if model else vectorizer.fit_transform(documents)
             if output:

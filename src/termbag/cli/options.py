@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 Function = TypeVar("Function", bound=Callable[..., Any])
 Decorator = Callable[[Function], Function]
 
+_ON_IN_SOME_TASKS = ("phrases", "drop_numbers")
 _READING = {
     "text": ("COLUMN", "A table's text column. Repeat the flag to join several."),
     "id": ("COLUMN", "Its column of ids."),
@@ -90,20 +91,10 @@ def settings(*groups: str) -> Decorator[Any]:
     def flag(field: dataclasses.Field[Any]) -> Decorator[Any]:
         shape, heading = field.metadata["shape"], field.metadata["group"].capitalize()
         if shape is None:
+            details = {"cls": Flag, "heading": heading, "help": field.metadata["about"]}
             spelled = field.name.replace("_", "-")
-            names = (
-                f"--{spelled}/--no-{spelled}"
-                if field.name in ("phrases", "drop_numbers")
-                else f"--{spelled}"
-            )
-            return click.option(
-                names,
-                cls=Flag,
-                heading=heading,
-                is_flag=True,
-                default=None,
-                help=field.metadata["about"],
-            )
+            negation = f"/--no-{spelled}" if field.name in _ON_IN_SOME_TASKS else ""
+            return click.option(f"--{spelled}{negation}", is_flag=True, default=None, **details)
         kind = _number if shape in ("N", "X", "N|SHARE") else str
         return _flag(field.name, heading, shape, field.metadata["about"], type=kind)
 
@@ -150,21 +141,19 @@ def top(default: int | None, about: str) -> Decorator[Any]:
     )
 
 
-def given_settings(options: dict[str, Any]) -> dict[str, Any]:
+def given_settings(flags: dict[str, Any]) -> dict[str, Any]:
     """The settings that the user gave, so that a task's own defaults hold for the rest."""
     return {
-        name: options[name]
-        for name in Settings.__dataclass_fields__
-        if options.get(name) is not None
+        name: flags[name] for name in Settings.__dataclass_fields__ if flags.get(name) is not None
     }
 
 
-def task_arguments(options: dict[str, Any]) -> dict[str, Any]:
-    chosen = options.get("language")
-    return given_settings(options) | ({} if chosen is None else {"language": chosen})
+def task_arguments(flags: dict[str, Any]) -> dict[str, Any]:
+    chosen = flags.get("language")
+    return given_settings(flags) | ({} if chosen is None else {"language": chosen})
 
 
-def open_inputs(paths: Iterable[str], options: dict[str, Any]) -> "Files":
+def open_inputs(paths: Iterable[str], flags: dict[str, Any]) -> "Files":
     from termbag.sources.reading import read
 
-    return read(paths, **{name: options.get(name) for name in _READING})
+    return read(paths, **{name: flags.get(name) for name in _READING})

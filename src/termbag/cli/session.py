@@ -18,24 +18,25 @@ if TYPE_CHECKING:
     from termbag.vectorizer import Vectorizer
 
 _FEWEST_ROWS = 20
+_PIPE_WIDTH = 2000
 _OTHER_INPUTS = ("model", "against", "queries", "vocabulary", "stop_words_file")
 
 
-def check_output(options: dict[str, Any], suffixes: Collection[str] | None = None) -> None:
+def check_output(flags: dict[str, Any], suffixes: Collection[str] | None = None) -> None:
     """Refuse a bad output path before any work is done."""
-    if (output := options.get("output")) is None:
+    if (output := flags.get("output")) is None:
         return
     from termbag.tables import writers
 
-    if "layout" in options or suffixes:
+    if "layout" in flags or suffixes:
         suffix = writers.format_of(output, suffixes or writers.TABLE_SUFFIXES)
-        if options.get("layout") not in (None, suffix):
+        if flags.get("layout") not in (None, suffix):
             raise SettingError(
                 f"--format is for printing; {output} is written as .{suffix}. Drop it."
             )
     if not os.path.isdir(folder := os.path.dirname(output) or "."):
         raise OutputError(f"Cannot write {output}: there is no folder {folder}. Make it first.")
-    named = [*options.get("inputs", ()), *(options.get(name) for name in _OTHER_INPUTS)]
+    named = [*flags.get("inputs", ()), *(flags.get(name) for name in _OTHER_INPUTS)]
     for path in filter(None, named):
         if os.path.exists(output) and os.path.exists(path) and os.path.samefile(path, output):
             raise SettingError(
@@ -44,25 +45,25 @@ def check_output(options: dict[str, Any], suffixes: Collection[str] | None = Non
 
 
 @contextlib.contextmanager
-def reading(options: dict[str, Any], suffixes: Collection[str] | None = None) -> Iterator["Files"]:
+def reading(flags: dict[str, Any], suffixes: Collection[str] | None = None) -> Iterator["Files"]:
     """The command's input. Afterwards, a line on standard error says what was read."""
-    check_output(options, suffixes)
-    documents = open_inputs(options["inputs"], options)
+    check_output(flags, suffixes)
+    documents = open_inputs(flags["inputs"], flags)
     with console.progress(documents.summary.progress):
         yield documents
     if documents.summary.files:
         console.say(str(documents.summary))
 
 
-def load(path: str, kind: str, options: dict[str, Any]) -> Any:
+def load(path: str, kind: str, flags: dict[str, Any]) -> Any:
     """Open a saved file, whose own settings then hold."""
     from termbag.loading import load
 
-    if given := task_arguments(options).keys() - {"threads"}:
+    if given := task_arguments(flags).keys() - {"threads"}:
         raise SettingError(
             f"{path} has its own settings, so {min(given)}=VALUE cannot apply. Drop it."
         )
-    loaded = load(path, threads=options.get("threads"))
+    loaded = load(path, threads=flags.get("threads"))
     if (found := type(loaded).__name__.lower()) != kind:
         raise DataError(f"{path} holds a saved {found}, and this command needs a saved {kind}.")
     return loaded
@@ -73,14 +74,19 @@ def say_wrote(path: str, documents: int, vectorizer: "Vectorizer") -> None:
     console.say(f"Wrote {path}: {shape}, {vectorizer.settings.weighting}.")
 
 
-def prints_table(options: dict[str, Any]) -> bool:
-    layout = options["layout"] or ("table" if sys.stdout.isatty() else "csv")
-    return options["output"] is None and layout == "table"
+def prints_table(flags: dict[str, Any]) -> bool:
+    layout = flags["layout"] or ("table" if sys.stdout.isatty() else "csv")
+    return flags["output"] is None and layout == "table"
 
 
-def screen_rows(options: dict[str, Any]) -> int | None:
+def screen_rows(flags: dict[str, Any]) -> int | None:
     """How many rows to show: all if a table was asked for, or else what the terminal holds."""
-    return None if options["layout"] else max(shutil.get_terminal_size().lines - 4, _FEWEST_ROWS)
+    return None if flags["layout"] else max(shutil.get_terminal_size().lines - 4, _FEWEST_ROWS)
+
+
+def screen_width() -> int:
+    """A table that goes to a pipe or a file is hardly cut."""
+    return shutil.get_terminal_size((_PIPE_WIDTH, 24)).columns
 
 
 def print_lines(lines: Iterable[bytes]) -> None:
@@ -91,16 +97,16 @@ def print_lines(lines: Iterable[bytes]) -> None:
     sys.stdout.buffer.flush()
 
 
-def show(table: "Table", options: dict[str, Any]) -> None:
+def show(table: "Table", flags: dict[str, Any]) -> None:
     from termbag.tables import display, writers
 
     if table.note:
         console.say(table.note)
-    if options["output"] is not None:
-        table.write(options["output"])
-    elif prints_table(options):
-        preview = table.preview(screen_rows(options))
+    if flags["output"] is not None:
+        table.write(flags["output"])
+    elif prints_table(flags):
+        preview = table.preview(screen_rows(flags))
         hint = "--format table shows all." if len(preview.columns[0]) < len(table) else ""
-        print(display.as_text(preview._replace(note=hint)))
+        print(display.as_text(preview._replace(note=hint), screen_width()))
     else:
-        print_lines(writers.table_lines([table], options["layout"] or "csv"))
+        print_lines(writers.table_lines([table], flags["layout"] or "csv"))

@@ -1,5 +1,6 @@
 """The passes over a corpus: list its tokens, learn its terms, count known terms, or do both."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
@@ -12,7 +13,7 @@ from termbag.counting.rows import Piece, Rows, build_rows
 from termbag.counting.shard import RunningTotal, Shard, merge
 from termbag.kernels.buffers import Int32s, Int64s
 from termbag.kernels.scan import Stream
-from termbag.sources.texts import Batch
+from termbag.sources.texts import Batch, bounded
 from termbag.strings import Strings, number_distinct, running_total
 from termbag.threads import in_parallel, share_count
 
@@ -45,7 +46,8 @@ def all_tokens(batches: Iterable[Batch], analyzer: Analyzer, threads: int | None
 def learn_terms(batches: Iterable[Batch], analyzer: Analyzer, threads: int | None) -> Shard:
     """Gather statistics and keep no rows, so that memory does not grow with the text."""
     total = RunningTotal(threads)
-    for shard in _analyze(batches, analyzer, threads, Shard.of):
+    pieces = itertools.chain.from_iterable(map(bounded, batches))
+    for shard in _analyze(pieces, analyzer, threads, Shard.of):
         total.add(shard)
     return total.shard()
 

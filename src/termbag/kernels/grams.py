@@ -6,7 +6,7 @@ These kernels stop and resume as the scanner does.
 from termbag.kernels.buffers import Bytes, Int32s, Int64s, UInt32s
 from termbag.kernels.fold import MARGIN, NO_ROOM, FoldTable
 from termbag.kernels.instructions import copy_64_bytes
-from termbag.kernels.intern import Table, copy_string, intern_spans
+from termbag.kernels.intern import Spans, Table, copy_string, intern_spans
 from termbag.kernels.jit import helper, inline, kernel
 from termbag.kernels.scan import (
     DONE,
@@ -33,7 +33,7 @@ def _intern_grams(
         count = units - n + 1
         if end + count > len(ids):
             return STREAM_FULL
-        if not intern_spans(table, text, bounds, count, 1, n, gap, ids[end:]):
+        if not intern_spans(table, Spans(text, bounds, 1, n, gap), count, ids[end:]):
             return TABLE_FULL
         end += count
     return end

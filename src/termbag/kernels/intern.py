@@ -4,7 +4,7 @@ A string of up to 16 bytes is its own key: two integers, padded with a byte that
 A longer one is keyed by its length and a hash of every byte, and is then compared in full.
 A slot is 32 bits: the string's number plus one, under as many bits of its hash as are left over.
 Slots are probed linearly and are never more than half full. The seed is random, so no text can be
-written to collide. A table holds fewer than 2**31 strings.
+written to collide. A table holds at most 2**30 strings.
 """
 
 from typing import NamedTuple
@@ -149,65 +149,98 @@ def _add(table: Table, low: int, high: int, text: Bytes, start: int, size: int) 
     return int(number)
 
 
-@inline
-def intern_spans(
-    table: Table, text: Bytes, edges: Numbers, count: int, step: int, reach: int, gap: int,
-    ids: Int32s,
-) -> bool:  # fmt: skip
-    """Number `count` strings into `ids`, adding the new ones. Return False if the table fills up.
+class Spans(NamedTuple):
+    """String i runs from `edges[i * step]` to `edges[i * step + reach] - gap` in `text`.
 
-    String i runs from `edges[i * step]` to `edges[i * step + reach] - gap`, which describes words,
-    n-grams and packed strings alike.
+    That describes words, n-grams and packed strings alike.
     """
-    lows, highs, homes = table.state[1:], table.state[1 + BATCH :], table.state[1 + 2 * BATCH :]
-    longs, mask = table.state[1 + 3 * BATCH :], len(table.slots) - 1
+
+    text: Bytes
+    edges: Numbers
+    step: int
+    reach: int
+    gap: int
+
+
+class _Work(NamedTuple):
+    lows: Int64s
+    highs: Int64s
+    places: Int64s  # first each string's slot, and then a list of strings
+    long_ones: Int64s
+
+
+@inline
+def _span(spans: Spans, index: int) -> tuple[int, int]:
+    start = spans.edges[index * spans.step]
+    return start, spans.edges[index * spans.step + spans.reach] - spans.gap - start
+
+
+@inline
+def _try_first_slots(
+    table: Table, spans: Spans, first: int, count: int, work: _Work, ids: Int32s
+) -> int:
+    """Most strings are short and in their first slot. List the others, and return how many.
+
+    Each loop asks memory for what the next one needs, and none of them branches.
+    """
+    for index in range(count):
+        start, size = _span(spans, first + index)
+        low, high = load_padded(spans.text, start, min(size, _INLINE))
+        work.lows[index], work.highs[index] = low, choose(size > _INLINE, _UNHASHED, high)
+        work.places[index] = home = _home(table, _hash(low, high, table.seed))
+        prefetch(table.slots, home)
+    for index in range(count):
+        entry = table.slots[work.places[index]] & (len(table.slots) - 1)
+        prefetch(table.keys, 2 * entry)
+        ids[index] = entry - 1
+    missed = 0
+    for index in range(count):
+        low, high = table.keys[2 * ids[index] + 2], table.keys[2 * ids[index] + 3]
+        is_wrong = (low ^ work.lows[index]) | (high ^ work.highs[index]) != 0
+        work.places[missed] = index
+        missed += is_wrong
+    return missed
+
+
+@inline
+def _key_long_ones(table: Table, spans: Spans, first: int, missed: int, work: _Work) -> None:
+    count = 0
+    for miss in range(missed):
+        work.long_ones[count] = work.places[miss]
+        count += work.highs[work.places[miss]] == _UNHASHED
+    for at in range(count):
+        index = work.long_ones[at]
+        start, size = _span(spans, first + index)
+        work.lows[index], work.highs[index] = low, high = _key(spans.text, start, size, table.seed)
+        work.long_ones[at] = home = _home(table, _hash(low, high, table.seed))
+        prefetch(table.slots, home)
+    for at in range(count):
+        entry = table.slots[work.long_ones[at]] & (len(table.slots) - 1)
+        prefetch(table.keys, 2 * entry)
+        prefetch(table.data, table.offsets[max(entry - 1, 0)])
+
+
+@inline
+def intern_spans(table: Table, spans: Spans, count: int, ids: Int32s) -> bool:
+    """Number the strings into `ids`, adding the new ones. Return False if the table fills up."""
+    room = table.state[1:]
+    work = _Work(room, room[BATCH:], room[2 * BATCH :], room[3 * BATCH :])
     for first in range(0, count, BATCH):
-        batch, spans, numbers = min(BATCH, count - first), edges[first * step :], ids[first:]
-        for index in range(batch):
-            start = spans[index * step]
-            size = spans[index * step + reach] - gap - start
-            low, high = load_padded(text, start, min(size, _INLINE))
-            lows[index], highs[index] = low, choose(size > _INLINE, _UNHASHED, high)
-            homes[index] = home = _home(table, _hash(low, high, table.seed))
-            prefetch(table.slots, home)
-        for index in range(batch):
-            entry = table.slots[homes[index]] & mask
-            prefetch(table.keys, 2 * entry)
-            numbers[index] = entry - 1
-        missed = 0
-        for index in range(batch):
-            key = 2 * numbers[index] + 2
-            difference = (table.keys[key] ^ lows[index]) | (table.keys[key + 1] ^ highs[index])
-            homes[missed] = index
-            missed += difference != 0
-        long_count = 0
+        missed = _try_first_slots(table, spans, first, min(BATCH, count - first), work, ids[first:])
+        _key_long_ones(table, spans, first, missed, work)
         for miss in range(missed):
-            longs[long_count] = homes[miss]
-            long_count += highs[homes[miss]] == _UNHASHED
-        for miss in range(long_count):
-            index = longs[miss]
-            start = spans[index * step]
-            low, high = _key(text, start, spans[index * step + reach] - gap - start, table.seed)
-            prefetch(table.slots, _home(table, _hash(low, high, table.seed)))
-            lows[index], highs[index] = low, high
-        for miss in range(long_count):
-            index = longs[miss]
-            entry = table.slots[_home(table, _hash(lows[index], highs[index], table.seed))] & mask
-            prefetch(table.keys, 2 * entry)
-            prefetch(table.data, table.offsets[max(entry - 1, 0)])
-        for miss in range(missed):
-            index = homes[miss]
-            start = spans[index * step]
-            size = spans[index * step + reach] - gap - start
-            numbers[index] = _add(table, lows[index], highs[index], text, start, size)
-            if numbers[index] == MISSING:
+            index = work.places[miss]
+            start, size = _span(spans, first + index)
+            number = _add(table, work.lows[index], work.highs[index], spans.text, start, size)
+            if number == MISSING:
                 return False
+            ids[first + index] = number
     return True
 
 
 @kernel
 def intern_packed(table: Table, data: Bytes, offsets: Int64s, ids: Int32s) -> bool:
-    return intern_spans(table, data, offsets, len(offsets) - 1, 1, 1, 0, ids)
+    return intern_spans(table, Spans(data, offsets, 1, 1, 0), len(offsets) - 1, ids)
 
 
 @kernel

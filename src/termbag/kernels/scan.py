@@ -11,7 +11,7 @@ from termbag.kernels.blocks import BLOCK, PUNCTUATION, SPACE, word_mask
 from termbag.kernels.buffers import Bytes, Int32s, Int64s, UInt32s
 from termbag.kernels.fold import UNKNOWN_CHARACTERS, FoldTable, fold_text
 from termbag.kernels.instructions import bytes_at, count_ones, prefetch, shift_right, trailing_zeros
-from termbag.kernels.intern import Table, intern_spans
+from termbag.kernels.intern import Spans, Table, intern_spans
 from termbag.kernels.jit import helper, inline, kernel
 from termbag.kernels.texts import Places
 
@@ -117,7 +117,7 @@ def scan_words(
         if base + words > len(stream.ids):
             return first, STREAM_FULL
         ids = stream.ids[base:]
-        if not intern_spans(table, scratch.folded, scratch.edges, words, 2, 1, 0, ids):
+        if not intern_spans(table, Spans(scratch.folded, scratch.edges, 2, 1, 0), words, ids):
             return first, TABLE_FULL
         if phrases:
             _mark_phrases(scratch, words, ids)

@@ -14,7 +14,8 @@ from termbag.errors import InputTypeError
 from termbag.sklearn import private
 from termbag.sources.batching import BATCH_CHARACTERS, BATCH_TOKENS, batched
 from termbag.sources.columns import arrow_batches, is_table
-from termbag.sources.texts import Batch, NotTextError, Texts, TokenLists
+from termbag.sources.texts import Batch, Texts, TokenLists
+from termbag.strings import NotTextError
 
 _HOOKS = frozenset({"decode", *private.ANALYSIS_HOOKS, *private.COUNTING_HOOKS})
 _SPLITTING_HOOKS = frozenset({"decode", "build_preprocessor", "build_tokenizer"})
@@ -132,7 +133,7 @@ def _new_plan(vectorizer: Any) -> Plan:
         bool(vectorizer.lowercase),
         None if callable(accents) else accents,
         vectorizer.token_pattern if isinstance(vectorizer.token_pattern, str) else None,
-        frozenset(vectorizer.get_stop_words() or () if has_stop_words else ()),
+        frozenset((has_stop_words and vectorizer.get_stop_words()) or ()),
         tuple(vectorizer.ngram_range or ()),
         vectorizer.dtype,
     )

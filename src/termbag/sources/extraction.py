@@ -1,15 +1,16 @@
 """From one source to its documents, whatever its format."""
 
-import dataclasses
 import importlib
 import re
 from collections.abc import Iterator
 from typing import Any
 
+from termbag.errors import DataError
 from termbag.sources.columns import arrow_batches
-from termbag.sources.decoding import line_blocks, unix_lines, whole_text
+from termbag.sources.decoding import BinaryFileError, line_blocks, unix_lines, whole_text
 from termbag.sources.documents import Chunk
 from termbag.sources.files import Source
+from termbag.sources.gathering import Loose
 from termbag.sources.request import Page, Request, Summary
 from termbag.sources.splitting import Parts, paragraphs_of, split_paragraphs, split_plain
 from termbag.sources.texts import Batch, Texts
@@ -43,7 +44,7 @@ def _reader(place: str) -> Any:
     return getattr(importlib.import_module(f"termbag.sources.formats.{module}"), function)
 
 
-def format_of(source: Source, request: Request) -> str:
+def _format_of(source: Source, request: Request) -> str:
     """The format given, or the one in the name, or else the one that the content shows."""
     if request.input_format:
         return request.input_format
@@ -59,10 +60,6 @@ def format_of(source: Source, request: Request) -> str:
         r"[,;\t|]", start.partition(b"\n")[0].decode(errors="replace").replace('"', "")
     )
     return "csv" if request.text or (len(cells) > 1 and request.is_header(cells)) else "text"
-
-
-def has_rows(file_format: str) -> bool:
-    return file_format in _TABLE_READERS
 
 
 def _page_batch(page: Page, name: str) -> Batch:
@@ -83,11 +80,9 @@ def _page_batch(page: Page, name: str) -> Batch:
     return Texts.of("\n\n".join(filter(None, row)) for row in rows)
 
 
-def table_chunks(
+def _table_chunks(
     source: Source, file_format: str, request: Request, summary: Summary
 ) -> Iterator[Chunk]:
-    if source.label and request.label == "folder":
-        request = dataclasses.replace(request, label=None)
     rows_done = 0
     for page in _reader(_TABLE_READERS[file_format])(source, request, summary):
         summary.columns.update(dict.fromkeys(page.choice.texts))
@@ -99,9 +94,7 @@ def table_chunks(
         if labels is None and source.label:
             labels = [source.label] * len(batch)
         chunk = Chunk(batch, ids, labels)
-        yield (
-            chunk if request.split is None else _split_rows(chunk, request.split, source, rows_done)
-        )
+        yield _split_rows(chunk, request.split or "file", source, rows_done)
         rows_done += len(batch)
 
 
@@ -118,7 +111,7 @@ def _split_rows(chunk: Chunk, split: str, source: Source, rows_done: int) -> Chu
     return Chunk(Texts.of(texts), ids, chunk.labels and [chunk.labels[row] for row in rows])
 
 
-def prose_parts(
+def _prose_parts(
     source: Source, file_format: str, split: str, request: Request, summary: Summary
 ) -> Iterator[Parts]:
     if file_format != "text":
@@ -132,3 +125,39 @@ def prose_parts(
     else:
         blocks = map(unix_lines, line_blocks(source, request.encoding, summary))
         yield from split_plain(blocks, split, source.id)
+
+
+def _refuse_misfits(source: Source, file_format: str, request: Request) -> None:
+    if request.select and file_format != "html":
+        raise DataError(f"select=CSS narrows a web page, and {source.name} is not one. Drop it.")
+    if (column := request.label or request.id) and file_format not in _TABLE_READERS:
+        raise DataError(
+            f"{source.name} is not a table, so it has no column {column!r}. Give a table, or a "
+            "folder with a subfolder for each label."
+        )
+
+
+def documents_in(
+    source: Source, is_alone: bool, request: Request, summary: Summary
+) -> Iterator[Chunk | Loose]:
+    """`is_alone` says that this is the only file. In a folder, one that is not text is skipped."""
+    file_format, parts = _format_of(source, request), 0
+    if not source.in_folder:
+        _refuse_misfits(source, file_format, request)
+    if file_format in _TABLE_READERS:
+        yield from _table_chunks(source, file_format, request, summary)
+        summary.files += 1
+        return
+    is_numbered = is_alone and not request.split and file_format == "text"
+    split = request.split or ("line" if is_numbered else "paragraph" if is_alone else "file")
+    try:
+        if file_format in ("zip", "tar"):
+            raise BinaryFileError(f"{source.name} is an archive inside another input.")
+        for texts, ids in _prose_parts(source, file_format, split, request, summary):
+            yield Loose(texts, None if is_numbered else ids, [source.label] * len(texts))
+            parts += 1
+        summary.files += 1
+    except BinaryFileError:
+        if parts or not source.in_folder:
+            raise
+        summary.skipped.append(source.name)

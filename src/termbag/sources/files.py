@@ -109,8 +109,9 @@ class Source:
                 yield io.BufferedReader(_Expanding(expanded, self))
 
     def whole(self) -> io.BytesIO:
+        expected = LARGEST_TEXT if self.compression else self.size
         with self.open() as stream:
-            content = b"" if self.size > LARGEST_TEXT else stream.read(LARGEST_TEXT + 1)
+            content = b"" if self.size > LARGEST_TEXT else stream.read(expected + 1)
         if max(self.size, len(content)) > LARGEST_TEXT:
             raise DataError(
                 f"{self.name} is past the limit of {LARGEST_TEXT:,} bytes. Split it up."

@@ -9,41 +9,13 @@ from typing import Self
 from termbag.errors import DataError, InputTypeError, MissingInputError
 from termbag.settings import checked, one_of
 from termbag.sources import extraction, files, streams
-from termbag.sources.decoding import BinaryFileError
 from termbag.sources.documents import Chunk, Documents, Label
 from termbag.sources.files import Source
+from termbag.sources.gathering import Loose, gathered
 from termbag.sources.request import FORMATS, SPLITS, Request, Summary
-from termbag.sources.texts import Texts
 from termbag.wording import listing
 
 PathLike = str | os.PathLike[str]
-
-_CHUNK_CHARACTERS = 1 << 23
-
-
-class _Gathering:
-    """Small documents on their way to becoming one chunk."""
-
-    def __init__(self) -> None:
-        self.texts: list[str] = []
-        self.ids: list[str | None] = []
-        self.labels: list[Label] = []
-        self.size = 0
-
-    def add(
-        self, texts: Sequence[str], ids: Sequence[str | None] | None, labels: Sequence[Label] | None
-    ) -> None:
-        self.texts += texts
-        self.ids += ids or [None] * len(texts)
-        self.labels += labels or [None] * len(texts)
-        self.size += sum(map(len, texts)) + 64 * len(texts)
-
-    def flush(self) -> Iterator[Chunk]:
-        if self.texts:
-            ids, labels = (names if any(names) else None for names in (self.ids, self.labels))
-            chunk = Chunk(Texts.of(self.texts), ids, labels)
-            self.texts, self.ids, self.labels, self.size = [], [], [], 0
-            yield chunk
 
 
 class Files(Documents):
@@ -90,7 +62,7 @@ class Files(Documents):
     def chunks_of(self, sources: list[Source]) -> Iterator[Chunk]:
         summary = self.summary
         summary.bytes_in_all = sum(source.size for source in sources)
-        for chunk in self._gathered(sources):
+        for chunk in gathered(self._pieces(sources)):
             summary.documents += len(chunk.batch)
             summary.empty += chunk.batch.count_empty()
             yield chunk
@@ -130,61 +102,12 @@ class Files(Documents):
                 yield source
             self.summary.bytes_done += source.size
 
-    def _gathered(self, sources: list[Source]) -> Iterator[Chunk]:
-        gathering = _Gathering()
+    def _pieces(self, sources: list[Source]) -> Iterator[Chunk | Loose]:
         for source in self._unpacked(sources):
-            request = self.request
+            request, is_alone = self.request, len(self.inputs) == 1 and not source.in_folder
             if source.encoding and not request.encoding and _is_encoding(source.encoding):
                 request = dataclasses.replace(request, encoding=source.encoding)
-            file_format = extraction.format_of(source, request)
-            try:
-                self._refuse_misfits(source, file_format)
-                if extraction.has_rows(file_format):
-                    for chunk in extraction.table_chunks(
-                        source, file_format, request, self.summary
-                    ):
-                        is_small = isinstance(chunk.batch, Texts) and chunk.batch.size < 1 << 16
-                        if is_small:
-                            gathering.add(chunk.batch.to_list(), chunk.ids, chunk.labels)
-                        if not is_small or gathering.size > _CHUNK_CHARACTERS:
-                            yield from gathering.flush()
-                        if not is_small:
-                            yield chunk
-                else:
-                    alone = len(self.inputs) == 1 and not source.in_folder
-                    numbered = alone and not request.split and file_format == "text"
-                    split = request.split or (
-                        "line" if numbered else "paragraph" if alone else "file"
-                    )
-                    for texts, ids in extraction.prose_parts(
-                        source, file_format, split, request, self.summary
-                    ):
-                        gathering.add(texts, None if numbered else ids, [source.label] * len(texts))
-                        if gathering.size > _CHUNK_CHARACTERS:
-                            yield from gathering.flush()
-                self.summary.files += 1
-            except BinaryFileError:
-                if not source.in_folder or extraction.has_rows(file_format):
-                    raise
-                self.summary.skipped.append(source.name)
-        yield from gathering.flush()
-
-    def _refuse_misfits(self, source: Source, file_format: str) -> None:
-        if file_format in ("zip", "tar"):
-            raise BinaryFileError(f"{source.name} is an archive inside another input.")
-        if source.in_folder:
-            return
-        if self.request.select and file_format != "html":
-            raise DataError(
-                f"select=CSS narrows a web page, and {source.name} is not one. Drop it."
-            )
-        if (column := self.request.label or self.request.id) and not extraction.has_rows(
-            file_format
-        ):
-            raise DataError(
-                f"{source.name} is not a table, so it has no column {column!r}. Give a table, or a "
-                "folder with a subfolder for each label."
-            )
+            yield from extraction.documents_in(source, is_alone, request, self.summary)
 
 
 def _is_on_disk(name: str) -> bool:

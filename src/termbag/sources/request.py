@@ -24,6 +24,7 @@ class Summary:
     bytes_done: int = 0
     bytes_in_all: int = 0
     columns: dict[str, None] = field(default_factory=dict)
+    late_headers: dict[str, None] = field(default_factory=dict)
     encodings: dict[str, None] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
     source: Source | None = None  # the one being read
@@ -37,6 +38,7 @@ class Summary:
         self.blank_rows += other.blank_rows
         self.files += other.files
         self.columns |= other.columns
+        self.late_headers |= other.late_headers
         self.encodings |= other.encodings
         self.skipped += other.skipped
 
@@ -51,6 +53,8 @@ class Summary:
         notes = [f"Read {plural(self.documents, 'document')} from {plural(self.files, 'file')}"]
         if self.columns:
             notes.append(f"column {listing(self.columns)}")
+        if self.late_headers:
+            notes.append(f"header on {', '.join(self.late_headers)}")
         if self.empty:
             notes.append(f"{self.empty:,} empty")
         if self.blank_rows:

@@ -9,24 +9,17 @@ import numpy as np
 
 from termbag.errors import DataError
 from termbag.kernels.buffers import Bytes, Int64s
-from termbag.kernels.texts import UTF8, WIDTH, Places, locate_packed, locate_strings
+from termbag.kernels.texts import UTF8, WIDTH, Places, locate_packed
 from termbag.limits import LARGEST_TEXT
-from termbag.strings import Strings, empty_places, running_total
+from termbag.strings import NotTextError, Strings, empty_places, locate, running_total
 from termbag.threads import even_ranges, share_count
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 _TEXT_COST = 32  # the overhead of a text, in bytes' worth of scanning
+_LARGEST_BATCH = 1 << 27
 _CODECS = {UTF8: "utf-8", 1: "latin-1", 4: "utf-32-le"}
-
-
-class NotTextError(TypeError):
-    """The item at `index` is not a str."""
-
-    def __init__(self, index: int, item: object) -> None:
-        super().__init__(f"Expected a string, not {item!r}.")
-        self.index, self.item = index, item
 
 
 class Texts:
@@ -45,11 +38,7 @@ class Texts:
     @classmethod
     def of(cls, strings: Iterable[Any]) -> Self:
         items = tuple(strings)
-        places = empty_places(len(items))
-        size = locate_strings(id(items), id(str), places)
-        if size < 0:
-            raise NotTextError(~size, items[~size])
-        return cls(places, size, items)
+        return cls(*locate(items), items)
 
     @classmethod
     def packed(cls, data: Bytes, offsets: Int64s) -> Self:
@@ -153,3 +142,8 @@ class TokenLists:
 
 
 Batch: TypeAlias = Texts | TokenLists
+
+
+def bounded(batch: Batch) -> Sequence[Batch]:
+    """Cut up a huge batch from memory, for a pass that keeps none of it."""
+    return batch.split(batch.size // _LARGEST_BATCH + 1)

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from termbag.errors import InputTypeError
-from termbag.sources.texts import Batch, NotTextError, Texts, TokenLists
+from termbag.sources.texts import Batch, Texts, TokenLists
+from termbag.strings import NotTextError
 
 _TOKEN_LISTS = (list, tuple, np.ndarray)
 

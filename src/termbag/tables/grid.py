@@ -91,6 +91,7 @@ class Grid(NamedTuple):
     def preview(self, rows: int | None, width: int, note: str = "") -> display.Preview:
         """The first rows, and as many of their heaviest columns as fit."""
         head = self.matrix[:rows]
+        by_column = head.tocsc()
         names = self.rows.between(0, head.shape[0]).to_list()
         room = width - min(max(map(display.width_of, [self.corner, *names])), width // 3)
         heaviest = np.argsort(
@@ -98,7 +99,7 @@ class Grid(NamedTuple):
         )
         shown: dict[int, list[Any]] = {}
         for column in itertools.islice(heaviest.tolist(), width):
-            values = head[:, column].toarray().ravel().tolist()
+            values = by_column[:, [column]].toarray().ravel().tolist()
             room -= 2 + max(
                 display.width_of(display.spell(v)) for v in (self.columns[column], *values)
             )

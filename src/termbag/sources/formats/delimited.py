@@ -10,7 +10,7 @@ from termbag.errors import DataError
 from termbag.limits import LARGEST_TEXT
 from termbag.sources.decoding import line_blocks, unix_lines
 from termbag.sources.files import Source
-from termbag.sources.formats.grid import SAMPLE_ROWS, Header, Row, find_header, grid_pages
+from termbag.sources.formats.cell_rows import SAMPLE_ROWS, Header, Row, find_header, row_pages
 from termbag.sources.request import Page, Request, Summary
 
 _SEPARATORS = ",;\t|"
@@ -81,4 +81,4 @@ def read_delimited(source: Source, request: Request, summary: Summary) -> Iterat
     streams = (io.StringIO(block, newline="") for block in itertools.chain([first], blocks))
     rows = _numbered_rows(itertools.chain.from_iterable(streams), separator, source.name)
     from_header = itertools.islice(rows, -header.earliness, None)
-    return grid_pages(from_header, source.name, request, summary, "line")
+    return row_pages(from_header, source.name, request, summary, "line")

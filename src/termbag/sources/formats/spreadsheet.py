@@ -8,7 +8,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from termbag.errors import DataError
 from termbag.sources.files import Source
-from termbag.sources.formats.grid import SAMPLE_ROWS, Row, find_header, grid_pages
+from termbag.sources.formats.cell_rows import SAMPLE_ROWS, Row, find_header, row_pages
 from termbag.sources.request import Page, Request, Summary, plain_name
 from termbag.sources.values import as_name
 from termbag.wording import listing
@@ -47,4 +47,4 @@ def read_spreadsheet(source: Source, request: Request, summary: Summary) -> Iter
     if sheet is not None:
         header = find_header(list(itertools.islice(_rows(sheet), SAMPLE_ROWS)), request)
         rows = itertools.islice(enumerate(_rows(sheet), 1), -header.earliness, None)
-        yield from grid_pages(rows, source.name, request, summary, "row")
+        yield from row_pages(rows, source.name, request, summary, "row")

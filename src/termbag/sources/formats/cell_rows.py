@@ -1,6 +1,6 @@
 """Rows of cells, from CSV or a spreadsheet: finding the header, and taking the chosen columns."""
 
-from collections import Counter
+import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -26,37 +26,50 @@ def _filled(row: Row) -> int:
     return sum(1 for cell in row if cell.strip())
 
 
+def _is_title(row: Row, header: Row) -> bool:
+    """Whether a row above the header is a title or a note, and not the table's true header."""
+    return _filled(row) <= max(1, _filled(header) // 2) or len(row) != len(header)
+
+
 def find_header(rows: Sequence[Row], request: Request) -> Header:
-    """Look past titles and notes to the header."""
-    filled = [(index, row) for index, row in enumerate(rows) if _filled(row)]
+    """Look past titles and notes to the header, but never take a row of data for it."""
+    filled = {index: row for index, row in enumerate(rows) if _filled(row)}
+
     if not filled:
         return Header(False, 0, 0)
 
     def guess(index: int, is_named: bool) -> Header:
-        below = [len(row) == len(rows[index]) for at, row in filled if at > index]
-        agrees = sum(below) > len(below) // 2 or len(filled) == 1
+        below = [len(row) == len(rows[index]) for at, row in filled.items() if at > index]
+        agrees = not below or sum(below) > len(below) // 2
         return Header(is_named, _filled(rows[index]) if agrees else 0, -index)
 
-    if named := [guess(index, True) for index, row in filled if request.is_header(row)]:
-        # Only a lone title gives way to a later row: that row could be data that holds the name.
-        is_title = _filled(rows[-named[0].earliness]) == 1 and len(named) > 1
-        between = [
-            at for at, row in filled if is_title and at < -named[1].earliness and _filled(row) > 1
-        ]
-        return named[1] if is_title and named[1].width > 1 and not between else named[0]
-    usual = Counter(_filled(row) for _, row in filled).most_common(1)[0][0]
-    return guess(next(index for index, row in filled if _filled(row) >= min(usual, 2)), False)
+    def can_lead(index: int) -> bool:
+        above = [row for at, row in filled.items() if at < index]
+        if not above:
+            return True
+        if (width := guess(index, True).width) == 1:  # in one column, a title looks just like data
+            return len(above) == 1
+        return bool(width) and all(_is_title(row, rows[index]) for row in above)
+
+    if named := [
+        guess(at, True) for at, row in filled.items() if request.is_header(row) and can_lead(at)
+    ]:
+        return max(named)
+    usual = statistics.mode(map(_filled, filled.values()))
+    return guess(next(at for at, row in filled.items() if _filled(row) >= min(usual, 2)), False)
 
 
-def grid_pages(
+def row_pages(
     rows: Iterable[tuple[int, Row]], name: str, request: Request, summary: Summary, row_word: str
 ) -> Iterator[Page]:
     """`rows` starts with the header, and gives each row with its number in the file."""
     numbered = iter(rows)
-    _, header = next(numbered, (0, ()))
+    header_number, header = next(numbered, (0, ()))
     header = [cell.strip() for cell in header]
     if not any(header):
         return
+    if header_number > 1:
+        summary.late_headers[f"{row_word} {header_number}"] = None
     choice = request.choose([cell for cell in header if cell], name)
     width, first_text = len(header), header.index(choice.texts[0])
     kept: list[Row] = []
@@ -70,9 +83,8 @@ def grid_pages(
 
     for number, row in numbered:
         if len(row) != width or not row[first_text] or row[first_text].isspace():
-            if not _filled(row) and not (
-                width == len(row) == 1 and row_word == "line" and not row[0]
-            ):
+            is_quoted_empty = row_word == "line" and width == 1 and row == [""]
+            if not _filled(row) and not is_quoted_empty:
                 summary.blank_rows += 1
                 continue
             if (len(row) < width and any(header[len(row) :])) or _filled(row[width:]):

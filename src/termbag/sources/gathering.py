@@ -1,0 +1,50 @@
+"""Joining the documents of many small files, so that the engine gets chunks worth sharing out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from termbag.sources.documents import Chunk, Label
+from termbag.sources.texts import Texts
+
+_CHUNK_CHARACTERS = 1 << 23
+_SMALL_CHUNK = 1 << 16
+_TEXT_COST = 64
+
+
+class Loose(NamedTuple):
+    """Documents that are not a chunk yet."""
+
+    texts: Sequence[str]
+    ids: Sequence[str | None] | None
+    labels: Sequence[Label] | None
+
+
+def _joined(pieces: list[Loose]) -> Iterator[Chunk]:
+    if texts := [text for piece in pieces for text in piece.texts]:
+        ids = [name for piece in pieces for name in piece.ids or [None] * len(piece.texts)]
+        labels = [name for piece in pieces for name in piece.labels or [None] * len(piece.texts)]
+        yield Chunk(Texts.of(texts), ids if any(ids) else None, labels if any(labels) else None)
+
+
+def _loosened(piece: Chunk | Loose) -> Chunk | Loose:
+    if (
+        isinstance(piece, Chunk)
+        and isinstance(piece.batch, Texts)
+        and piece.batch.size < _SMALL_CHUNK
+    ):
+        return Loose(piece.batch.to_list(), piece.ids, piece.labels)
+    return piece
+
+
+def gathered(pieces: Iterable[Chunk | Loose]) -> Iterator[Chunk]:
+    waiting, size = list[Loose](), 0
+    for piece in map(_loosened, pieces):
+        if isinstance(piece, Loose):
+            waiting.append(piece)
+            size += sum(map(len, piece.texts)) + _TEXT_COST * len(piece.texts)
+        if isinstance(piece, Chunk) or size > _CHUNK_CHARACTERS:
+            yield from _joined(waiting)
+            waiting, size = [], 0
+        if isinstance(piece, Chunk):
+            yield piece
+    yield from _joined(waiting)
