@@ -18,6 +18,11 @@ def test_a_workers_share_of_the_cores_is_honoured():
     assert run_python(COUNT, NUMBA_NUM_THREADS="1") == "1"
 
 
+def test_work_goes_on_while_python_shuts_down():
+    code = "import atexit; from termbag.threads import in_parallel as run; "
+    assert run_python(code + "atexit.register(lambda: print(run(abs, [-1, -2], 2)))") == "[1, 2]"
+
+
 def test_results_keep_their_order_and_errors_reach_the_caller():
     assert in_parallel(abs, range(-50, 0), 4) == list(range(50, 0, -1))
     with pytest.raises(ZeroDivisionError):

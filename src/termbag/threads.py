@@ -1,5 +1,6 @@
 """One pool of threads for kernels that release the GIL."""
 
+import contextlib
 import functools
 import itertools
 import os
@@ -78,7 +79,10 @@ def _share_out(work: Callable[[Item], Result], jobs: Sequence[Item], threads: in
             for _ in waiting:  # after a failure, leave nothing for the other threads to start
                 pass
 
-    helpers = [_pool().submit(drain) for _ in range(min(len(jobs), threads) - 1)]
+    helpers = []
+    with contextlib.suppress(RuntimeError):  # Python is shutting down: the caller works alone
+        for _ in range(min(len(jobs), threads) - 1):
+            helpers.append(_pool().submit(drain))
     drain()
     for helper in helpers:
         if not helper.cancel():

@@ -75,6 +75,11 @@ def test_generated_bytes_that_are_not_utf8_never_lead_out_of_bounds(unit):
         assert ids[: offsets[-1]].max() < len(terms)
 
 
+def test_a_long_decomposed_text_is_composed_throughout():
+    text = "Việt 한글 がぎ é " * 2000
+    assert tokens([unicodedata.normalize("NFD", text)]) == [text.lower().split()]
+
+
 def test_texts_and_tokens_far_larger_than_the_buffers():
     token = "x" * 300_000
     found = tokens([f"{token} {'我' * 50_000} a " * 2, "", "b" * 64], ngrams=(1, 2))

@@ -4,7 +4,7 @@ import enum
 import functools
 import re
 import unicodedata
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 _INVISIBLE = (
     "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200c-\u200f\u202a-\u202e"
@@ -32,6 +32,7 @@ _SPACELESS = (
 )
 # `str.lower` looks across these to decide whether a sigma ends its word.
 _BETWEEN_PUNCTUATION = "[^.:'’‘·^`]+"
+_PIECE = 1024
 
 
 class Role(enum.Enum):
@@ -57,12 +58,12 @@ class Rule(NamedTuple):
             return _strip_as_sklearn(text.lower() if self.lowercase else text, self.accents)
         if text.isascii():
             return text.lower() if self.lowercase else text
-        text = unicodedata.normalize("NFC", _compiled(_INVISIBLE).sub("", text))
+        text = _in_form("NFC", _compiled(_INVISIBLE).sub("", text))
         if self.lowercase:
             text = _lower_by_word(text.replace("İ", "i"))
         if self.accents:
-            text = _compiled(_ACCENTS).sub("", unicodedata.normalize("NFD", text))
-        return unicodedata.normalize("NFC", text)
+            text = _compiled(_ACCENTS).sub("", _in_form("NFD", text))
+        return _in_form("NFC", text)
 
     def role(self, character: str) -> Role:
         if self.letters is not None:
@@ -82,6 +83,22 @@ class Rule(NamedTuple):
 @functools.cache
 def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern)
+
+
+def _in_form(form: Literal["NFC", "NFD"], text: str) -> str:
+    """`unicodedata.normalize` in pieces, because it is quadratic on an endless run of marks."""
+    pieces, start = [], 0
+    while len(text) - start > _PIECE:
+        nearby = range(start + _PIECE, start + _PIECE - 64, -1)
+        stop = next((at for at in nearby if _stands_alone(text[at])), nearby[0])
+        pieces.append(unicodedata.normalize(form, text[start:stop]))
+        start = stop
+    return "".join([*pieces, unicodedata.normalize(form, text[start:])])
+
+
+def _stands_alone(character: str) -> bool:
+    """Whether it never composes with what comes before it, as a mark or a Hangul jamo may."""
+    return unicodedata.category(character)[0] != "M" and not "\u1160" <= character <= "\u11ff"
 
 
 def _lower_by_word(text: str) -> str:

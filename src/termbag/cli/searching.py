@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -42,7 +43,9 @@ def index(add: bool, **flags: Any) -> None:
 
     session.check_output(flags)
     folder, name = os.path.split(os.path.realpath(path := flags["output"]))
-    with FileLock(os.path.join(folder, f".{name}.lock")):  # a second writer waits its turn
+    lock = Path(folder, f".{name}.lock")
+    lock.touch()  # fail now if the folder cannot be written, where FileLock would keep trying
+    with FileLock(lock):  # a second writer waits its turn
         if add and os.path.exists(path):
             built = session.load(path, "index", flags)
             with session.reading(flags) as documents:

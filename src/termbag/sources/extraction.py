@@ -112,9 +112,12 @@ def _split_rows(chunk: Chunk, split: str, source: Source, rows_done: int) -> Chu
 
 
 def _prose_parts(
-    source: Source, file_format: str, split: str, request: Request, summary: Summary
+    source: Source, file_format: str, split: str | None, request: Request, summary: Summary
 ) -> Iterator[Parts]:
-    if file_format != "text":
+    if split is None:  # plain lines, which are numbered like the rows of a table
+        for block in map(unix_lines, line_blocks(source, request.encoding, summary)):
+            yield list(filter(str.strip, block.split("\n"))), []
+    elif file_format != "text":
         paragraphs = _reader(_PARAGRAPH_READERS[file_format])(source, request, summary)
         if split == "file":
             yield ["\n\n".join(paragraphs)], [source.id]
@@ -148,13 +151,14 @@ def documents_in(
         yield from _table_chunks(source, file_format, request, summary)
         summary.files += 1
         return
-    is_numbered = is_alone and not request.split and file_format == "text"
-    split = request.split or ("line" if is_numbered else "paragraph" if is_alone else "file")
+    split = request.split or (
+        "file" if not is_alone else None if file_format == "text" else "paragraph"
+    )
     try:
         if file_format in ("zip", "tar"):
             raise BinaryFileError(f"{source.name} is an archive inside another input.")
         for texts, ids in _prose_parts(source, file_format, split, request, summary):
-            yield Loose(texts, None if is_numbered else ids, [source.label] * len(texts))
+            yield Loose(texts, ids, [source.label] * len(texts) if source.label else None)
             parts += 1
         summary.files += 1
     except BinaryFileError:

@@ -53,16 +53,21 @@ def kind_of(name: str) -> tuple[str | None, str | None]:
 
 
 def refuse_expansion(name: str, packed: int, unpacked: int) -> None:
-    if unpacked > (limit := max(FREE_EXPANSION, EXPANSION_FACTOR * packed)):
+    if unpacked > max(FREE_EXPANSION, EXPANSION_FACTOR * packed):
         raise DataError(
-            f"{name} expands past {limit:,} bytes, the limit for a compressed file of its size. "
-            "If you trust it, unpack it first."
+            f"{name} expands past {FREE_EXPANSION:,} bytes, and to over {EXPANSION_FACTOR} times "
+            "its size, which is the limit. If you trust it, unpack it first."
         )
 
 
 class _Expanding(io.RawIOBase):
-    def __init__(self, stream: Any, source: "Source") -> None:
-        self._stream, self._source, self._given = stream, source, 0
+    """Decompresses, and calls `on_suspicion` if the data expands as no real text does."""
+
+    def __init__(
+        self, packed: IO[bytes], compression: str, on_suspicion: Callable[[int, int], None]
+    ) -> None:
+        self._packed, self._stream = packed, _DECOMPRESSORS[compression](packed)
+        self._on_suspicion, self._given = on_suspicion, 0
 
     def readable(self) -> bool:
         return True
@@ -70,7 +75,8 @@ class _Expanding(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         count: int = self._stream.readinto(buffer)
         self._given += count
-        refuse_expansion(self._source.name, self._source.size, self._given)
+        if self._given > EXPANSION_FACTOR * (taken := self._packed.tell()):
+            self._on_suspicion(taken, self._given)
         return count
 
 
@@ -97,6 +103,7 @@ class Source:
     label: str | None = None
     in_folder: bool = False
     encoding: str | None = None  # as a server declared it
+    is_vetted: bool = False
     stream: IO[bytes] | None = None  # while it is open, to show progress
 
     @contextlib.contextmanager
@@ -105,8 +112,19 @@ class Source:
             if self.compression is None:
                 yield self.stream
             else:
-                expanded = _DECOMPRESSORS[self.compression](self.stream)
-                yield io.BufferedReader(_Expanding(expanded, self))
+                yield io.BufferedReader(_Expanding(self.stream, self.compression, self._vet))
+
+    def _vet(self, *_: int) -> None:
+        """Expand it all and keep nothing, which finds a bomb far sooner than parsing it would."""
+        if not self.is_vetted:
+            self.is_vetted, refuse = True, functools.partial(refuse_expansion, self.name)
+            with self.opener() as packed:
+                expanded, piece = (
+                    _Expanding(packed, self.compression or "", refuse),
+                    bytearray(1 << 20),
+                )
+                while expanded.readinto(piece):
+                    pass
 
     def whole(self) -> io.BytesIO:
         expected = LARGEST_TEXT if self.compression else self.size

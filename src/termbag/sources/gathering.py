@@ -1,5 +1,6 @@
 """Joining the documents of many small files, so that the engine gets chunks worth sharing out."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -19,11 +20,16 @@ class Loose(NamedTuple):
     labels: Sequence[Label] | None
 
 
+def _names(pieces: list[Loose], field: str) -> list[str | None] | None:
+    if not any(getattr(piece, field) for piece in pieces):
+        return None
+    lists = (getattr(piece, field) or [None] * len(piece.texts) for piece in pieces)
+    return list(itertools.chain.from_iterable(lists))
+
+
 def _joined(pieces: list[Loose]) -> Iterator[Chunk]:
-    if texts := [text for piece in pieces for text in piece.texts]:
-        ids = [name for piece in pieces for name in piece.ids or [None] * len(piece.texts)]
-        labels = [name for piece in pieces for name in piece.labels or [None] * len(piece.texts)]
-        yield Chunk(Texts.of(texts), ids if any(ids) else None, labels if any(labels) else None)
+    if texts := Texts.of(itertools.chain.from_iterable(piece.texts for piece in pieces)):
+        yield Chunk(texts, _names(pieces, "ids"), _names(pieces, "labels"))
 
 
 def _loosened(piece: Chunk | Loose) -> Chunk | Loose:

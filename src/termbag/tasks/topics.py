@@ -71,7 +71,11 @@ def most_topics(bag: Bag) -> int:
 
 
 def topics_of(bag: Bag, count: int, top: int) -> Topics:
-    if count > (most := most_topics(bag)):
+    if not (most := most_topics(bag)):
+        raise DataError(
+            "No document holds any of the terms. Check the vocabulary and the settings."
+        )
+    if count > most:
         raise DataError(
             f"topics={count} is more than the text can give: there are "
             f"{plural(len(bag), 'document')} and {plural(bag.shape[1], 'term')}. Use {most} or "

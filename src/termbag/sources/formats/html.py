@@ -41,7 +41,7 @@ def _pieces(root: Any, left_out: set[int]) -> Iterator[str]:
             yield node.text_content or ""
         elif node.is_element_node and (node is root or node.mem_id not in left_out):
             edge = "" if node.tag in _INLINE else " " if node.tag in _SPACED else _BREAK
-            if node.tag == "sup" and node.css_first("a") is not None:  # a footnote's number
+            if node.tag == "sup" and getattr(node.child, "tag", None) == "a":  # a footnote's number
                 edge = " "
             yield edge
             stack += [edge, *reversed(list(node.iter(include_text=True)))]
