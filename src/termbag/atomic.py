@@ -67,6 +67,14 @@ def replacing_folder(path: str | os.PathLike[str], pattern: str) -> Iterator[Pat
         shutil.rmtree(retired, ignore_errors=True)
 
 
+@contextlib.contextmanager
+def scratch_beside(path: Path) -> Iterator[Path]:
+    """A private folder for work in progress, which is removed like a draft."""
+    with _drafting(path) as (folder, _):
+        folder.mkdir(0o700)
+        yield folder
+
+
 def _discard(draft: Path) -> None:
     with contextlib.suppress(OSError):
         shutil.rmtree(draft) if draft.is_dir() else draft.unlink()

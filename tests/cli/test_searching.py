@@ -49,7 +49,7 @@ def test_a_terminal_keeps_asking_and_marks_the_words(write):
     shown = on_terminal(
         ["search", page, "--split", "sentence"], "why does a dog bark\nrain\nzzz\n\n"
     )
-    assert "\x1b[33m\x1b[1mDogs\x1b[0m \\x1b[2J" in shown
+    assert "\x1b[1;33mDogs\x1b[0m \\x1b[2J" in shown
     assert "page.html#1.3" in shown
     assert "No match" in shown
 

@@ -10,8 +10,9 @@ import termbag
 from termbag.sources import streams
 
 PAGE = """<!doctype html><title>Tab</title><style>p {color: red}</style>
-<nav><a href="/">Home</a></nav><script>var hidden = 1</script><!-- note -->
-<h1>Tea</h1><p>Green <b>t</b>ea is<br>hot<sup><a href="#n">1</a></sup>. Café &amp; cake.</p>
+<a href="#top">Skip</a><nav><a href="/">Home</a></nav><script>var hidden = 1</script><!-- note -->
+<header><h1>Tea</h1><ul><li><a href="/fr">Français</a></ul></header>
+<p>Green <b>t</b>ea is<br>hot<sup><a href="#n">1</a></sup>. Café &amp; cake.</p>
 <p hidden>secret</p><p> </p><div>one<div>two</div></div><ul><li>a</li><li>b</li></ul>
 <table><tr><td>left</td><td>right</td></tr></table><footer>Imprint</footer>"""
 PARAGRAPH = "Green tea is hot 1 . Café & cake."

@@ -35,8 +35,10 @@ def on_terminal(arguments, typed="", columns=60):
     screen, device = pty.openpty()
     termios.tcsetwinsize(device, (24, columns))
     environment = {
-        name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")
-    }
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("COLUMNS", "LINES", "NO_COLOR")
+    } | {"TERM": "xterm"}
     ends = dict.fromkeys(["stdin", "stdout", "stderr"], device)
     with subprocess.Popen([*TERMBAG, *arguments], env=environment, **ends):
         os.close(device)

@@ -57,19 +57,19 @@ def index(add: bool, **flags: Any) -> None:
 
 
 def _show_snippets(found: "termbag.Index", query: str, hits: "Table") -> None:
-    from termbag.tables.display import terminal_width
+    from rich.console import Console
+    from rich.padding import Padding
+    from rich.text import Text
 
+    screen = Console()
     if hits.note:
         console.say(hits.note)
     for hit in hits:
-        pieces = found.snippet(query, hit["text"], 2 * terminal_width() - 12)
-        name = click.style(printable(hit["id"]), bold=True)
-        click.echo(f"{hit['rank']}. {name}  " + click.style(f"{hit['score']:.3f}", dim=True))
-        marked = (
-            click.style(printable(text), "yellow", bold=True) if is_hit else printable(text)
-            for text, is_hit in pieces
-        )
-        click.echo("   " + "".join(marked))
+        name, score = (printable(hit["id"]), "bold"), (f"  {hit['score']:.3f}", "dim")
+        screen.print(Text.assemble(f"{hit['rank']}. ", name, score))
+        pieces = found.snippet(query, hit["text"], max(3 * screen.width - 30, 40))
+        marked = ((printable(text), "bold yellow" if is_hit else "") for text, is_hit in pieces)
+        screen.print(Padding(Text.assemble(*marked), (0, 0, 0, 3), expand=False))
 
 
 def _keep_asking(found: "termbag.Index", top: int) -> None:

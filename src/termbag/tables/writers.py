@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from termbag.atomic import replacing
+from termbag.atomic import replacing, scratch_beside
 from termbag.errors import DataError, SettingError
 from termbag.strings import Strings
 from termbag.tables import cells
@@ -74,11 +74,20 @@ def refuse_large_sheet(rows: int, columns: int) -> None:
 
 
 def write_sheet(rows: Iterable[Iterable[Any]], path: Path) -> None:
-    """Every string is written as a string, so none can become a formula or a link."""
     import xlsxwriter
 
-    workbook = xlsxwriter.Workbook(path, {"constant_memory": True, "use_zip64": True})
-    sheet = workbook.add_worksheet()
+    with scratch_beside(path) as scratch:
+        options = {"constant_memory": True, "use_zip64": True, "tmpdir": str(scratch)}
+        workbook = xlsxwriter.Workbook(path, options)
+        _fill_sheet(workbook.add_worksheet(), rows)
+        try:
+            workbook.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+
+
+def _fill_sheet(sheet: Any, rows: Iterable[Iterable[Any]]) -> None:
+    """Every string is written as a string, so none can become a formula or a link."""
     sheet.freeze_panes(1, 1)
     for row, values in enumerate(rows):
         refuse_large_sheet(row + 1, 1)
@@ -93,10 +102,6 @@ def write_sheet(rows: Iterable[Iterable[Any]], path: Path) -> None:
                         f"{_CELL_CHARACTERS:,}. Write .csv or .parquet."
                     )
                 sheet.write_string(row, column, text.encode(errors="replace").decode())
-    try:
-        workbook.close()
-    except xlsxwriter.exceptions.FileCreateError as error:
-        raise error.args[0] from None
 
 
 def sheet_rows(pages: Iterable[Table]) -> Iterator[Iterable[Any]]:

@@ -16,8 +16,10 @@ _NEVER_SHOWN = (
     "[style*='visibility:hidden' i], [style*='visibility: hidden' i]"
 )
 _NAVIGATION = (
-    "head, nav, footer:not(article footer, main footer, blockquote footer), body > "
-    "header:has(nav), [role=navigation], [role=banner], [role=contentinfo], [role=search]"
+    "head, nav, footer:not(article footer, main footer, blockquote footer), "
+    "body > header:has(nav), header ul:has(a), header label, body > a[href^='#'], "
+    "[role=navigation], [role=banner], [role=contentinfo], [role=search], "
+    ".mw-editsection, .catlinks, .noprint"  # Wikipedia marks its own this way
 )
 _INLINE = frozenset(
     "a abbr b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q rb ruby s samp "
