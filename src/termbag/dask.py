@@ -19,8 +19,9 @@ import scipy.sparse
 
 from termbag.atomic import replacing_folder
 from termbag.bag import Bag
+from termbag.counting.merging import merge
 from termbag.counting.passes import learn_terms
-from termbag.counting.shard import Shard, merge
+from termbag.counting.shard import Shard
 from termbag.errors import DataError, InputTypeError, SettingError, import_extra
 from termbag.model import Model, Recipe
 from termbag.sources.documents import Chunk, Names

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 MOST_STRINGS = 1 << 30
+_LARGE_TABLE = 1 << 20  # from here on, fresh memory costs more than growing again
 _SEED = int.from_bytes(os.urandom(8), signed=True)
 
 
@@ -171,7 +172,7 @@ class Numbered(NamedTuple):
 def _empty_table(capacity: int, size: int) -> intern.Table:
     capacity = 1 << max(capacity - 1, 1).bit_length()
     if capacity > MOST_STRINGS:
-        raise DataError(f"There are over {MOST_STRINGS // 4:,} distinct terms. Use hashing.")
+        raise DataError(f"There are over {MOST_STRINGS:,} distinct terms. Use hashing.")
     offsets, keys = np.empty(capacity + 1, np.int64), np.empty(2 * capacity + 2, np.int64)
     state = np.empty(1 + intern.WORK, np.int64)
     offsets[0], keys[1], state[0] = 0, intern.NO_KEY, 0
@@ -214,7 +215,8 @@ class Interner:
         if count + 1 < len(old.offsets):  # it was the bytes that ran out
             self.table = old._replace(data=np.empty(4 * len(old.data), np.uint8))
         else:
-            self.table = _empty_table(4 * count, max(5 * size, len(old.data)))
+            factor = 4 if count < _LARGE_TABLE else 2
+            self.table = _empty_table(factor * count, max((factor + 1) * size, len(old.data)))
             self.table.keys[: len(old.keys)] = old.keys
             self.table.offsets[: count + 1] = old.offsets
             self.table.state[0] = count

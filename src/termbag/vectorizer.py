@@ -10,8 +10,9 @@ import numpy as np
 
 from termbag import storage
 from termbag.bag import Bag, term_table
+from termbag.counting.merging import RunningTotal
 from termbag.counting.passes import all_tokens, learn_terms
-from termbag.counting.shard import RunningTotal, Shard
+from termbag.counting.shard import Shard
 from termbag.errors import DataError, NotFittedError, SettingError
 from termbag.kernels.buffers import Int64s
 from termbag.minibatches import Minibatch, minibatches

@@ -9,8 +9,9 @@ import numpy as np
 from termbag.analysis.analyzer import Analysis, Analyzer
 from termbag.analysis.scanner import Tokens
 from termbag.counting.columns import Columns
+from termbag.counting.merging import RunningTotal, merge
 from termbag.counting.rows import Piece, Rows, build_rows
-from termbag.counting.shard import RunningTotal, Shard, merge
+from termbag.counting.shard import Shard
 from termbag.kernels.buffers import Int32s, Int64s
 from termbag.kernels.scan import Stream
 from termbag.sources.texts import Batch, bounded

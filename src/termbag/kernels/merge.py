@@ -25,29 +25,47 @@ from termbag.kernels.sorting import sort
 # share.
 _DIFFERENT = 0
 _SAME = -1
-_AHEAD = 12
+_AHEAD = 16
 
 
 class Pool(NamedTuple):
-    """The terms of all the shards, one after another."""
+    """The terms of all the shards, one shard after another, each in order of prefix."""
 
     data: Bytes
     offsets: Int64s
 
 
-class Merged(NamedTuple):
+class Terms(NamedTuple):
     data: Bytes
     offsets: Int64s
     counts: Int64s
-    documents: Int64s
+    frequencies: Int64s
+
+
+class Stretch(NamedTuple):
+    """The part of some packed strings that one thread writes."""
+
+    first: int
+    start: int  # in bytes
+    limit: int
 
 
 @inline
-def _prefix(terms: Pool, index: int, depth: int) -> int:
-    start = terms.offsets[index] + depth
-    size = terms.offsets[index + 1] - start
+def _prefix(data: Bytes, offsets: Int64s, index: int, depth: int) -> int:
+    start = offsets[index] + depth
+    size = offsets[index + 1] - start
     present = choose(size >= 8, -1, (1 << (8 * size & 63)) - 1)
-    return int(swap_bytes((load_64_bits(terms.data, start) + 0x0101010101010101) & present))
+    return int(swap_bytes((load_64_bits(data, start) + 0x0101010101010101) & present))
+
+
+@inline
+def _copy_within(
+    stretch: Stretch, target: Bytes, to: int, source: Bytes, at: int, size: int
+) -> None:
+    if to + size + SLACK <= stretch.limit:
+        copy_string(target, to, source, at, size)
+    else:  # the bytes from the limit on are another thread's
+        copy(target, to, source, at, size)
 
 
 @inline
@@ -59,9 +77,35 @@ def _note_ties(keys: UInt64s, ties: Int32s, count: int, depth: int, index_bits: 
 
 
 @kernel
-def make_sort_keys(terms: Pool, first: int, index_bits: int, keys: UInt64s) -> None:
+def make_sort_keys(terms: Terms, index_bits: int, keys: UInt64s) -> None:
     for at in range(len(keys)):
-        keys[at] = _prefix(terms, first + at, 0) & -1 << index_bits | first + at
+        keys[at] = _prefix(terms.data, terms.offsets, at, 0) & -1 << index_bits | at
+
+
+@kernel
+def fill_pool(
+    terms: Terms, keys: UInt64s, index_bits: int, pool: Pool, stretch: Stretch, tallies: Numbers,
+    origins: Int32s,
+) -> None:  # fmt: skip
+    """Copy a shard in the order of its sorted keys, which then point into the pool.
+
+    Later steps so read memory nearly in order, and no two threads write to one cache line.
+    `tallies` gets a count and a document frequency for each term.
+    """
+    index_mask, end = (1 << index_bits) - 1, stretch.start
+    for at in range(len(keys)):
+        if at + 2 * _AHEAD < len(keys):
+            coming = keys[at + 2 * _AHEAD] & index_mask
+            prefetch(terms.offsets, coming)
+            prefetch(terms.counts, coming)
+            prefetch(terms.frequencies, coming)
+            prefetch(terms.data, terms.offsets[keys[at + _AHEAD] & index_mask])
+        index, place = keys[at] & index_mask, stretch.first + at
+        size = terms.offsets[index + 1] - terms.offsets[index]
+        _copy_within(stretch, pool.data, end, terms.data, terms.offsets[index], size)
+        pool.offsets[place + 1] = end = end + size
+        tallies[2 * place], tallies[2 * place + 1] = terms.counts[index], terms.frequencies[index]
+        origins[at], keys[at] = index, keys[at] ^ index | place
 
 
 @kernel
@@ -72,13 +116,8 @@ def break_ties(
     index_mask = (1 << index_bits) - 1
     _note_ties(keys, ties, len(keys), 8 - (index_bits >> 3), index_bits)
     ties[0] = ties[len(keys)] = _DIFFERENT
-    at = distinct = size = fetched = 0
+    at = distinct = size = 0
     while at < len(keys):
-        if fetched < at + 2 * _AHEAD:  # the strings lie all over memory, so ask for them early
-            stop = min(at + 16 * _AHEAD, len(keys))
-            for coming in range(max(fetched, at), stop):
-                prefetch(terms.data, terms.offsets[keys[coming] & index_mask])
-            fetched = stop + 2 * _AHEAD * (stop == len(keys))
         depth = ties[at + 1]
         if depth > 0:
             count = 2
@@ -89,7 +128,9 @@ def break_ties(
             bits = 8 if count <= 256 else index_bits
             for member in range(count):
                 index = keys[at + member] & index_mask
-                room[member] = _prefix(terms, index, depth) & -1 << bits | member
+                room[member] = (
+                    _prefix(terms.data, terms.offsets, index, depth) & -1 << bits | member
+                )
             if count == 2:  # the usual tie: one word, seen by two threads
                 swap = room[0] ^ -1 << 63 > room[1] ^ -1 << 63
                 room[0], room[1] = room[int(swap)], room[1 - swap]
@@ -110,35 +151,25 @@ def break_ties(
 
 @kernel
 def join_equal(
-    terms: Pool, keys: UInt64s, index_bits: int, ties: Int32s, tallies: Numbers, merged: Merged,
-    rank: int, end: int, limit: int, ranks: Int32s,
+    terms: Pool, keys: UInt64s, index_bits: int, ties: Int32s, tallies: Numbers, merged: Terms,
+    stretch: Stretch,
 ) -> None:  # fmt: skip
-    """Write the distinct terms from term `rank` and byte `end` on, and each old term's new rank.
-
-    `tallies` holds a count and a document frequency for each term of the pool.
-    """
-    index_mask = (1 << index_bits) - 1
-    rank -= 1
-    count = documents = start = 0
+    """Write the distinct terms. In `tallies`, each term's count gives way to its new number."""
+    number, end = stretch.first - 1, stretch.start
+    count = frequency = start = 0
     for at in range(len(keys)):
-        if at + 2 * _AHEAD < len(keys):
-            coming = keys[at + 2 * _AHEAD] & index_mask
-            prefetch(terms.offsets, coming)
-            prefetch(tallies, 2 * coming)
-            prefetch(ranks, coming)
-            prefetch(terms.data, terms.offsets[keys[at + _AHEAD] & index_mask])
-        index, is_new = keys[at] & index_mask, ties[at] == _DIFFERENT
+        index, is_new = keys[at] & (1 << index_bits) - 1, ties[at] == _DIFFERENT
         size = terms.offsets[index + 1] - terms.offsets[index]
-        rank += is_new
+        number += is_new
         start = choose(is_new, end, start)
-        end = start + size
-        if end + SLACK <= limit:
-            copy_string(merged.data, start, terms.data, terms.offsets[index], size)
-        else:  # the bytes from `limit` on are another thread's
-            copy(merged.data, start, terms.data, terms.offsets[index], size)
-        count = choose(is_new, 0, count) + tallies[2 * index]
-        documents = choose(is_new, 0, documents) + tallies[2 * index + 1]
-        merged.offsets[rank + 1] = end
-        merged.counts[rank] = count
-        merged.documents[rank] = documents
-        ranks[index] = rank
+        _copy_within(stretch, merged.data, start, terms.data, terms.offsets[index], size)
+        merged.offsets[number + 1] = end = start + size
+        merged.counts[number] = count = choose(is_new, 0, count) + tallies[2 * index]
+        frequency = choose(is_new, 0, frequency) + tallies[2 * index + 1]
+        merged.frequencies[number], tallies[2 * index] = frequency, number
+
+
+@kernel
+def unpool_numbers(tallies: Numbers, first: int, origins: Int32s, numbers: Int32s) -> None:
+    for at in range(len(origins)):
+        numbers[origins[at]] = tallies[2 * (first + at)]

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import scipy.sparse
 
+from termbag.counting.merging import merge
 from termbag.counting.passes import Counted
 from termbag.counting.prune import columns_of
 from termbag.counting.rows import Rows
-from termbag.counting.shard import Shard, merge
+from termbag.counting.shard import Shard
 from termbag.kernels.buffers import Int64s
 from termbag.model import Recipe
 from termbag.sources.documents import Chunk, Names

@@ -4,7 +4,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from termbag.counting.shard import Shard, merge
+from termbag.counting.merging import merge
+from termbag.counting.shard import Shard
 from termbag.strings import Strings
 
 
