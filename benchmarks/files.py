@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pandas as pd
 import scipy.sparse
@@ -18,6 +19,7 @@ from benchmarks.measure import (
     speedup,
     timed_warm,
 )
+from termbag.analysis.rules import Rule
 
 SCRIPT = """
 import pathlib, sys
@@ -96,7 +98,15 @@ def _script_rows(inputs):
         for label, group in corpora.by_label(path).items():
             texts = [record["text"] for record in group]
             speed = corpora.megabytes(texts) / _library_time(texts)
-            yield [f"{corpora.name(path)} {label}".strip(), f"{speed:.0f} MB/s"]
+            with mock.patch.object(
+                Rule, "normalize", autospec=True, side_effect=Rule.normalize
+            ) as slow:
+                termbag.Vectorizer().fit(texts)
+            yield [
+                f"{corpora.name(path)} {label}".strip(),
+                f"{speed:.0f} MB/s",
+                f"{slow.call_count / len(texts):.1%}",
+            ]
 
 
 def reports(inputs):
@@ -105,4 +115,8 @@ def reports(inputs):
     yield Report("start", ["process", "time"], list(_start_rows(inputs.scratch)))
     header = ["input", "plain", "with stop words and stems", "change"]
     yield Report("stemming", header, list(_stemming_rows(inputs)))
-    yield Report("scripts", ["input", "`termbag.Vectorizer`"], list(_script_rows(inputs)))
+    yield Report(
+        "scripts",
+        ["input", "`termbag.Vectorizer`", "texts that Python had to compose first"],
+        list(_script_rows(inputs)),
+    )

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 MOST_STRINGS = 1 << 30
-_LARGE_TABLE = 1 << 20  # from here on, fresh memory costs more than growing again
 _SEED = int.from_bytes(os.urandom(8), signed=True)
 
 
@@ -46,7 +45,7 @@ def locate(items: tuple[Any, ...]) -> tuple[Places, int]:
 def running_total(sizes: NDArray[Any]) -> Int64s:
     """Offsets from sizes: 0, then each cumulative sum."""
     offsets = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=offsets[1:])
+    sizes.cumsum(out=offsets[1:])
     return offsets
 
 
@@ -125,7 +124,7 @@ class Strings:
         return int(self.offsets[-1] - self.offsets[0])
 
     def sizes(self) -> Int64s:
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     def between(self, start: int, stop: int) -> Self:
         return type(self)(self.data, self.offsets[start : stop + 1])
@@ -209,13 +208,15 @@ class Interner:
     def strings(self) -> Strings:
         return Strings(self.table.data, self.table.offsets[: self.table.state[0] + 1])
 
-    def grow(self) -> None:
+    def grow(self, progress: float = 0.0) -> None:
+        """`progress` is the share of the input that filled the table, if that is known."""
         old, count = self.table, len(self)
         size = int(old.offsets[count])
         if count + 1 < len(old.offsets):  # it was the bytes that ran out
             self.table = old._replace(data=np.empty(4 * len(old.data), np.uint8))
         else:
-            factor = 4 if count < _LARGE_TABLE else 2
+            factor = 4 if not progress else 2 if progress > 0.4 else 4 if progress > 0.2 else 8
+            factor = min(factor, max(2, MOST_STRINGS // count))
             self.table = _empty_table(factor * count, max((factor + 1) * size, len(old.data)))
             self.table.keys[: len(old.keys)] = old.keys
             self.table.offsets[: count + 1] = old.offsets

@@ -35,6 +35,12 @@ def test_no_cache_folder_is_needed():
     assert run_python(SMALL_JOB, TERMBAG_CACHE_DIR=f"{os.devnull}/cache") == COMPILED
 
 
+def test_numbas_own_settings(tmp_path):
+    settings = {"TERMBAG_CACHE_DIR": "", "NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_DISABLE_JIT": "1"}
+    assert run_python(SMALL_JOB, **settings) == COMPILED
+    assert len(list(tmp_path.glob("termbag/*/*"))) == 1
+
+
 def test_bounds_checks_catch_a_write_past_the_end():
     code = """
 import numpy as np

@@ -60,7 +60,7 @@ def _write_stream(
         if obstacle == scan.DONE:
             return Tokens(interner.strings(), stream)
         if obstacle == scan.TABLE_FULL:
-            interner.grow()
+            interner.grow(first / documents)
         elif obstacle == scan.STREAM_FULL:
             ids, used = np.empty(2 * len(stream.ids), np.int32), stream.offsets[first]
             ids[:used] = stream.ids[:used]

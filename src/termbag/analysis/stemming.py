@@ -26,8 +26,10 @@ def _snowball_library() -> ctypes.CDLL | None:
     return library
 
 
-def _address(function: object) -> int:
-    return ctypes.cast(function, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
+@functools.cache
+def _addresses(library: ctypes.CDLL) -> list[int]:
+    functions = library.sb_stemmer_stem, library.sb_stemmer_length
+    return [ctypes.cast(function, ctypes.c_void_p).value or 0 for function in functions]
 
 
 @dataclass(frozen=True)
@@ -35,12 +37,12 @@ class Stems:
     language: str  # Snowball's name for it
 
     def __call__(self, words: Strings) -> Strings:
-        sizes = words.sizes()
-        cut = (
-            words
-            if sizes.max(initial=0) <= _LONGEST_WORD
-            else Strings.spans(words.data, words.offsets[:-1], sizes * (sizes <= _LONGEST_WORD))
-        )
+        cut = words
+        if (
+            words.size > _LONGEST_WORD
+            and (too_long := (sizes := words.sizes()) > _LONGEST_WORD).any()
+        ):
+            cut = Strings.spans(words.data, words.offsets[:-1], sizes * ~too_long)
         stems = self._stem(cut)
         if (found := stems.sizes()).all():
             return stems
@@ -58,9 +60,7 @@ class Stems:
         stems = Strings(np.empty(room + SLACK, np.uint8), np.empty(len(words) + 1, np.int64))
         handle = library.sb_stemmer_new(self.language.encode(), b"UTF_8")
         try:
-            snowball = Snowball(
-                handle or 0, _address(library.sb_stemmer_stem), _address(library.sb_stemmer_length)
-            )
+            snowball = Snowball(handle or 0, *_addresses(library))
             if not (
                 handle
                 and stem_words(

@@ -33,8 +33,19 @@ def _folder() -> Path:
     digest = hashlib.sha256(repr(build).encode())
     for source in sorted(Path(__file__).parent.glob("*.py")):
         digest.update(source.read_bytes())
-    root = os.environ.get("TERMBAG_CACHE_DIR") or platformdirs.user_cache_dir("termbag")
-    return Path(root, digest.hexdigest()[:16])
+    return _root() / digest.hexdigest()[:16]
+
+
+def _root() -> Path:
+    if own := os.environ.get("TERMBAG_CACHE_DIR"):
+        return Path(own).absolute()
+    if numba.config.CACHE_DIR:
+        return Path(numba.config.CACHE_DIR, "termbag").absolute()
+    if not Path(
+        os.path.expanduser("~")
+    ).is_absolute():  # code must never come from the working folder
+        raise FileNotFoundError("There is no home folder.")
+    return platformdirs.user_cache_path("termbag")
 
 
 def load(name: str) -> Any:

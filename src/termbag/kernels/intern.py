@@ -260,9 +260,14 @@ def find_packed(table: Table, data: Bytes, offsets: Int64s, ids: Int32s) -> None
 @kernel
 def refill_slots(table: Table) -> None:
     """Place every key in slots that are all empty."""
-    for number in range(table.state[0]):
-        digest = _hash(table.keys[2 * number + 2], table.keys[2 * number + 3], table.seed)
-        slot = _home(table, digest)
-        while table.slots[slot]:
-            slot = (slot + 1) & (len(table.slots) - 1)
-        table.slots[slot] = _tag(table, digest) | number + 1
+    digests = table.state[1:]
+    for first in range(0, table.state[0], BATCH):
+        count, keys = min(BATCH, table.state[0] - first), table.keys[2 * first + 2 :]
+        for at in range(count):
+            digests[at] = _hash(keys[2 * at], keys[2 * at + 1], table.seed)
+            prefetch(table.slots, _home(table, digests[at]))
+        for at in range(count):
+            slot = _home(table, digests[at])
+            while table.slots[slot]:
+                slot = (slot + 1) & (len(table.slots) - 1)
+            table.slots[slot] = _tag(table, digests[at]) | first + at + 1

@@ -61,8 +61,12 @@ def _compile(function: Callable[..., Any], arguments: tuple[Any, ...], nogil: bo
             _log.info(
                 "Compiling for this machine. This takes a few seconds, once for each feature."
             )
-            dispatcher = numba.njit(kinds, nogil=nogil, **_OPTIONS)(function)
-            compiled = dispatcher.overloads[kinds]
+            # Kernels cannot run as plain Python, so NUMBA_DISABLE_JIT is not for them.
+            disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+            try:
+                compiled = numba.njit(kinds, nogil=nogil, **_OPTIONS)(function).overloads[kinds]
+            finally:
+                numba.config.DISABLE_JIT = disabled
             cache.store(name, compiled)
     return compiled
 

@@ -16,7 +16,7 @@ from termbag.sources.documents import Names
 from termbag.sources.memory import Corpus, as_documents
 from termbag.sources.values import as_names
 from termbag.strings import Interner, Strings, first_repeat, places_within
-from termbag.tables.columns import Picks
+from termbag.tables.columns import Column, Picks
 from termbag.tables.table import Table
 from termbag.tasks.defaults import task_settings
 from termbag.tasks.postings import NO_MATCHES, Postings, lists_of
@@ -58,7 +58,7 @@ class Index:
     def _start(self, recipe: Recipe, shelves: list[Shelf], ever_added: int) -> None:
         self._recipe, self._shelves, self._ever_added = recipe, shelves, ever_added
         self._built: _Built | None = None
-        self._places: Interner | None = None  # of the ids
+        self._places = Interner.of(Strings.concatenate([shelf.ids for shelf in shelves]))  # of ids
 
     @property
     def settings(self) -> Settings:
@@ -77,15 +77,12 @@ class Index:
     def add(self, texts: Corpus, *, ids: Iterable[Any] | None = None) -> Self:
         """Add documents. Those without ids are numbered on from the last ever added."""
         shelf = Shelf.read(as_documents(texts, ids).chunks(), self._recipe, self._ever_added + 1)
-        taken = np.flatnonzero(self._find(shelf.ids) >= 0)
+        taken = np.flatnonzero(self._places.find(shelf.ids) >= 0)
         if (repeat := shelf.ids[taken[0]] if len(taken) else first_repeat(shelf.ids)) is not None:
             raise DataError(
                 f"Two documents have the id {repeat!r}. Give each its own. Nothing was added."
             )
-        if self._shelves and self._places is not None:
-            self._places.add(shelf.ids)
-        else:
-            self._places = None
+        self._places.add(shelf.ids)
         self._shelves.append(shelf)
         self._built, self._ever_added = None, self._ever_added + len(shelf.ids)
         return self
@@ -102,11 +99,8 @@ class Index:
 
         Only documents that share a term with the query are returned. Ties keep document order.
         """
-        goal, built, names = (
-            Goal(checked("top", top, whole()), 0.0, False),
-            self._ready(),
-            Names(),
-        )
+        goal = Goal(checked("top", top, whole()), 0.0, False)
+        built, names = self._ready(), Names()
         matches, unknown = NO_MATCHES, "The index is empty."
         if built is not None:
             asked = self._weigh(
@@ -115,14 +109,14 @@ class Index:
             matches = built.postings.match(asked, goal, self.settings.threads)
             unknown = _about_unanswered(matches.sizes, names)
         shelf = self._shelf()
-        columns = {
+        columns: dict[str, Column] = {
             "query_id": Picks(names.ids(), matches.queries()),
             "rank": places_within(matches.sizes) + 1,
             "id": Picks(shelf.ids, matches.documents),
             "score": matches.scores,
             "text": Picks(shelf.texts, matches.documents),
         }
-        return Table(columns, unknown)  # type: ignore[arg-type]
+        return Table(columns, unknown)
 
     def explain(self, query: str, id: Any) -> Table:
         """`term, score, share`: what each of the query's terms adds to a document's score."""
@@ -160,8 +154,8 @@ class Index:
     def load(cls, saved: storage.Saved, model: Model) -> Self:
         index, documents = cls.__new__(cls), model.corpus.documents
         shelf = Shelf.load(saved, documents)
-        saved.require(documents and first_repeat(shelf.ids) is None, "ids")
         index._start(model.recipe, [shelf], saved.whole_number("ever_added"))
+        saved.require(0 < len(index._places) == documents, "ids")
         index._built = _Built(model, Postings.load(saved, model))
         return index
 
@@ -188,18 +182,14 @@ class Index:
 
     def _weigh(self, model: Model, queries: Corpus, names: Names) -> Lists:
         rows = model.count(names.note(as_documents(queries).chunks()))
-        is_cosine = model.weighting.scheme.norm == "l2"
-        return lists_of(model.weighting.matrix(rows) if is_cosine else rows.matrix(rows.counts))
-
-    def _find(self, ids: Strings) -> Int32s:
-        if self._places is None:
-            self._places = Interner.of(Strings.concatenate([shelf.ids for shelf in self._shelves]))
-        return self._places.find(ids)
+        if model.weighting.scheme.norm == "l2":
+            return lists_of(model.weighting.matrix(rows))
+        return lists_of(rows.matrix(rows.counts))
 
     def _positions(self, ids: Any) -> Int32s:
         given = ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]
         names = Strings.of(name or "" for name in as_names(given))
-        places = self._find(names)
+        places = self._places.find(names)
         if len(missing := np.flatnonzero(places < 0)):
             raise DataError(f"No document has the id {names[missing[0]]!r}. See Index.ids.")
         return places

@@ -112,7 +112,7 @@ def train(kind: str, matrix: Any, codes: Int64s, classes: int) -> Network:
         batch = min(len(codes), max(_BATCH_ROWS, math.ceil(len(codes) / _MOST_BATCHES)))
         network = MLPClassifier(
             (_HIDDEN_UNITS,),
-            alpha=1e-3,
+            alpha=0,  # decay would drive unused weights into subnormal numbers, which are slow
             batch_size=batch,
             learning_rate_init=0.005,
             max_iter=max(_FEWEST_EPOCHS, _FEWEST_STEPS // math.ceil(len(codes) / batch)),

@@ -29,7 +29,7 @@ class Matches(NamedTuple):
     scores: Floats
 
     def queries(self) -> Int64s:
-        return np.repeat(np.arange(self.first, self.first + len(self.sizes)), self.sizes)
+        return np.arange(self.first, self.first + len(self.sizes)).repeat(self.sizes)
 
 
 def lists_of(matrix: Any) -> Lists:
