@@ -17,7 +17,7 @@ from termbag.kernels.buffers import Int64s
 from termbag.limits import MOST_DENSE_CELLS_IN_MEMORY
 from termbag.minibatches import Minibatch, minibatches
 from termbag.settings import checked, names_in, one_of
-from termbag.sources.documents import Label, Names
+from termbag.sources.documents import Label, Names, classes_of
 from termbag.sources.labels import encode_labels
 from termbag.sources.values import as_names
 from termbag.strings import Strings
@@ -136,7 +136,7 @@ class Bag:
     @property
     def classes(self) -> list[str]:
         """The distinct labels, sorted. An encoded label is a position in this list."""
-        return sorted(filter(None, set(self.labels or ())))
+        return classes_of(self.labels or ())
 
     def encoded_labels(self, classes: Sequence[Any] | None = None) -> Int64s | None:
         if self.labels is None and not classes:

@@ -17,7 +17,7 @@ from termbag.errors import TermbagWarning
 from termbag.tables.grid import Grid
 from termbag.tables.table import Table
 from termbag.tables.writers import format_of
-from termbag.wording import printable
+from termbag.wording import shortened
 
 PICTURE_SUFFIXES = ("png", "svg", "pdf")
 _COLOUR = "#2563eb"
@@ -46,10 +46,7 @@ def _style() -> Iterator[None]:
 
 
 def _labels(names: list[str]) -> list[str]:
-    cut = (
-        name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…" for name in names
-    )
-    return [printable(name) for name in cut]
+    return [shortened(name, _LONGEST_LABEL) for name in names]
 
 
 class _Chart(Figure):

@@ -138,13 +138,13 @@ class Model:
     @classmethod
     def fit(cls, recipe: Recipe, shard: Shard) -> tuple[Self, Int32s | None]:
         """Choose the columns. Also give the column of each term of the shard, if any moved."""
+        if not shard.documents:
+            raise DataError("There are no documents. Check that the input is not empty.")
         if recipe.fixed is None:
             kept = prune_by(shard, recipe.settings)
             if kept is None:
                 return cls(recipe, shard), None
             return cls(recipe, shard.take(kept)), columns_of(kept, len(shard.terms))
-        if not shard.documents:
-            raise DataError("There are no documents. Check that the input is not empty.")
         columns = recipe.fixed.find(shard.terms)
         corpus = _through(shard, columns, recipe.fixed)
         if not recipe.settings.hashing and (entries := recipe.unreachable(corpus)):

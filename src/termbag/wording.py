@@ -17,6 +17,11 @@ def listing(names: Collection[str], most: int = 10) -> str:
     return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
+def shortened(text: str, longest: int) -> str:
+    """A user's text as a printable label."""
+    return printable(text if len(text) <= longest else text[: longest - 1] + "…")
+
+
 def printable(text: str, keep: str = "") -> str:
     """Spell out whatever could drive a terminal, except the characters in `keep`."""
     return _UNPRINTABLE.sub(lambda hit: hit[0] if hit[0] in keep else ascii(hit[0])[1:-1], text)

@@ -64,12 +64,11 @@ def matrix(transpose: bool, long: bool, **flags: Any) -> None:
       termbag matrix notes.txt --weighting count
       termbag matrix reviews.csv --text review --ngrams 1-2 --min-df 2 -o reviews.npz
     """
-    from termbag.tables.matrices import MATRIX_SUFFIXES, STREAMED_SUFFIXES
+    from termbag.tables.matrices import MATRIX_SUFFIXES, STREAMED_SUFFIXES, refuse_transposing
 
     output, model = flags["output"], flags["model"]
     streams = flags["scheduler"] or (output or "").lower().rpartition(".")[2] in STREAMED_SUFFIXES
-    if transpose and (long or streams):
-        raise SettingError("The long layout, Parquet and svmlight cannot be transposed. Drop one.")
+    refuse_transposing(transpose, long, bool(streams))
     if model:
         vectorizer = session.load(model, "vectorizer", flags)
     else:

@@ -57,8 +57,6 @@ def _documents(limit: int | float, documents: int) -> Fraction:
 
 def prune_by(shard: Shard, settings: Settings) -> Int64s | None:
     """Prune by the user's limits, and explain it if nothing is left."""
-    if not shard.documents:
-        raise DataError("There are no documents. Check that the input is not empty.")
     if not len(shard.terms):
         raise DataError(
             f"No terms were found in {plural(shard.documents, 'document')}: the texts are empty, "

@@ -14,6 +14,11 @@ from termbag.strings import Strings
 Label = str | None
 
 
+def classes_of(labels: Iterable[Label]) -> list[str]:
+    """The distinct labels, sorted."""
+    return sorted(filter(None, set(labels)))
+
+
 class Chunk(NamedTuple):
     batch: Batch
     ids: Sequence[str | None] | None = None  # a document without one is numbered
@@ -107,10 +112,7 @@ class Documents(abc.ABC):
         return self.names().labels()
 
     def classes(self) -> list[str]:
-        """The distinct labels, sorted."""
-        return sorted(
-            {label for chunk in self.chunks() for label in set(chunk.labels or ()) if label}
-        )
+        return classes_of(label for chunk in self.chunks() for label in set(chunk.labels or ()))
 
     def names(self) -> Names:
         names = Names()

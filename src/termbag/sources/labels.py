@@ -6,7 +6,7 @@ import numpy as np
 
 from termbag.errors import DataError
 from termbag.kernels.buffers import Int64s
-from termbag.sources.documents import Label, Names
+from termbag.sources.documents import Label, Names, classes_of
 from termbag.wording import plural
 
 
@@ -28,7 +28,7 @@ def encode_labels(
             f"The label is missing for {plural(labels.count(None), 'document')}, the first with id "
             f"{names.ids()[labels.index(None)]!r}. Label them, or leave them out."
         )
-    known = list(filter(None, sorted(map(str, set(labels))) if classes is None else classes))
+    known = classes_of(labels) if classes is None else list(filter(None, classes))
     places: dict[Label, int] = {label: place for place, label in enumerate(known)}
     if unknown := set(labels) - places.keys():
         raise DataError(

@@ -10,7 +10,7 @@ import numpy as np
 from termbag.errors import DataError, InputTypeError
 from termbag.sources.batching import BATCH_CHARACTERS, batched
 from termbag.sources.columns import arrow_batches, arrow_column, is_table
-from termbag.sources.documents import Chunk, Documents, Label
+from termbag.sources.documents import Chunk, Documents, Label, classes_of
 from termbag.sources.texts import Batch
 from termbag.sources.values import as_names, batch_of
 
@@ -82,9 +82,7 @@ class _Named(Documents):
         self.may_have_labels = field == "labels" or documents.may_have_labels
 
     def classes(self) -> list[str]:
-        return (
-            sorted(filter(None, set(self._names))) if self._field == "labels" else super().classes()
-        )
+        return classes_of(self._names) if self._field == "labels" else super().classes()
 
     def chunks(self) -> Iterator[Chunk]:
         done, chunks = 0, self._documents.chunks()

@@ -9,7 +9,7 @@ from typing import Self
 from termbag.errors import DataError, InputTypeError, MissingInputError
 from termbag.settings import checked, one_of
 from termbag.sources import extraction, files, streams
-from termbag.sources.documents import Chunk, Documents, Label
+from termbag.sources.documents import Chunk, Documents, Label, classes_of
 from termbag.sources.files import Source
 from termbag.sources.gathering import Loose, gathered
 from termbag.sources.request import FORMATS, SPLITS, Request, Summary
@@ -43,7 +43,7 @@ class Files(Documents):
             classes.update(chunk.labels or ())
             yield chunk
         self.refuse_if_empty()
-        self._classes = sorted(filter(None, classes))
+        self._classes = classes_of(classes)
 
     def refuse_if_empty(self) -> None:
         if not self.summary.documents:

@@ -48,10 +48,8 @@ def matrix_lines(grid: Grid, file_format: str, long: bool) -> Iterator[bytes]:
 def _write_npz(grid: Grid, path: Path) -> None:
     matrix, names = grid.matrix, _names(grid)
     arrays: dict[str, Any] = {"names": np.array(_json_object(names))}
-    for (
-        key,
-        strings,
-    ) in names.items():  # NumPy pads every string to the longest, four bytes a letter
+    for key, strings in names.items():
+        # NumPy pads every string to the longest, at four bytes a letter.
         if 4 * len(strings) * strings.sizes().max(initial=0) <= _LARGEST_PADDED_NAMES:
             arrays[key] = np.array(strings.to_list(), str)
     csr = {"data": matrix.data, "indices": matrix.indices, "indptr": matrix.indptr}
@@ -102,6 +100,11 @@ def _write_svmlight(
     return {"terms": page.columns, "classes": Strings.of([] if as_given else classes)}
 
 
+def refuse_transposing(transpose: bool, long: bool, is_streamed: bool) -> None:
+    if transpose and (long or is_streamed):
+        raise SettingError("The long layout, Parquet and svmlight cannot be transposed. Drop one.")
+
+
 def write_matrix(
     grids: Iterable[Grid],
     path: str | os.PathLike[str],
@@ -113,8 +116,7 @@ def write_matrix(
     file_format = writers.format_of(path, MATRIX_SUFFIXES)
     if long and file_format not in writers.TABLE_SUFFIXES:
         raise SettingError(f"The long layout is a table, and .{file_format} is not. Drop it.")
-    if transpose and (long or file_format in STREAMED_SUFFIXES):
-        raise SettingError("The long layout, Parquet and svmlight cannot be transposed. Drop that.")
+    refuse_transposing(transpose, long, file_format in STREAMED_SUFFIXES)
     rest = iter(grids)
     grid, beside = next(rest).transposed() if transpose else next(rest), None
     grids = itertools.chain([grid], rest)

@@ -28,7 +28,7 @@ from termbag.tasks.similarity import group_leaders
 from termbag.tasks.spelling import Spelled
 from termbag.tasks.topics import Topics, most_topics, topic_bag, topics_of
 from termbag.vectorizer import Vectorizer
-from termbag.wording import printable
+from termbag.wording import shortened
 
 _LISTED_DOCUMENTS = 5000
 _LISTED_GROUPS = 40
@@ -57,7 +57,7 @@ class _Held(Documents):
 
 
 def _cut(text: str, longest: int = _LONGEST_NAME) -> str:
-    return printable(text if len(text) <= longest else text[: longest - 1] + "…")
+    return shortened(text, longest)
 
 
 def _word_lists(matrix: Any, bag: Bag, top: int) -> list[list[str]]:

@@ -55,7 +55,7 @@ class Shelf(NamedTuple):
 
     def take(self, documents: Int64s) -> Self:
         rows = self.rows.take(documents)
-        used = np.flatnonzero(np.bincount(rows.indices, minlength=rows.width))
+        used = np.flatnonzero(rows.frequencies())
         rows = rows.moved(columns_of(used, rows.width), len(used))
         return type(self)(
             self.ids.take(documents), self.texts.take(documents), self.terms.take(used), rows
