@@ -1,6 +1,7 @@
 import gzip
 import json
 
+import openpyxl
 import pytest
 
 from termbag.tables import matrices
@@ -68,6 +69,14 @@ def test_errors_name_the_cause_and_leave_the_output_alone(
     assert (outcome.status, outcome.out) == (status, "")
     assert message in outcome.err
     assert (folder / "out.csv").read_text() == "old"
+
+
+def test_tokens_stay_apart_in_a_spreadsheet_too(command, write):
+    for ngrams, expected in [("1", "b a"), ("1-2", '["b","a","b a"]')]:
+        assert (
+            command("tokens", write("x.txt", LINES), "--ngrams", ngrams, "-o", "x.xlsx").status == 0
+        )
+        assert openpyxl.load_workbook("x.xlsx").active["B2"].value == expected
 
 
 def test_a_failure_while_writing_leaves_the_old_file_and_no_draft(

@@ -107,18 +107,22 @@ def _joined(items: Strings, lists: Lists, separator: str) -> Strings:
     return Strings.spans(joined.data, starts, bounds[1:] - starts)
 
 
-def _spell_lists(lists: Lists, dialect: Dialect) -> Strings:
+def _lists_as_json(lists: Lists) -> Strings:
+    items = spell_strings(lists.items.strings, DIALECTS["jsonl"])
+    return weave(["[", _joined(items, lists, ","), "]"])
+
+
+def lists_as_text(lists: Lists) -> Strings:
     """Words are joined by spaces. Where that would be ambiguous, a cell holds a JSON list."""
     items = lists.items.strings
-    if not dialect.is_json and b" " not in items.to_bytes():
-        return spell_strings(_joined(items, lists, " "), dialect)
-    cells = weave(["[", _joined(spell_strings(items, DIALECTS["jsonl"]), lists, ","), "]"])
-    return cells if dialect.is_json else spell_strings(cells, dialect)
+    return _lists_as_json(lists) if b" " in items.to_bytes() else _joined(items, lists, " ")
 
 
 def spell(column: Column, dialect: Dialect) -> Strings:
     if isinstance(column, Lists):
-        return _spell_lists(column, dialect)
+        if dialect.is_json:
+            return _lists_as_json(column)
+        column = lists_as_text(column)
     if isinstance(column, np.ndarray):
         cells = spell_numbers(column)
     elif isinstance(column, Strings):

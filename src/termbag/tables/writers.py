@@ -9,7 +9,7 @@ from termbag.atomic import replacing, scratch_beside
 from termbag.errors import DataError, SettingError
 from termbag.strings import Strings
 from termbag.tables import cells
-from termbag.tables.columns import to_list
+from termbag.tables.columns import Column, Lists, to_list
 from termbag.tables.table import Table
 
 TABLE_SUFFIXES = ("csv", "tsv", "jsonl", "parquet", "xlsx")
@@ -95,13 +95,16 @@ def _fill_sheet(sheet: Any, rows: Iterable[Iterable[Any]]) -> None:
             if isinstance(value, int | float):
                 sheet.write_number(row, column, value)
             elif value is not None:
-                text = " ".join(value) if isinstance(value, list) else value
-                if len(text) > _CELL_CHARACTERS:
+                if len(value) > _CELL_CHARACTERS:
                     raise DataError(
-                        f"Row {row + 1:,} has a text of {len(text):,} characters, and a cell holds "
-                        f"{_CELL_CHARACTERS:,}. Write .csv or .parquet."
+                        f"Row {row + 1:,} has a text of {len(value):,} characters, and a cell "
+                        f"holds {_CELL_CHARACTERS:,}. Write .csv or .parquet."
                     )
-                sheet.write_string(row, column, text.encode(errors="replace").decode())
+                sheet.write_string(row, column, value.encode(errors="replace").decode())
+
+
+def _sheet_column(column: Column) -> list[Any]:
+    return to_list(cells.lists_as_text(column) if isinstance(column, Lists) else column)
 
 
 def sheet_rows(pages: Iterable[Table]) -> Iterator[Iterable[Any]]:
@@ -109,7 +112,7 @@ def sheet_rows(pages: Iterable[Table]) -> Iterator[Iterable[Any]]:
         refuse_large_sheet(len(page) + 1, len(page.columns))
         if number == 0:
             yield page.columns
-        yield from zip(*map(to_list, page.data.values()), strict=True)
+        yield from zip(*map(_sheet_column, page.data.values()), strict=True)
 
 
 def write_tables(pages: Iterable[Table], path: str | os.PathLike[str]) -> None:
