@@ -124,6 +124,28 @@ def test_a_newer_file_asks_for_an_upgrade(write):
             termbag.load(write("new", each))
 
 
+@pytest.mark.parametrize(
+    ("old", "new"), [(b"keep_case", b"fold_case"), (b'\\"tfidf\\"', b'\\"other\\"')]
+)
+def test_an_unknown_setting_or_value_is_from_the_future(write, old, new):
+    content = saved_bytes(termbag.Vectorizer().fit(["a b"]))
+    with pytest.raises(termbag.DataError, match="newer termbag .*(fold_case|other)"):
+        termbag.load(write("new", resaved(content.replace(old, new))))
+
+
+def test_a_setting_that_an_old_file_lacks_is_off(write):
+    content = saved_bytes(termbag.Vectorizer(keep_case=True).fit(["a B"]))
+    setting = b'\\"keep_case\\":true,'
+    loaded = termbag.load(write("old", resaved(content.replace(setting, b" " * len(setting)))))
+    assert loaded.settings == termbag.Vectorizer().settings
+
+
+def test_a_file_of_an_earlier_analyzer_opens_and_keeps_its_version(folder, monkeypatch):
+    content = saved_bytes(termbag.Vectorizer().fit(["a b"]))
+    monkeypatch.setattr("termbag.model.ANALYZER_VERSION", 99)
+    assert saved_bytes(termbag.load("model")) == content
+
+
 def test_generated_damage_under_a_valid_checksum_is_refused_or_harmless(write):
     content, refused = saved_bytes(termbag.Vectorizer(ngrams=(1, 2)).fit(TEXTS[:3])), 0
     for each in corrupted_copies(content, random.Random(0), 400 * twins.ROUNDS):

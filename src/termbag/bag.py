@@ -1,7 +1,6 @@
 """The Bag: a weighted matrix that remembers its counts."""
 
 import dataclasses
-import functools
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self
@@ -10,10 +9,11 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
-from termbag.counting.rows import Rows
+from termbag.counting.rows import Rows, check_indices
 from termbag.errors import DataError, SettingError, import_extra
 from termbag.explanation import explain_row
 from termbag.kernels.buffers import Int64s
+from termbag.lending import ListLender
 from termbag.limits import MOST_DENSE_CELLS_IN_MEMORY
 from termbag.minibatches import Minibatch, minibatches
 from termbag.settings import checked, names_in, one_of
@@ -41,21 +41,24 @@ class Bag:
     def __init__(self, rows: Rows, names: Names, weighting: Weighting) -> None:
         self.rows, self.names, self.weigher = rows, names, weighting
         self.matrix = weighting.matrix(rows)
+        self._lists = ListLender()
 
-    @functools.cached_property
+    @property
     def terms(self) -> list[str]:
         """The name of each column."""
-        return self.weigher.corpus.terms.to_list()
+        return self._lists.lend("terms", self.weigher.corpus.terms.to_list)
 
-    @functools.cached_property
+    @property
     def ids(self) -> list[str]:
         """The name of each row."""
-        return self.names.ids().to_list()
+        return self._lists.lend("ids", lambda: self.names.ids().to_list())
 
     @property
     def labels(self) -> list[Label] | None:
         """Each row's label, or None if the documents had none."""
-        return self.names.labels()
+        if not self.names.has_labels:
+            return None
+        return self._lists.lend("labels", lambda: self.names.labels() or ())
 
     @property
     def weighting(self) -> str:
@@ -73,7 +76,7 @@ class Bag:
     @property
     def lengths(self) -> Int64s:
         """Each document's words after stop words, pruned and unknown ones included."""
-        return self.rows.lengths
+        return self.rows.lengths.copy()
 
     @property
     def term_counts(self) -> Int64s:
@@ -184,7 +187,24 @@ class Bag:
         return figure
 
     def grid(self) -> Grid:
-        return Grid(self.matrix, self.names.ids(), self.weigher.corpus.terms, self.labels)
+        terms = self.weigher.corpus.terms
+        return Grid(self._checked_matrix(), self.names.ids(), terms, self.names.labels())
+
+    def _checked_matrix(self) -> Any:
+        """`matrix` is the user's to edit or replace, and the writers' kernels trust its indices."""
+        try:
+            matrix = scipy.sparse.csr_matrix(self.matrix)
+            check_indices(matrix)
+        except (ValueError, TypeError) as error:
+            raise DataError(f"The Bag's matrix was edited, and is not valid: {error}.") from None
+        if matrix.shape != self.shape:
+            raise DataError(
+                f"The Bag's matrix was given the shape {matrix.shape}, and its ids and terms need "
+                f"{self.shape}. Take rows with bag[rows]."
+            )
+        if matrix.has_canonical_format:
+            return matrix
+        return matrix.tocoo().tocsr()  # sorted, and with duplicates added up
 
     def write(
         self, path: str | os.PathLike[str], *, long: bool = False, transpose: bool = False

@@ -30,6 +30,7 @@ from termbag.sources.memory import as_documents
 from termbag.sources.reading import Files
 from termbag.sources.request import Request, Summary
 from termbag.strings import running_total
+from termbag.tables.grid import LONG_COLUMNS
 from termbag.tables.matrices import write_matrix
 from termbag.threads import even_ranges
 from termbag.vectorizer import Vectorizer
@@ -187,12 +188,23 @@ def transform(vectorizer: Vectorizer, texts: Any) -> Any:
     )
 
 
+def _is_part(path: Path) -> bool:
+    """Other programs name their parts alike, and Dask may be reading those as the texts."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        return path.match("part-*.parquet") and pq.read_schema(path).names == LONG_COLUMNS
+    except pa.ArrowException:
+        return False
+
+
 def write_parquet(
     vectorizer: Vectorizer, texts: Any, folder: str | os.PathLike[str], *, long: bool = False
 ) -> None:
     """Write the matrix as a folder of Parquet parts, whole or not at all. Workers must share it."""
     partitions, model = Partitions.of(texts), _shipped(vectorizer)
-    with replacing_folder(folder, "part-*.parquet") as draft:
+    with replacing_folder(folder, _is_part) as draft:
         firsts = itertools.accumulate(partitions.sizes(), initial=1)
         paths = [draft / f"part-{number:06}.parquet" for number in range(len(partitions.tasks))]
         write = _dask.delayed(_write_part)

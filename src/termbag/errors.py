@@ -40,6 +40,10 @@ class OutputError(TermbagError, OSError):
     """A file could not be written. What was there before is unchanged."""
 
 
+class OverwriteError(OutputError, SettingError):
+    """An output was given the name of something that must not be lost."""
+
+
 class MissingExtraError(TermbagError, ImportError):
     """A feature needs a package that comes with an extra."""
 

@@ -20,7 +20,8 @@ from termbag.vectorizer import Vectorizer
 def _opened(path: str | os.PathLike[str]) -> Iterator[Saved]:
     saved = Saved(path)
     try:
-        yield saved
+        with saved.known_settings():
+            yield saved
     except (SavedFileError, MissingExtraError):
         raise
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:

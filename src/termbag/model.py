@@ -53,6 +53,7 @@ class Recipe(NamedTuple):
     settings: Settings
     analyzer: Analyzer
     fixed: Vocabulary | None
+    analyzer_version: int  # a loaded model keeps the one that it was fitted with
 
     @classmethod
     def of(cls, settings: Settings, stop_words: Iterable[str] | None = None) -> Self:
@@ -61,7 +62,7 @@ class Recipe(NamedTuple):
             analyzer = dataclasses.replace(
                 analyzer, respell_terms=HashedColumns(settings.hashing).names
             )
-        return cls(settings, analyzer, _fixed_vocabulary(settings))
+        return cls(settings, analyzer, _fixed_vocabulary(settings), ANALYZER_VERSION)
 
     def with_threads(self, threads: int | None) -> Self:
         return self._replace(settings=dataclasses.replace(self.settings, threads=threads))
@@ -77,7 +78,7 @@ class Recipe(NamedTuple):
             "settings": settings,
             "stop_list": sorted(self.analyzer.stop_words),
             "fixed_vocabulary": self.fixed is not None,
-            "analyzer_version": ANALYZER_VERSION,
+            "analyzer_version": self.analyzer_version,
             "stemmer_version": _stemmer_version(self.settings),
         }
 
@@ -95,9 +96,11 @@ class Recipe(NamedTuple):
     @classmethod
     def load(cls, saved: Saved, vocabulary: Vocabulary, threads: int | None) -> Self:
         facts = saved.facts
-        if facts["analyzer_version"] != ANALYZER_VERSION:
-            raise saved.too_new(f"analyzer version {facts['analyzer_version']}")
-        settings = Settings(**facts["settings"], threads=threads)
+        analyzer_version = saved.whole_number("analyzer_version")
+        if analyzer_version > ANALYZER_VERSION:
+            raise saved.too_new(f"analyzer version {analyzer_version}")
+        # A setting that the file lacks was added later, and its default is the old behaviour.
+        settings = Settings.of({**facts["settings"], "threads": threads})
         saved.require(settings.stop_words_file is settings.vocabulary is None, "settings")
         saved.require(settings.hashing in (None, vocabulary.width), "hashing")
         recipe = cls.of(settings, Strings.of(facts["stop_list"]).to_list())
@@ -108,7 +111,8 @@ class Recipe(NamedTuple):
                 TermbagWarning,
                 stacklevel=2,
             )
-        return recipe._replace(fixed=vocabulary if facts["fixed_vocabulary"] else None)
+        fixed = vocabulary if facts["fixed_vocabulary"] else None
+        return recipe._replace(fixed=fixed, analyzer_version=analyzer_version)
 
     def unreachable(self, corpus: Shard) -> list[str]:
         """The entries of a fixed vocabulary that did not occur and that no text can give."""

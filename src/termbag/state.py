@@ -6,7 +6,7 @@ and a change that fails or is interrupted before the swap has not happened.
 
 import threading
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 State = TypeVar("State")
 Value = TypeVar("Value")
@@ -19,10 +19,21 @@ class Stateful(Generic[State]):
         self._state = state
         self._writing = threading.RLock()
 
+    @classmethod
+    def _in_state(cls, state: State) -> Self:
+        """An object that starts from this state, whatever its constructor takes."""
+        made = cls.__new__(cls)
+        Stateful.__init__(made, state)
+        return made
+
     def _change(self, successor: Callable[[State], State]) -> None:
         """Replace the state by `successor(state)`. Writers take turns, so none undoes another."""
         with self._writing:
             self._state = successor(self._state)
+
+    def _swap(self, state: State) -> None:
+        """Replace the state by one that owes it nothing."""
+        self._change(lambda _: state)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).copy().items() if name != "_writing"}

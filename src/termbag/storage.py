@@ -2,21 +2,22 @@
 
 A file is the header's length (8 bytes), the header, and the arrays, widest elements first so that
 each is aligned. The checksum is the SHA-256 of the whole file with the checksum's own digits set to
-zero. Loading runs no code, and maps an index. docs/format.md has the details.
+zero. Loading runs no code. docs/format.md has the details.
 """
 
+import contextlib
 import hashlib
 import json
-import mmap
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from termbag import guard
 from termbag.atomic import replacing
-from termbag.errors import DataError, MissingInputError, SavedFileError
+from termbag.errors import DataError, MissingInputError, SavedFileError, SettingError
 from termbag.kernels.instructions import SLACK
 from termbag.strings import Strings
 
@@ -67,7 +68,7 @@ def save(path: str | os.PathLike[str], kind: str, facts: Mapping[str, Any], arra
     for _, array in ordered:
         digest.update(array.data)
     start[_CHECKSUM] = digest.hexdigest().encode()
-    with replacing(path) as draft, draft.open("wb") as file:
+    with replacing(path, is_saved_file) as draft, draft.open("wb") as file:
         file.writelines([start, *(array.data for _, array in ordered)])
 
 
@@ -83,10 +84,10 @@ class Saved:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = os.fspath(path)
-        self._content: mmap.mmap | bytes = self._map()
+        self._content = self._read()
         self._start = 8 + int.from_bytes(self._content[:8], "little")
         try:
-            self._header = json.loads(self._content[8 : self._start])
+            self._header = json.loads(bytes(self._content[8 : self._start]))
             metadata = self._header["__metadata__"]
             self.version, self.kind = int(metadata["version"]), str(metadata["kind"])
             self.facts: dict[str, Any] = json.loads(metadata["facts"])
@@ -94,14 +95,13 @@ class Saved:
             raise self.damaged("its header cannot be read") from None
         if self.version > FORMAT_VERSION:
             raise self.too_new(f"format version {self.version}")
-        if self.kind != "index":  # a copy is safe from whatever later happens to the file
-            self._content = self._content[:]
-        digest = hashlib.sha256(self._content[: _CHECKSUM.start] + b"0" * 64)
-        digest.update(memoryview(self._content)[_CHECKSUM.stop :])
+        digest = hashlib.sha256(bytes(self._content[: _CHECKSUM.start]) + b"0" * 64)
+        digest.update(self._content[_CHECKSUM.stop :])
         if digest.hexdigest().encode() != self._content[_CHECKSUM]:
             raise self.damaged("its checksum does not match")
 
-    def _map(self) -> mmap.mmap:
+    def _read(self) -> memoryview:
+        """A copy, since a mapping would crash the process if the file were later overwritten."""
         if not os.path.exists(self.path):
             raise MissingInputError(f"There is no file named {self.path!r}. Check the path.")
         try:
@@ -111,7 +111,10 @@ class Saved:
                     "vectorizer, index or classifier made by fit, index, train or save."
                 )
             with open(self.path, "rb") as file:
-                return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+                status = os.fstat(file.fileno())
+                guard.note_input(status, os.path.abspath(self.path))
+                content = np.empty(status.st_size, np.uint8).data
+                return content[: file.readinto(content)].toreadonly()
         except OSError as error:
             raise DataError(f"Cannot read {self.path}: {error.strerror}.") from None
 
@@ -124,6 +127,15 @@ class Saved:
         return SavedFileError(
             f"{self.path} was saved by a newer termbag ({what}). Upgrade termbag."
         )
+
+    @contextlib.contextmanager
+    def known_settings(self) -> Iterator[None]:
+        """In a file whose checksum is right, a setting that is refused comes from the future."""
+        try:
+            yield
+        except SettingError as error:
+            cause = str(error).partition(". ")[0]
+            raise self.too_new(f"{cause[0].lower()}{cause[1:]}") from None
 
     def require(self, condition: Any, what: str) -> None:
         if not condition:

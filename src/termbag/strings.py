@@ -133,6 +133,12 @@ class Strings:
         starts = self.offsets[picks]
         return self.spans(self.data, starts, self.offsets[1:][picks] - starts)
 
+    def replaced(self, positions: NDArray[Any], replacements: Self) -> Self:
+        """A copy with other strings at these positions."""
+        picks = np.arange(len(self))
+        picks[positions] = np.arange(len(self), len(self) + len(positions))
+        return self.concatenate([self, replacements]).take(picks)
+
     def to_bytes(self) -> bytes:
         return self.data[self.offsets[0] : self.offsets[-1]].tobytes()
 

@@ -1,6 +1,5 @@
 """The Vectorizer: texts in, a Bag out."""
 
-import copy
 import inspect
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,14 +17,55 @@ from termbag.kernels.buffers import Int64s
 from termbag.minibatches import Minibatch, minibatches
 from termbag.model import Model, Recipe
 from termbag.settings import Settings
-from termbag.sources.documents import Names
+from termbag.sources.documents import Documents, Names
 from termbag.sources.memory import Corpus, as_documents
+from termbag.state import Stateful, lazy
 from termbag.tables.columns import Lists, Picks
 from termbag.tables.table import Table
 from termbag.weighting import Scheme
 
 
-class Vectorizer:
+class _Learned:
+    """What a vectorizer has learned."""
+
+    def __init__(
+        self, recipe: Recipe, total: RunningTotal | None = None, model: Model | None = None
+    ) -> None:
+        self.recipe = recipe
+        self._total = total  # every term seen, the pruned ones too; a saved file lacks it
+        self._given_model = model
+
+    @lazy
+    def model(self) -> Model:
+        """After steps of `partial_fit`, the terms are chosen only when they are first needed."""
+        if self._given_model is not None:
+            return self._given_model
+        if self._total is not None:
+            shard = self._total.shard()
+            self._total = RunningTotal(self._total.threads, shard)  # the same sum, added up
+            return Model.fit(self.recipe, shard)[0]
+        if self.recipe.fixed is None or Scheme.of(self.recipe.settings).needs_corpus:
+            raise NotFittedError(
+                "This Vectorizer has not been fitted. Call fit or fit_transform first."
+            )
+        zeros = np.zeros(self.recipe.fixed.width, np.int64)
+        return Model(self.recipe, Shard(self.recipe.fixed.terms, zeros, zeros, 0, 0))
+
+    def total(self) -> RunningTotal:
+        if self._total is not None:
+            return self._total
+        if self._given_model is not None:
+            raise DataError(
+                "A loaded vectorizer cannot learn more: a saved file lacks the counts of pruned "
+                "terms, so the result would not be exact. Fit again on all the texts."
+            )
+        return RunningTotal(self.recipe.settings.threads)
+
+    def plus(self, shard: Shard) -> "_Learned":
+        return _Learned(self.recipe, self.total().plus(shard))
+
+
+class Vectorizer(Stateful[_Learned]):
     """Turns texts into a weighted document-term matrix. It drops and stems nothing unasked.
 
     Texts may be a list or generator of strings, a NumPy array, a pandas or Polars Series, an Arrow
@@ -41,15 +81,15 @@ class Vectorizer:
     __signature__ = inspect.signature(Settings)
 
     def __init__(self, **settings: Any) -> None:
-        self.recipe = Recipe.of(Settings.of(settings))
-        self._model: Model | None = None
-        self._total: RunningTotal | None = None  # every term seen, the pruned ones too
+        super().__init__(_Learned(Recipe.of(Settings.of(settings))))
 
     @classmethod
     def of(cls, model: Model) -> Self:
-        vectorizer = cls.__new__(cls)
-        vectorizer.recipe, vectorizer._model, vectorizer._total = model.recipe, model, None
-        return vectorizer
+        return cls._in_state(_Learned(model.recipe, model=model))
+
+    @property
+    def recipe(self) -> Recipe:
+        return self._state.recipe
 
     @property
     def settings(self) -> Settings:
@@ -64,37 +104,39 @@ class Vectorizer:
         return self.fit_shard(self._learn(texts))
 
     def fit_shard(self, shard: Shard) -> Self:
-        self._model = Model.fit(self.recipe, shard)[0]
-        self._total = RunningTotal(self.settings.threads, shard)
+        self._start_over(shard, Model.fit(self.recipe, shard)[0])
         return self
+
+    def _start_over(self, shard: Shard, model: Model) -> None:
+        self._swap(_Learned(self.recipe, RunningTotal(self.settings.threads, shard), model))
 
     def partial_fit(self, texts: Corpus) -> Self:
         """Learn from more texts. Any split of a corpus gives exactly the model of one `fit`."""
-        total = self._unpruned()
-        total.add(self._learn(texts))
-        self._model, self._total = None, total
+        self._state.total()  # a loaded vectorizer is refused before any text is read
+        shard = self._learn(texts)
+        self._change(lambda learned: learned.plus(shard))
         return self
 
     def merge(self, *others: "Vectorizer") -> Self:
         """A new vectorizer, as if fitted on the texts of this one and of the others."""
-        merged, total = copy.copy(self), RunningTotal(self.settings.threads)
+        merged = _Learned(self.recipe)
         everyone: list[Vectorizer] = [self, *others]
         for each in everyone:
             if difference := self.recipe.difference(each.recipe):
                 raise SettingError(
                     f"These vectorizers differ in {difference}. Fit them alike to merge them."
                 )
-            total.add(each._unpruned().shard())
-        merged._model, merged._total = None, total
-        return merged
+            merged = merged.plus(each._state.total().shard())
+        return self._in_state(merged)
 
     def fit_transform(self, texts: Corpus, *, ids: Iterable[Any] | None = None) -> Bag:
         """Learn from the texts and return their Bag, reading them once."""
         names = Names()
         batches = names.note(as_documents(texts, ids).chunks())
-        self._model, rows, shard = Model.fit_rows(self.recipe, batches)
-        self._total = RunningTotal(self.settings.threads, shard)
-        return Bag(rows, names, self._model.weighting)
+        model, rows, shard = Model.fit_rows(self.recipe, batches)
+        bag = Bag(rows, names, model.weighting)
+        self._start_over(shard, model)
+        return bag
 
     def transform(self, texts: Corpus, *, ids: Iterable[Any] | None = None) -> Bag:
         """The Bag of new texts, over the terms and statistics already learned."""
@@ -105,11 +147,7 @@ class Vectorizer:
 
     def stream(self, texts: Corpus, *, labels: str | Iterable[Any] | None = None) -> Iterator[Bag]:
         """`transform`, as a series of Bags: one for each few megabytes that are read."""
-        model, first = self.model, 1
-        for chunk in as_documents(texts, labels=labels).chunks():
-            names = Names(first)
-            yield Bag(model.count(names.note([chunk])), names, model.weighting)
-            first += names.count
+        return _bags(self.model, as_documents(texts, labels=labels))
 
     def batches(
         self,
@@ -153,16 +191,7 @@ class Vectorizer:
 
     @property
     def model(self) -> Model:
-        if self._model is None and self._total is not None:
-            self._model = Model.fit(self.recipe, self._total.shard())[0]
-        if self._model is not None:
-            return self._model
-        if self.recipe.fixed is None or Scheme.of(self.settings).needs_corpus:
-            raise NotFittedError(
-                "This Vectorizer has not been fitted. Call fit or fit_transform first."
-            )
-        zeros = np.zeros(self.recipe.fixed.width, np.int64)
-        return Model(self.recipe, Shard(self.recipe.fixed.terms, zeros, zeros, 0, 0))
+        return self._state.model
 
     @property
     def terms(self) -> list[str]:
@@ -193,10 +222,10 @@ class Vectorizer:
             as_documents(texts).batches(), self.recipe.analyzer, self.settings.threads
         )
 
-    def _unpruned(self) -> RunningTotal:
-        if self._total is None and self._model is not None:
-            raise DataError(
-                "A loaded vectorizer cannot learn more: a saved file lacks the counts of pruned "
-                "terms, so the result would not be exact. Fit again on all the texts."
-            )
-        return self._total or RunningTotal(self.settings.threads)
+
+def _bags(model: Model, documents: Documents) -> Iterator[Bag]:
+    first = 1
+    for chunk in documents.chunks():
+        names = Names(first)
+        yield Bag(model.count(names.note([chunk])), names, model.weighting)
+        first += names.count

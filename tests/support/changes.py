@@ -50,7 +50,7 @@ def assert_all_or_nothing(make, change, observe):
 
 
 def side_by_side(writers, read, readers=2):
-    """Run each writer on a thread, and call `read` on others until they finish. List its results."""
+    """Run each writer on a thread, and list what `read` gives on others until they finish."""
     finished = threading.Event()
 
     def keep_reading():

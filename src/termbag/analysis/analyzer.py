@@ -20,6 +20,7 @@ from termbag.kernels.buffers import Bytes, Int64s
 from termbag.kernels.words import Sieve, renumber, sift_words
 from termbag.sources.batching import BATCH_TOKENS, batched
 from termbag.sources.texts import Batch, Texts, TokenLists
+from termbag.state import lazy
 from termbag.strings import Interner, Strings, number_distinct
 
 Respell = Callable[[Strings], Strings]
@@ -44,7 +45,7 @@ class Analyzer:
     phrases: bool = False
     respell_terms: Respell | None = None
 
-    @functools.cached_property
+    @lazy
     def scans(self) -> bool:
         """Whether the scanner splits the text. If not, `re` does."""
         pattern = self.token_pattern
@@ -105,11 +106,11 @@ class Analyzer:
             spelled = np.array(terms.to_list(), object)[ids[: offsets[-1]]].tolist()
             yield from (spelled[start:stop] for start, stop in itertools.pairwise(offsets.tolist()))
 
-    @functools.cached_property
+    @lazy
     def _marks_phrases(self) -> bool:
         return self.phrases and self.unit == "word" and self.ngrams[1] > 1
 
-    @functools.cached_property
+    @lazy
     def _rule(self) -> Rule:
         if self.unit != "word":
             return self.normalizing._replace(letters=_UNIT_LETTERS[self.unit])
@@ -117,18 +118,18 @@ class Analyzer:
             return self.normalizing
         return self.normalizing._replace(letters=run.letters, whole_words=run.whole_words)
 
-    @functools.cached_property
+    @lazy
     def _alphabet(self) -> Alphabet:
         return alphabet_of(self._rule, self._marks_phrases)
 
-    @functools.cached_property
+    @lazy
     def _text_sieve(self) -> Sieve | None:
         run = character_run(self.token_pattern) if self.token_pattern else None
         if run is None or self.unit != "word":
             return self._token_sieve
         return _sieve(self.stop_words, self.drop_numbers, run.shortest, run.longest)
 
-    @functools.cached_property
+    @lazy
     def _token_sieve(self) -> Sieve | None:
         if not (self.stop_words or self.drop_numbers):
             return None

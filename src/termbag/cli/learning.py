@@ -37,6 +37,7 @@ def train(classifier: str, **flags: Any) -> None:
         {**flags, "output": None},
     )
     del flags["layout"]
+    flags["saves_model"] = True
     with session.reading(flags) as documents:
         model.fit(documents).save(flags["output"])
     console.say(f"{describe(model.settings)} Wrote {flags['output']}.")

@@ -7,6 +7,7 @@ import sys
 import click
 
 import termbag
+from termbag import guard
 from termbag.cli import answers, console, learning, matrices, models, searching
 
 
@@ -32,6 +33,7 @@ for module in (matrices, models, searching, answers, learning):
 
 def run(arguments: list[str] | None = None) -> int:
     """Run a command. Return 0, or 1 for bad data, or 2 for bad usage."""
+    guard.forget_inputs()  # those of an earlier command in this process
     try:
         with console.reporting():
             termbag_command.main(arguments, "termbag", standalone_mode=False)

@@ -22,6 +22,7 @@ def fit(**flags: Any) -> None:
     Example:
       termbag fit archive/ --min-df 5 -o archive.termbag
     """
+    flags["saves_model"] = True
     vectorizer = termbag.Vectorizer(**options.given_settings(flags))
     with session.reading(flags) as documents:
         if flags["scheduler"]:

@@ -41,6 +41,7 @@ def index(add: bool, **flags: Any) -> None:
     """
     from filelock import FileLock
 
+    flags["saves_model"] = True
     session.check_output(flags)
     folder, name = os.path.split(os.path.realpath(path := flags["output"]))
     lock = Path(folder, f".{name}.lock")

@@ -1,15 +1,15 @@
 """What every command that reads text does: open the input, show progress, report, and print."""
 
 import contextlib
-import os
 import shutil
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from termbag import guard
 from termbag.cli import console
 from termbag.cli.options import open_inputs, task_arguments
-from termbag.errors import DataError, OutputError, SettingError
+from termbag.errors import DataError, SettingError
 from termbag.wording import plural, printable
 
 if TYPE_CHECKING:
@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 
 _FEWEST_ROWS = 20
 _PIPE_WIDTH = 2000
-_OTHER_INPUTS = ("model", "against", "queries", "vocabulary", "stop_words_file")
 
 
 def check_output(flags: dict[str, Any], suffixes: Collection[str] | None = None) -> None:
     """Refuse a bad output path before any work is done."""
     if (output := flags.get("output")) is None:
         return
+    from termbag.storage import is_saved_file
     from termbag.tables import writers
 
     if "layout" in flags or suffixes:
@@ -34,21 +34,14 @@ def check_output(flags: dict[str, Any], suffixes: Collection[str] | None = None)
             raise SettingError(
                 f"--format is for printing; {output} is written as .{suffix}. Drop it."
             )
-    if not os.path.isdir(folder := os.path.dirname(output) or "."):
-        raise OutputError(f"Cannot write {output}: there is no folder {folder}. Make it first.")
-    named = [*flags.get("inputs", ()), *(flags.get(name) for name in _OTHER_INPUTS)]
-    for path in filter(None, named):
-        if os.path.exists(output) and os.path.exists(path) and os.path.samefile(path, output):
-            raise SettingError(
-                f"{output} is an input too, and would be lost. Write to another file."
-            )
+    guard.check_file(output, is_saved_file if flags.get("saves_model") else None)
 
 
 @contextlib.contextmanager
 def reading(flags: dict[str, Any], suffixes: Collection[str] | None = None) -> Iterator["Files"]:
     """The command's input. Afterwards, a line on standard error says what was read."""
-    check_output(flags, suffixes)
     documents = open_inputs(flags["inputs"], flags)
+    check_output(flags, suffixes)
     with console.progress(documents.summary.progress):
         yield documents
     if documents.summary.files:

@@ -1,12 +1,12 @@
 """Maps from terms to columns. Each is asked once about a distinct term, not once per token."""
 
-import functools
 from typing import Protocol
 
 import numpy as np
 
 from termbag.kernels.buffers import Int32s
 from termbag.kernels.murmur import hash_columns
+from termbag.state import lazy
 from termbag.strings import Interner, Strings
 
 
@@ -27,7 +27,7 @@ class Vocabulary:
     def __reduce__(self) -> tuple[type, tuple[Strings]]:
         return type(self), (self.terms,)
 
-    @functools.cached_property
+    @lazy
     def _interner(self) -> Interner:
         return Interner.of(self.terms)
 

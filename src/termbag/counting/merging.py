@@ -148,20 +148,26 @@ def merge(shards: list[Shard], threads: int | None) -> tuple[Shard, list[Int32s]
     ), pooled.new_numbers()
 
 
-class RunningTotal:
+class RunningTotal(NamedTuple):
     """The sum of a stream of shards. They wait until they outweigh it, so time stays linear."""
 
-    def __init__(self, threads: int | None, merged: Shard | None = None) -> None:
-        self._threads, self._shards, self._waiting = threads, [merged] if merged else [], 0
+    threads: int | None
+    merged: Shard | None = None
+    waiting: tuple[Shard, ...] = ()
+    waiting_cost: int = 0
 
-    def add(self, shard: Shard) -> None:
-        self._shards.append(shard)
-        self._waiting += len(shard.terms) + _SHARD_COST
-        if self._waiting > max(2 * len(self._shards[0].terms), _FEWEST_WORTH_MERGING):
-            self.shard()
+    def plus(self, shard: Shard) -> "RunningTotal":
+        cost = self.waiting_cost + len(shard.terms) + _SHARD_COST
+        total = RunningTotal(self.threads, self.merged, (*self.waiting, shard), cost)
+        merged_terms = len(self.merged.terms) if self.merged else 0
+        if cost > max(2 * merged_terms, _FEWEST_WORTH_MERGING):
+            return RunningTotal(self.threads, total.shard())
+        return total
 
     def shard(self) -> Shard:
-        if self._waiting or not self._shards:
-            # Of a copy: if the merge is interrupted, nothing that was learned is lost.
-            self._shards, self._waiting = [merge(self._shards.copy(), self._threads)[0]], 0
-        return self._shards[0]
+        """The whole sum."""
+        if self.merged is None:
+            return merge([*self.waiting], self.threads)[0]
+        if not self.waiting:
+            return self.merged
+        return merge([self.merged, *self.waiting], self.threads)[0]

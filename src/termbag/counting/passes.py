@@ -49,7 +49,7 @@ def learn_terms(batches: Iterable[Batch], analyzer: Analyzer, threads: int | Non
     total = RunningTotal(threads)
     pieces = itertools.chain.from_iterable(map(bounded, batches))
     for shard in _analyze(pieces, analyzer, threads, Shard.of):
-        total.add(shard)
+        total = total.plus(shard)
     return total.shard()
 
 

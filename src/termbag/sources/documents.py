@@ -3,12 +3,13 @@
 import abc
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, Self, cast
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from termbag.errors import InputTypeError
 from termbag.sources.texts import Batch
+from termbag.state import lazy
 from termbag.strings import Strings
 
 Label = str | None
@@ -47,33 +48,45 @@ class Names:
         for batch, ids, labels in chunks:
             if ids is None:
                 self._ids.append(len(batch))
-            elif all(ids):
-                self._ids.append(Strings.of(cast(Sequence[str], ids)))
             else:
-                numbered = enumerate(ids, self.first + self.count)
-                self._ids.append(Strings.of([name or str(at) for at, name in numbered]))
+                self._ids.append(Strings.of([name or "" for name in ids]))
             self._labels.append(len(batch) if labels is None else labels)
             self.count += len(batch)
             yield batch
 
     def ids(self) -> Strings:
-        pieces, first = [], self.first
-        for ids in self._ids:
-            pieces.append(
-                Strings.numerals(np.arange(first, first + ids)) if isinstance(ids, int) else ids
-            )
+        return self._all_ids
+
+    @lazy
+    def _all_ids(self) -> Strings:
+        return self.ids_from(self.first)
+
+    def ids_from(self, first: int) -> Strings:
+        """The ids, with each document that has none numbered by its position, from `first`."""
+        pieces = []
+        for given in self._ids:
+            pieces.append(_numbered(given, first))
             first += len(pieces[-1])
-        whole = pieces[0] if len(pieces) == 1 else Strings.concatenate(pieces)
-        self._ids = [whole]
-        return whole
+        return pieces[0] if len(pieces) == 1 else Strings.concatenate(pieces)
+
+    @property
+    def has_labels(self) -> bool:
+        return not all(isinstance(piece, int) for piece in self._labels)
 
     def labels(self) -> list[Label] | None:
-        if all(isinstance(piece, int) for piece in self._labels):
+        """A new list each time."""
+        if not self.has_labels:
             return None
-        if len(self._labels) > 1 or not isinstance(self._labels[0], list):
-            pieces = ([None] * piece if isinstance(piece, int) else piece for piece in self._labels)
-            self._labels = [list(itertools.chain.from_iterable(pieces))]
-        return cast(list[Label], self._labels[0])
+        pieces = ([None] * piece if isinstance(piece, int) else piece for piece in self._labels)
+        return list(itertools.chain.from_iterable(pieces))
+
+
+def _numbered(given: Strings | int, first: int) -> Strings:
+    """`given` is ids, some of which may be empty, or only how many documents there are."""
+    if isinstance(given, int):
+        return Strings.numerals(np.arange(first, first + given))
+    missing = np.flatnonzero(given.sizes() == 0)
+    return given.replaced(missing, Strings.numerals(first + missing)) if len(missing) else given
 
 
 class Documents(abc.ABC):

@@ -68,11 +68,7 @@ def weave(parts: Sequence[Strings | str]) -> Strings:
 
 
 def _replaced(strings: Strings, rows: NDArray[Any], replacements: list[str]) -> Strings:
-    if not len(rows):
-        return strings
-    picks = np.arange(len(strings))
-    picks[rows] = np.arange(len(strings), len(strings) + len(rows))
-    return Strings.concatenate([strings, Strings.of(replacements)]).take(picks)
+    return strings.replaced(rows, Strings.of(replacements)) if len(rows) else strings
 
 
 def _byte_test(characters: str) -> NDArray[np.bool_]:

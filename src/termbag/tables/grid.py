@@ -15,6 +15,8 @@ from termbag.tables.table import Table
 from termbag.threads import even_ranges
 from termbag.wording import plural
 
+LONG_COLUMNS = ["id", "term", "weight"]
+
 _PAGE_CELLS = 1 << 20
 _PAGE_BYTES = 1 << 24
 
@@ -49,7 +51,8 @@ class Grid(NamedTuple):
                 sizes.clip(1),
             )
         ids = Picks(self.rows, np.repeat(np.arange(len(sizes)), sizes))
-        return Table({"id": ids, "term": Picks(self.columns, terms), "weight": weights})
+        columns = ids, Picks(self.columns, terms), weights
+        return Table(dict(zip(LONG_COLUMNS, columns, strict=True)))
 
     def header(self) -> Strings:
         return Strings.concatenate([Strings.of([self.corner]), self.columns])

@@ -2,34 +2,32 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
 from termbag import storage
-from termbag.errors import DataError
-from termbag.kernels.buffers import Int32s
+from termbag.errors import DataError, InputTypeError
 from termbag.kernels.search import Goal, Lists
 from termbag.model import Model, Recipe
 from termbag.settings import Settings, checked, whole
 from termbag.sources.documents import Names
 from termbag.sources.memory import Corpus, as_documents
 from termbag.sources.values import as_names
-from termbag.strings import Interner, Strings, first_repeat, places_within
+from termbag.state import Stateful
+from termbag.strings import Strings, places_within
 from termbag.tables.columns import Column, Picks
 from termbag.tables.table import Table
 from termbag.tasks.defaults import task_settings
 from termbag.tasks.postings import NO_MATCHES, Postings, lists_of
-from termbag.tasks.shelf import Shelf
+from termbag.tasks.segments import Content, Segment
+from termbag.tasks.snapshot import Ranker, Snapshot, refuse_unknown_ids
 from termbag.wording import plural
 
-
-class _Built(NamedTuple):
-    model: Model
-    postings: Postings
+_NO_STRINGS = Strings(np.zeros(0, np.uint8), np.zeros(1, np.int64))
 
 
-class Index:
+class Index(Stateful[Snapshot]):
     """Finds the documents that answer a query.
 
     Args:
@@ -51,47 +49,36 @@ class Index:
         language: str | None = "en",
         **settings: Any,
     ) -> None:
-        self._start(Recipe.of(task_settings(settings, language, weighting="bm25")), [], 0)
+        recipe = Recipe.of(task_settings(settings, language, weighting="bm25"))
+        super().__init__(Snapshot(recipe, (), 0))
         self.add(texts, ids=ids)
-        self._ready()
-
-    def _start(self, recipe: Recipe, shelves: list[Shelf], ever_added: int) -> None:
-        self._recipe, self._shelves, self._ever_added = recipe, shelves, ever_added
-        self._built: _Built | None = None
-        self._places = Interner.of(Strings.concatenate([shelf.ids for shelf in shelves]))  # of ids
+        _ = self._state.ranker  # so that the first search is as quick as any other
 
     @property
     def settings(self) -> Settings:
-        return self._recipe.settings
+        return self._state.recipe.settings
 
     @property
     def ids(self) -> list[str]:
-        return [name for shelf in self._shelves for name in shelf.ids.to_list()]
+        return [name for segment in self._state.segments for name in segment.live_ids().to_list()]
 
     def __len__(self) -> int:
-        return sum(len(shelf.ids) for shelf in self._shelves)
+        return len(self._state)
 
     def __repr__(self) -> str:
         return f"<termbag.Index of {plural(len(self), 'document')}, {self.settings.weighting}>"
 
     def add(self, texts: Corpus, *, ids: Iterable[Any] | None = None) -> Self:
         """Add documents. Those without ids are numbered on from the last ever added."""
-        shelf = Shelf.read(as_documents(texts, ids).chunks(), self._recipe, self._ever_added + 1)
-        taken = np.flatnonzero(self._places.find(shelf.ids) >= 0)
-        if (repeat := shelf.ids[taken[0]] if len(taken) else first_repeat(shelf.ids)) is not None:
-            raise DataError(
-                f"Two documents have the id {repeat!r}. Give each its own. Nothing was added."
-            )
-        self._places.add(shelf.ids)
-        self._shelves.append(shelf)
-        self._built, self._ever_added = None, self._ever_added + len(shelf.ids)
+        names = Names()
+        content = Content.read(names.note(as_documents(texts, ids).chunks()), self._state.recipe)
+        self._change(lambda old: old.with_added(names.ids_from(old.ever_added + 1), content))
         return self
 
     def remove(self, ids: Any) -> Self:
         """Remove the document with this id, or those with these ids."""
-        stays = np.ones(len(self), bool)
-        stays[self._positions(ids)] = False
-        self._start(self._recipe, [self._shelf().take(np.flatnonzero(stays))], self._ever_added)
+        removed = _as_ids(ids)
+        self._change(lambda old: old.without(removed))
         return self
 
     def search(self, queries: str | Corpus, top: int = 10) -> Table:
@@ -100,37 +87,33 @@ class Index:
         Only documents that share a term with the query are returned. Ties keep document order.
         """
         goal = Goal(checked("top", top, whole()), 0.0, False)
-        built, names = self._ready(), Names()
-        matches, unknown = NO_MATCHES, "The index is empty."
-        if built is not None:
-            asked = self._weigh(
-                built.model, [queries] if isinstance(queries, str) else queries, names
-            )
-            matches = built.postings.match(asked, goal, self.settings.threads)
-            unknown = _about_unanswered(matches.sizes, names)
-        shelf = self._shelf()
+        names = Names()
+        ranker = self._state.ranker
+        if ranker is None:
+            matches, note = NO_MATCHES, "The index is empty."
+            ids = texts = _NO_STRINGS
+        else:
+            asked = _weigh(ranker.model, [queries] if isinstance(queries, str) else queries, names)
+            matches = ranker.postings.match(asked, goal, self.settings.threads)
+            note = _about_unanswered(matches.sizes, names)
+            ids, texts = ranker.segment.ids, ranker.segment.content.texts
         columns: dict[str, Column] = {
             "query_id": Picks(names.ids(), matches.queries()),
             "rank": places_within(matches.sizes) + 1,
-            "id": Picks(shelf.ids, matches.documents),
+            "id": Picks(ids, matches.documents),
             "score": matches.scores,
-            "text": Picks(shelf.texts, matches.documents),
+            "text": Picks(texts, matches.documents),
         }
-        return Table(columns, unknown)
+        return Table(columns, note)
 
     def explain(self, query: str, id: Any) -> Table:
         """`term, score, share`: what each of the query's terms adds to a document's score."""
-        (document,) = self._positions([id])
-        model, postings = self._required()
-        _, terms, weights = self._weigh(model, [query], Names())
-        offsets, members, posted = postings.lists
-        scores = np.zeros(len(terms))
-        for at, term in enumerate(terms.tolist()):
-            place = offsets[term] + members[offsets[term] : offsets[term + 1]].searchsorted(
-                document
-            )
-            if place < offsets[term + 1] and members[place] == document:
-                scores[at] = weights[at] * posted[place]
+        segment, model, postings = _required_ranker(self._state)
+        wanted = _as_ids([id])
+        positions = segment.find(wanted)
+        refuse_unknown_ids(wanted, positions >= 0)
+        _, terms, weights = _weigh(model, [query], Names())
+        scores = weights * [postings.weight(term, positions[0]) for term in terms.tolist()]
         order = np.argsort(-scores, kind="stable")
         shares = scores[order] / (scores.sum() or 1)
         return Table(
@@ -141,58 +124,42 @@ class Index:
         """The part of a text that best shows why it matched, as pieces that are marked or not."""
         from termbag.tasks.snippets import snippet
 
-        return snippet(self._recipe.analyzer, query, text, width)
+        return snippet(self._state.recipe.analyzer, query, text, width)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the index, with its texts, whole or not at all. `termbag.load` maps it."""
-        model, postings = self._required()
+        """Write the index, with its texts, whole or not at all. `termbag.load` reads it."""
+        snapshot = self._state
+        segment, model, postings = _required_ranker(snapshot)
         facts, arrays = model.stored()
-        arrays |= postings.stored() | self._shelf().stored()
-        storage.save(path, "index", {**facts, "ever_added": self._ever_added}, arrays)
+        arrays |= postings.stored() | segment.stored()
+        storage.save(path, "index", {**facts, "ever_added": snapshot.ever_added}, arrays)
 
     @classmethod
     def load(cls, saved: storage.Saved, model: Model) -> Self:
-        index, documents = cls.__new__(cls), model.corpus.documents
-        shelf = Shelf.load(saved, documents)
-        index._start(model.recipe, [shelf], saved.whole_number("ever_added"))
-        saved.require(0 < len(index._places) == documents, "ids")
-        index._built = _Built(model, Postings.load(saved, model))
-        return index
+        segment = Segment.load(saved, model.corpus.documents)
+        ranker = Ranker(segment, model, Postings.load(saved, model))
+        return cls._in_state(Snapshot.ranked(ranker, saved.whole_number("ever_added")))
 
-    def _shelf(self) -> Shelf:
-        if len(self._shelves) > 1:
-            self._shelves = [Shelf.join(self._shelves, self.settings.threads)]
-        return self._shelves[0]
 
-    def _ready(self) -> _Built | None:
-        """Weights depend on every document, so they are worked out once after a run of changes."""
-        if self._built is None and len(self):
-            shelf = self._shelf()
-            model, rows = Model.fit_counts(self._recipe, shelf.terms, shelf.rows)
-            model.vocabulary.prepare()
-            self._built = _Built(
-                model, Postings.of(model.weighting.matrix(rows), model.weighting.scheme.is_cosine)
-            )
-        return self._built
+def _required_ranker(snapshot: Snapshot) -> Ranker:
+    if (ranker := snapshot.ranker) is None:
+        raise DataError("The index is empty. Add documents first.")
+    return ranker
 
-    def _required(self) -> _Built:
-        if (built := self._ready()) is None:
-            raise DataError("The index is empty. Add documents first.")
-        return built
 
-    def _weigh(self, model: Model, queries: Corpus, names: Names) -> Lists:
-        rows = model.count(names.note(as_documents(queries).chunks()))
-        if model.weighting.scheme.norm == "l2":
-            return lists_of(model.weighting.matrix(rows))
-        return lists_of(rows.matrix(rows.counts))
+def _weigh(model: Model, queries: Corpus, names: Names) -> Lists:
+    rows = model.count(names.note(as_documents(queries).chunks()))
+    if model.weighting.scheme.norm == "l2":
+        return lists_of(model.weighting.matrix(rows))
+    return lists_of(rows.matrix(rows.counts))
 
-    def _positions(self, ids: Any) -> Int32s:
-        given = ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]
-        names = Strings.of(name or "" for name in as_names(given))
-        places = self._places.find(names)
-        if len(missing := np.flatnonzero(places < 0)):
-            raise DataError(f"No document has the id {names[missing[0]]!r}. See Index.ids.")
-        return places
+
+def _as_ids(given: Any) -> Strings:
+    """One id or several."""
+    if isinstance(given, bytes | bytearray):
+        raise InputTypeError(f"The id {given!r:.40} is bytes. Decode it first.")
+    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return Strings.of(name or "" for name in as_names(several))
 
 
 def _about_unanswered(sizes: np.ndarray, names: Names) -> str:

@@ -79,6 +79,13 @@ class Postings:
         weights = saved.within("postings.weights", np.float64, len(members), 1e-100, 1e100)
         return cls(Lists(offsets, members, weights), documents, model.weighting.scheme.is_cosine)
 
+    def weight(self, term: int, document: int) -> float:
+        """The term's weight in the document, which is 0 if it is not there."""
+        start, stop = self.lists.offsets[term : term + 2]
+        posting = start + self.lists.members[start:stop].searchsorted(document)
+        is_there = posting < stop and self.lists.members[posting] == document
+        return float(self.lists.weights[posting]) if is_there else 0.0
+
     def each_match(
         self, queries: Lists, goal: Goal, threads: int | None, take: Callable[[Matches], None]
     ) -> None:
