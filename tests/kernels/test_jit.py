@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from support.processes import output_of, run_python, start_python
 
+from termbag.kernels import cache
 from termbag.kernels.rows import longest_row
 
 COMPILED = "termbag.compile\n5"
@@ -56,3 +57,43 @@ except IndexError:
 def test_a_strided_array_is_refused():
     with pytest.raises(TypeError, match="contiguous"):
         longest_row(np.arange(10)[::2])
+
+
+def stored_kernel(root):
+    """Compile into `root` under a umask that lets anyone write."""
+    run_python(f"import os; os.umask(0){SMALL_JOB}", TERMBAG_CACHE_DIR=str(root))
+    (stored,) = root.glob("*/*")
+    return stored
+
+
+def test_a_cache_that_another_user_could_write_is_not_loaded(tmp_path, monkeypatch):
+    root = tmp_path / "cache"
+    stored = stored_kernel(root)
+    modes = [path.stat().st_mode & 0o777 for path in (root, stored.parent, stored)]
+    assert modes == [0o700, 0o700, 0o600]
+    monkeypatch.setattr(cache, "_folder", lambda: stored.parent)
+    assert cache.load(stored.name) is not None
+    for path, mode in [(stored.parent, 0o770), (stored.parent, 0o707), (stored, 0o620)]:
+        private = path.stat().st_mode
+        path.chmod(mode)
+        assert cache.load(stored.name) is None
+        path.chmod(private)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "geteuid", lambda: stored.stat().st_uid + 1)
+        assert cache.load(stored.name) is None
+    stored.chmod(0o666)
+    assert run_python(SMALL_JOB, TERMBAG_CACHE_DIR=str(root)) == COMPILED
+    assert cache.load(stored.name) is not None
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "del compiler.CompileResult._rebuild, compiler.CompileResult._reduce",
+        "codegen.CPUCodegen.magic_tuple = None",
+    ],
+)
+def test_a_change_in_numbas_private_calls_costs_a_compilation(tmp_path, change):
+    stored_kernel(tmp_path)
+    job = f"from numba.core import codegen, compiler\n{change}{SMALL_JOB}"
+    assert run_python(job, TERMBAG_CACHE_DIR=str(tmp_path)) == COMPILED
