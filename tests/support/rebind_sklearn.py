@@ -5,7 +5,6 @@ from sklearn.feature_extraction import text
 import termbag.sklearn
 
 NAMES = ("CountVectorizer", "HashingVectorizer", "TfidfTransformer", "TfidfVectorizer")
-ORIGINALS = {name: getattr(text, name) for name in NAMES}
 
 
 def pytest_collectstart():
@@ -14,7 +13,4 @@ def pytest_collectstart():
 
 
 def pytest_collection_finish(session):
-    """The tests have imported our classes. scikit-learn's own code must keep seeing its own."""
-    for name, original in ORIGINALS.items():
-        setattr(text, name, original)
     assert session.items[0].module.TfidfVectorizer is termbag.sklearn.TfidfVectorizer

@@ -1,72 +1,76 @@
 """CountVectorizer, and the counting that TfidfVectorizer shares with it."""
 
-import functools
 import itertools
 import math
 import warnings
 from collections.abc import Iterable
 from numbers import Integral
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.feature_extraction import text as parents
 
 from termbag.counting.columns import Columns, Vocabulary
 from termbag.counting.passes import Counted, count_known
 from termbag.counting.prune import Limits, columns_of, prune
 from termbag.counting.rows import Rows
 from termbag.counting.shard import Shard
-from termbag.kernels.buffers import Int32s, Int64s
-from termbag.sklearn import private
-from termbag.sklearn.paths import CannotCountError, ExplainsPath, engine_input
-from termbag.strings import Strings
+from termbag.kernels.buffers import Int64s
+from termbag.sklearn import parents, private
+from termbag.sklearn.matrices import check_indices
+from termbag.sklearn.paths import CannotCountError, ExplainsPath, Path, engine_input
+from termbag.sklearn.pickling import StampsPickles, pack_terms, unpack_terms
+from termbag.sklearn.vocabulary import DictColumns
 from termbag.weighting import plain_formula, weigh
 
 _LAZY = "_columns"
+_FALLBACK = "_fallback"
 
 
-class _DictColumns:
-    """A `vocabulary_` that the user has seen, and so may have edited."""
-
-    def __init__(self, vocabulary: dict[Any, int]) -> None:
-        self._vocabulary, self.width = vocabulary, len(vocabulary)
-        self._asked = 0
-
-    def find(self, terms: Strings) -> Int32s:
-        self._asked += len(terms)
-        if self._asked > self.width // 4 and (packed := self._packed) is not None:
-            return packed[1][packed[0].find(terms)]
-        found = map(self._vocabulary.get, terms.to_list(), itertools.repeat(-1))
-        return np.fromiter(found, np.int32, len(terms))
-
-    @functools.cached_property
-    def _packed(self) -> tuple[Vocabulary, Int32s] | None:
-        """The same map with no Python in it, which pays once many terms are asked about."""
-        try:
-            terms = Vocabulary(Strings.of(self._vocabulary))
-        except TypeError:
-            return None
-        columns = itertools.chain(self._vocabulary.values(), [-1])
-        return terms, np.fromiter(columns, np.int32, self.width + 1)
-
-
-class CountVectorizer(ExplainsPath, parents.CountVectorizer):
+class CountVectorizer(ExplainsPath, StampsPickles, parents.CountVectorizer):
     """`sklearn.feature_extraction.text.CountVectorizer`, with the same parameters and results."""
+
+    # This and `fit` are named here for `super(TfidfVectorizer, self)`, which would otherwise find
+    # those of scikit-learn's TfidfVectorizer.
+    __init__ = parents.CountVectorizer.__init__
 
     def __getattr__(self, name: str) -> Any:
         """Build `vocabulary_` on first use. From then on the dict is the truth."""
         state = self.__dict__
-        if name == "vocabulary_" and _LAZY in state:
-            return state.setdefault(
-                name, dict(zip(state[_LAZY].terms.to_list(), itertools.count()))
-            )
+        if name == "vocabulary_":
+            if (columns := state.get(_LAZY)) is not None:
+                state.setdefault(name, dict(zip(columns.terms.to_list(), itertools.count())))
+                state.pop(_LAZY, None)
+            if name in state:  # this thread or another has built it
+                return state[name]
         if isinstance(found := getattr(type(self), name, None), property):
             return found.__get__(self)  # it failed, and its own error says why
         raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
     def __dir__(self) -> Iterable[str]:
         return {*super().__dir__(), *(["vocabulary_"] if _LAZY in self.__dict__ else [])}
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__()
+        columns = state.pop(_LAZY, None)
+        if columns is not None and "vocabulary_" not in state:
+            state[_LAZY] = pack_terms(columns)
+        if _FALLBACK in state:
+            state[_FALLBACK] = tuple(state[_FALLBACK])
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = dict(state)
+        if _LAZY in state:
+            state[_LAZY] = unpack_terms(state[_LAZY])
+        if _FALLBACK in state:
+            state[_FALLBACK] = Path(*state[_FALLBACK])
+        super().__setstate__(state)
+
+    def fit(self, raw_documents: Iterable[Any], y: Any = None) -> Self:
+        """Learn the vocabulary."""
+        self.fit_transform(raw_documents)
+        return self
 
     def fit_transform(self, raw_documents: Iterable[Any], y: Any = None) -> Any:
         """Learn the vocabulary and return the document-term matrix."""
@@ -81,7 +85,7 @@ class CountVectorizer(ExplainsPath, parents.CountVectorizer):
         try:
             return self._count_matrix(self._known_rows(raw_documents))
         except CannotCountError as error:
-            return parents.CountVectorizer.transform(self, error.documents)
+            return self._count_by_parent(error)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         """Return the terms, in the order of the columns."""
@@ -101,19 +105,27 @@ class CountVectorizer(ExplainsPath, parents.CountVectorizer):
         self._fallback = error.path
         return matrix.sorted_indices()
 
+    def _count_by_parent(self, error: CannotCountError) -> Any:
+        matrix = parents.CountVectorizer.transform(self, error.documents)
+        check_indices(matrix)  # it takes an edited vocabulary on trust
+        return matrix
+
     def _known_rows(self, documents: Iterable[Any]) -> Rows:
+        vocabulary = self.__dict__.get("vocabulary_")
+        if vocabulary is not None and type(vocabulary) is not dict:  # it may make up entries
+            raise CannotCountError(Path("scikit-learn", "vocabulary_ is no plain dict"), documents)
         batches, analyzer = engine_input(self, documents)
         columns: Columns | None = self._unseen_columns()
         if columns is None:
             private.check_vocabulary(self)
-            columns = _DictColumns(self.vocabulary_)
+            columns = DictColumns(self.vocabulary_)
         return count_known(batches, analyzer, columns, None)
 
     @private.validates_parameters
     def _fit_rows(self, documents: Iterable[Any]) -> tuple[Rows, Int64s]:
         """Learn the vocabulary. Return the rows, and how many documents hold each term."""
         private.check_before_fit(self)
-        self.__dict__.pop("_fallback", None)
+        self.__dict__.pop(_FALLBACK, None)
         if self.fixed_vocabulary_:
             self._warn_of_capitals()
             rows = self._known_rows(documents)
@@ -121,8 +133,8 @@ class CountVectorizer(ExplainsPath, parents.CountVectorizer):
         counted = Counted(*engine_input(self, documents), None)
         kept = self._kept_terms(counted.shard)
         corpus = counted.shard if kept is None else counted.shard.take(kept)
-        self.__dict__.pop("vocabulary_", None)
         self.__dict__[_LAZY] = Vocabulary(corpus.terms)
+        self.__dict__.pop("vocabulary_", None)
         columns = None if kept is None else columns_of(kept, len(counted.shard.terms))
         del counted.shard  # the pruned terms can be most of the memory in use
         return counted.rows(columns, len(corpus.terms)), corpus.frequencies

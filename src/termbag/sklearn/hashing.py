@@ -1,16 +1,17 @@
 """HashingVectorizer."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, SupportsFloat
 
 import numpy as np
-from sklearn.feature_extraction import text as parents
 
 from termbag.counting.columns import HashedColumns
 from termbag.counting.passes import count_known
+from termbag.errors import SettingError
 from termbag.kernels.buffers import Int32s
-from termbag.sklearn import private
+from termbag.sklearn import parents, private
 from termbag.sklearn.paths import CannotCountError, ExplainsPath, engine_input
+from termbag.sklearn.pickling import StampsPickles
 from termbag.strings import Strings
 from termbag.weighting import plain_formula, weigh
 
@@ -27,22 +28,33 @@ class _StrictColumns(HashedColumns):
         return super().find(terms)
 
 
-class HashingVectorizer(ExplainsPath, parents.HashingVectorizer, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+class HashingVectorizer(  # type: ignore[call-arg]
+    ExplainsPath, StampsPickles, parents.HashingVectorizer, auto_wrap_output_keys=None
+):
     """`sklearn.feature_extraction.text.HashingVectorizer`, with the same parameters and results."""
 
     def transform(self, X: Iterable[Any]) -> Any:  # noqa: N803
         """Return the hashed document-term matrix."""
         private.check_ngram_range(self)
-        if self.norm not in ("l1", "l2", None) or not 0 < self.n_features < 1 << 31:
-            return super().transform(X)  # `fit` refuses these, but need not be called
-        columns = _StrictColumns(self.n_features, bool(self.alternate_sign))
+        width = self.n_features
+        norm = self.norm
+        is_whole = type(width) is int or isinstance(width, np.integer)
+        if not (is_whole and 0 < width < 1 << 31 and norm in ("l1", "l2", None)):
+            return self._hash_by_parent(X)  # `fit` refuses these, but need not be called
+        columns = _StrictColumns(int(width), bool(self.alternate_sign))
         try:
             rows = count_known(*engine_input(self, X), columns, None, columns.signed)
         except CannotCountError as error:
             return super().transform(error.documents)
         if not len(rows.lengths):
             return super().transform([])  # raises scikit-learn's error
-        formula = plain_formula("binary" if self.binary else "count", None, self.norm or "none")
-        keeps_dtype = np.dtype(self.dtype).kind == "f" or not self.norm
+        formula = plain_formula("binary" if self.binary else "count", None, norm or "none")
+        keeps_dtype = np.dtype(self.dtype).kind == "f" or not norm
         weights = np.empty(len(rows.counts), self.dtype if keeps_dtype else np.float64)
         return rows.matrix(weigh(rows, formula, weights, None), private.csr_kind())
+
+    def _hash_by_parent(self, documents: Iterable[Any]) -> Any:
+        if isinstance(self.n_features, SupportsFloat) and -1 < float(self.n_features) < 1:
+            # scikit-learn would divide by zero in C, which ends the process.
+            raise SettingError(f"n_features={self.n_features} leaves no columns. Use 1 or more.")
+        return super().transform(documents)

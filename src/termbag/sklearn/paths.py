@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.feature_extraction import text as parents
 
 from termbag.analysis.analyzer import Analyzer
 from termbag.analysis.rules import Rule
 from termbag.errors import InputTypeError
-from termbag.sklearn import private
+from termbag.sklearn import parents, private
 from termbag.sources.batching import BATCH_CHARACTERS, BATCH_TOKENS, batched
 from termbag.sources.columns import arrow_batches, is_table
 from termbag.sources.texts import Batch, Texts, TokenLists
@@ -64,7 +63,7 @@ class CannotCountError(Exception):
 
 @functools.lru_cache(maxsize=256)
 def _overridden(kind: type) -> frozenset[str]:
-    parent = next(each for each in kind.__mro__ if each.__module__ == parents.__name__)
+    parent = next(each for each in kind.__mro__ if each.__module__ == parents.MODULE)
     return frozenset(
         name for name in _HOOKS if getattr(kind, name, None) is not getattr(parent, name, None)
     )
@@ -81,27 +80,39 @@ def _tokenizer(vectorizer: Any) -> Callable[[Any], Any]:
     return lambda document: list(tokenize(preprocess(decode(document))))
 
 
-def _odd_setting(unit: str, stop_words: frozenset[Any], ngrams: tuple[Any, ...]) -> str | None:
-    positive = all(isinstance(n, int | np.integer) and 0 < n < 1 << 31 for n in ngrams)
-    if not (positive and len(ngrams) == 2 and ngrams[0] <= ngrams[1]):
-        return f"ngram_range is {ngrams}"
+def _ngram_sizes(ngram_range: Any) -> tuple[int, int] | None:
+    """The least and greatest size, or None unless they are whole, positive and in order."""
+    if not isinstance(ngram_range, tuple | list) or len(ngram_range) != 2:
+        return None
+    low, high = ngram_range
+    if not (isinstance(low, int | np.integer) and isinstance(high, int | np.integer)):
+        return None
+    return (int(low), int(high)) if 0 < low <= high < 1 << 31 else None
+
+
+def _odd_setting(unit: str, stop_words: frozenset[Any]) -> str | None:
     if not all(isinstance(word, str) for word in stop_words):
         return "a stop word is not a string"
     return None if unit in ("word", "char", "char_wb") else f"analyzer is {unit!r}"
 
 
-@functools.lru_cache(maxsize=64)
+@functools.lru_cache(maxsize=64, typed=True)
 def _plan(
     hooks: frozenset[str], custom: tuple[str, ...], unit: str, lowercase: bool, accents: Any,
-    pattern: Any, stop_words: frozenset[Any], ngrams: tuple[Any, ...], dtype: Any,
+    pattern: Any, stop_words: frozenset[Any], ngrams: tuple[int, int] | None, dtype: Any,
 ) -> Plan:  # fmt: skip
     if replaced := hooks.intersection(private.COUNTING_HOOKS):
         return Plan(Path("scikit-learn", f"{min(replaced)} is overridden"))
+    if dtype is None:  # NumPy reads this as float64, and SciPy as "leave it as it is"
+        return Plan(Path("scikit-learn", "dtype is None"))
     if np.dtype(dtype) not in _ENGINE_DTYPES:
         return Plan(Path("scikit-learn", f"dtype is {np.dtype(dtype)}"))
     reasons = [f"{name} is overridden" for name in sorted(hooks - {"decode"})]
     reasons += [f"{name} is a function" for name in custom]
-    if odd := _odd_setting(unit, stop_words, ngrams):
+    if ngrams is None:
+        reasons.append("ngram_range is not two whole numbers that rise from 1 or more")
+        return Plan(Path("tokens", reasons[0]), split=_whole_analyzer)
+    if odd := _odd_setting(unit, stop_words):
         return Plan(Path("tokens", [*reasons, odd][0]), split=_whole_analyzer)
     if reasons and (unit != "word" or not hooks <= _SPLITTING_HOOKS):
         return Plan(Path("tokens", reasons[0]), split=_whole_analyzer)
@@ -110,7 +121,7 @@ def _plan(
         token_pattern=pattern,
         stop_words=stop_words,
         unit=unit,
-        ngrams=(int(ngrams[0]), int(ngrams[1])),
+        ngrams=ngrams,
     )
     if not reasons and not (analyzer.scans and (unit != "word" or pattern is not None)):
         reasons.append("token_pattern is not a run of one character class")
@@ -134,7 +145,7 @@ def _new_plan(vectorizer: Any) -> Plan:
         None if callable(accents) else accents,
         vectorizer.token_pattern if isinstance(vectorizer.token_pattern, str) else None,
         frozenset((has_stop_words and vectorizer.get_stop_words()) or ()),
-        tuple(vectorizer.ngram_range or ()),
+        _ngram_sizes(vectorizer.ngram_range),
         vectorizer.dtype,
     )
     if plan.split and (custom or hooks) and vectorizer.input == "file":
@@ -149,7 +160,10 @@ def plan_for(vectorizer: Any) -> Plan:
     unchanged = all(map(operator.is_, settings, seen)) and _HOOKS.isdisjoint(vectorizer.__dict__)
     if plan is None or not unchanged or not private.has_checked_stop_words(vectorizer):
         plan = _new_plan(vectorizer)
-        is_frozen = isinstance(vectorizer.stop_words, str | None)  # a list can change in place
+        is_frozen = (  # a list can change in place
+            isinstance(vectorizer.stop_words, str | None)
+            and isinstance(vectorizer.ngram_range, tuple)
+        )
         if plan.path.name == "scanner" and not plan.own_decode and is_frozen:
             _latest[0] = settings, plan
     return plan

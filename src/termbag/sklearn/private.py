@@ -20,6 +20,9 @@ ANALYSIS_HOOKS = (
 # With one of these overridden, only scikit-learn's own loop gives the user's answer.
 COUNTING_HOOKS = ("_count_vocab", "_limit_features", "_sort_features", "_get_hasher")
 
+# The attribute in which a TfidfVectorizer keeps its TfidfTransformer.
+TRANSFORMER = "_tfidf"
+
 _CSR_KINDS = {"sparray": scipy.sparse.csr_array, "spmatrix": scipy.sparse.csr_matrix}
 
 Method = TypeVar("Method", bound=Callable[..., Any])

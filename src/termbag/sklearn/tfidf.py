@@ -1,64 +1,113 @@
 """TfidfTransformer and TfidfVectorizer."""
 
+import math
 from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
-from sklearn.feature_extraction import text as parents
-from sklearn.utils.validation import assert_all_finite, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from termbag.counting.rows import Rows
-from termbag.kernels.weigh import Formula
-from termbag.sklearn import private
+from termbag.kernels.weigh import NO_NORM, Formula
+from termbag.sklearn import parents, private
 from termbag.sklearn.counting import CountVectorizer
+from termbag.sklearn.matrices import check_indices, suits_kernels
 from termbag.sklearn.paths import CannotCountError
+from termbag.sklearn.pickling import StampsPickles
 from termbag.weighting import inverse_frequencies, plain_formula, weigh
 
 _NO_LENGTHS = np.zeros(0, np.int64)
+_PLAIN_ARRAYS = (np.ndarray, np.memmap)
+_LONGEST_DOT = 1 << 12  # BLAS starts threads for long arrays
 
 
 def _formula(transformer: Any, width: int, binary: bool = False) -> Formula | None:
     """The transformer's weighting, or None if a user has set something that the engine lacks."""
-    idf = vars(transformer).get("idf_")
-    if idf is not None:
-        idf = np.ascontiguousarray(idf, np.float64)
-    if (idf is not None and idf.shape != (width,)) or transformer.norm not in ("l1", "l2", None):
+    norm = transformer.norm
+    if norm not in ("l1", "l2", None):
         return None
-    tf = "binary" if binary else "log" if transformer.sublinear_tf else "count"
-    return plain_formula(tf, idf, transformer.norm or "none")
+    tf = "log" if transformer.sublinear_tf else "count"
+    if binary:
+        tf = "binary"
+    if not hasattr(transformer, "idf_"):
+        return plain_formula(tf, None, norm or "none")
+    idf = transformer.idf_
+    if type(idf) not in _PLAIN_ARRAYS or idf.dtype.kind != "f" or idf.shape != (width,):
+        return None
+    return plain_formula(tf, np.ascontiguousarray(idf, np.float64), norm or "none")
 
 
-def _weigh(transformer: Any, rows: Rows, formula: Formula, weights: NDArray[Any]) -> NDArray[Any]:
-    weigh(rows, formula, weights, None)
-    if transformer.norm and not transformer.smooth_idf:  # a term seen in no document has idf inf
-        assert_all_finite(weights)
-    return weights
+def _is_refused(formula: Formula, weights: NDArray[Any]) -> bool:
+    """scikit-learn will not normalize a row that holds NaN or infinity. Here it comes out NaN."""
+    if formula.norm == NO_NORM:
+        return False
+    is_short = len(weights) < _LONGEST_DOT  # `dot` is quicker to call than `sum`
+    return math.isnan(weights.dot(weights) if is_short else weights.sum())
 
 
-class TfidfTransformer(parents.TfidfTransformer, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+class TfidfTransformer(StampsPickles, parents.TfidfTransformer, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """`sklearn.feature_extraction.text.TfidfTransformer`, with the same parameters and results."""
+
+    def fit(self, X: Any, y: Any = None) -> Self:  # noqa: N803
+        """Learn the idf from a matrix of counts."""
+        check_indices(X)
+        super().fit(X, y)
+        return self
 
     def transform(self, X: Any, copy: bool = True) -> Any:  # noqa: N803
         """Turn a matrix of counts into TF-IDF weights."""
         check_is_fitted(self)
-        if not scipy.sparse.issparse(X) or (formula := _formula(self, X.shape[-1])) is None:
+        check_indices(X)
+        matrix = self._weighted(X, copy) if scipy.sparse.issparse(X) else None
+        if matrix is None:
             return super().transform(X, copy)
-        floats = [np.float64, np.float32]
-        matrix = validate_data(self, X, accept_sparse="csr", dtype=floats, copy=copy, reset=False)
-        arrays = matrix.indptr, matrix.indices, matrix.data
-        if not all(array.flags.c_contiguous for array in arrays) or not matrix.data.flags.writeable:
-            return super().transform(X, copy)
-        matrix.check_format()  # the kernel trusts the indices
-        rows = Rows(matrix.indptr, matrix.indices, matrix.data, _NO_LENGTHS, matrix.shape[1])
-        _weigh(self, rows, formula, matrix.data)
         kind = private.csr_kind(unless_configured=type(matrix))
         return matrix if isinstance(matrix, kind) else kind(matrix)
 
+    def _weighted(self, counts: Any, copy: bool) -> Any:
+        """The weights, or None, with `counts` unchanged, if the parent class must answer."""
+        if (formula := _formula(self, counts.shape[-1])) is None:
+            return None
+        floats = [np.float64, np.float32]
+        matrix = validate_data(
+            self, counts, accept_sparse="csr", dtype=floats, copy=copy, reset=False
+        )
+        if counts.format != "csr":
+            check_indices(matrix)
+        if not suits_kernels(matrix):
+            return None
+        rows = Rows(matrix.indptr, matrix.indices, matrix.data, _NO_LENGTHS, matrix.shape[1])
+        weights = weigh(rows, formula, matrix.data if copy else np.empty_like(matrix.data), None)
+        if _is_refused(formula, weights):
+            return None
+        if not copy:
+            matrix.data[:] = weights
+        return matrix
 
-class TfidfVectorizer(parents.TfidfVectorizer, CountVectorizer):
+
+_PLAIN_TRANSFORMERS = (TfidfTransformer, parents.TfidfTransformer)
+
+
+# CountVectorizer comes first, so that `super(TfidfVectorizer, self)` counts.
+class TfidfVectorizer(CountVectorizer, parents.TfidfVectorizer):
     """`sklearn.feature_extraction.text.TfidfVectorizer`, with the same parameters and results."""
+
+    __init__ = parents.TfidfVectorizer.__init__
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__()
+        if type(transformer := state.get(private.TRANSFORMER)) in _PLAIN_TRANSFORMERS:
+            state[private.TRANSFORMER] = dict(vars(transformer))
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if isinstance(attributes := state.get(private.TRANSFORMER), dict):
+            transformer = TfidfTransformer()
+            transformer.__dict__.update(attributes)
+            state = {**state, private.TRANSFORMER: transformer}
+        super().__setstate__(state)
 
     def fit(self, raw_documents: Iterable[Any], y: Any = None) -> Self:
         """Learn the vocabulary and the idf."""
@@ -76,7 +125,7 @@ class TfidfVectorizer(parents.TfidfVectorizer, CountVectorizer):
         try:
             return self._weighted(self._known_rows(raw_documents))
         except CannotCountError as error:
-            return self._weighted(parents.CountVectorizer.transform(self, error.documents))
+            return self._weighted(self._count_by_parent(error))
 
     def _fit_weights(self, documents: Iterable[Any]) -> Any:
         """Return the counts: as Rows, or as a matrix if the parent class made them."""
@@ -96,12 +145,12 @@ class TfidfVectorizer(parents.TfidfVectorizer, CountVectorizer):
             return counts
         if not len(rows.lengths):
             transformer.fit(self._count_matrix(rows))  # raises scikit-learn's error
-        transformer.n_features_in_ = rows.width
         if self.use_idf:
             idf = "smooth" if self.smooth_idf else "unsmoothed"
             transformer.idf_ = inverse_frequencies(
                 idf, len(rows.lengths), frequencies, self._floats
             )
+        transformer.n_features_in_ = rows.width  # last, because it marks the fit as complete
         return rows
 
     @property
@@ -110,12 +159,15 @@ class TfidfVectorizer(parents.TfidfVectorizer, CountVectorizer):
 
     def _weighted(self, counts: Any) -> Any:
         transformer = private.transformer_of(self)
-        if isinstance(counts, Rows):
-            fits = len(counts.lengths) and vars(transformer).get("n_features_in_") == counts.width
-            if fits and (formula := _formula(transformer, counts.width, self.binary)):
-                weights = _weigh(
-                    transformer, counts, formula, np.empty(len(counts.counts), self._floats)
-                )
+        if not isinstance(counts, Rows):
+            return transformer.transform(counts, copy=False)
+        fits = (
+            type(transformer) in _PLAIN_TRANSFORMERS
+            and getattr(transformer, "n_features_in_", None) == counts.width
+            and len(counts.lengths)
+        )
+        if fits and (formula := _formula(transformer, counts.width, self.binary)):
+            weights = weigh(counts, formula, np.empty(len(counts.counts), self._floats), None)
+            if not _is_refused(formula, weights):
                 return counts.matrix(weights, private.csr_kind())
-            counts = self._count_matrix(counts)
-        return transformer.transform(counts, copy=False)
+        return transformer.transform(self._count_matrix(counts), copy=False)
