@@ -1,5 +1,6 @@
 """CountVectorizer, and the counting that TfidfVectorizer shares with it."""
 
+import functools
 import itertools
 import math
 import warnings
@@ -21,6 +22,7 @@ from termbag.sklearn.matrices import check_indices
 from termbag.sklearn.paths import CannotCountError, ExplainsPath, Path, engine_input
 from termbag.sklearn.pickling import StampsPickles, pack_terms, unpack_terms
 from termbag.sklearn.vocabulary import DictColumns
+from termbag.threads import share_count
 from termbag.weighting import plain_formula, weigh
 
 _LAZY = "_columns"
@@ -34,21 +36,22 @@ class CountVectorizer(ExplainsPath, StampsPickles, parents.CountVectorizer):
     # those of scikit-learn's TfidfVectorizer.
     __init__ = parents.CountVectorizer.__init__
 
-    def __getattr__(self, name: str) -> Any:
-        """Build `vocabulary_` on first use. From then on the dict is the truth."""
+    @functools.cached_property
+    def vocabulary_(self) -> dict[Any, Any]:
+        """Each term's column. It is built on first use, and from then on the dict is the truth."""
         state = self.__dict__
-        if name == "vocabulary_":
-            if (columns := state.get(_LAZY)) is not None:
-                state.setdefault(name, dict(zip(columns.terms.to_list(), itertools.count())))
-                state.pop(_LAZY, None)
-            if name in state:  # this thread or another has built it
-                return state[name]
-        if isinstance(found := getattr(type(self), name, None), property):
-            return found.__get__(self)  # it failed, and its own error says why
-        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+        if (columns := state.get(_LAZY)) is not None:
+            state.setdefault("vocabulary_", dict(zip(columns.terms.to_list(), itertools.count())))
+            state.pop(_LAZY, None)
+        vocabulary: dict[Any, Any] | None = state.get("vocabulary_")  # maybe another thread's
+        if vocabulary is None:
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute 'vocabulary_'")
+        return vocabulary
 
     def __dir__(self) -> Iterable[str]:
-        return {*super().__dir__(), *(["vocabulary_"] if _LAZY in self.__dict__ else [])}
+        names = set(super().__dir__())
+        is_fitted = _LAZY in self.__dict__ or "vocabulary_" in self.__dict__
+        return names if is_fitted else names - {"vocabulary_"}
 
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__()
@@ -117,7 +120,8 @@ class CountVectorizer(ExplainsPath, StampsPickles, parents.CountVectorizer):
         batches, analyzer = engine_input(self, documents)
         columns: Columns | None = self._unseen_columns()
         if columns is None:
-            private.check_vocabulary(self)
+            if not vocabulary:
+                private.check_vocabulary(self)
             columns = DictColumns(self.vocabulary_)
         return count_known(batches, analyzer, columns, None)
 
@@ -172,6 +176,8 @@ class CountVectorizer(ExplainsPath, StampsPickles, parents.CountVectorizer):
             )
 
     def _count_matrix(self, rows: Rows) -> Any:
+        if not self.binary and share_count(len(rows.counts), None) == 1:
+            return rows.matrix(rows.counts.astype(self.dtype), private.csr_kind())
         formula = plain_formula("binary" if self.binary else "count", None, "none")
         values = weigh(rows, formula, np.empty(len(rows.counts), self.dtype), None)
         return rows.matrix(values, private.csr_kind())

@@ -157,7 +157,9 @@ def _new_plan(vectorizer: Any) -> Plan:
 def plan_for(vectorizer: Any) -> Plan:
     """The plan for the settings as they are now: users may change them between calls."""
     settings, (seen, plan) = _read_settings(vectorizer), _latest[0]
-    unchanged = all(map(operator.is_, settings, seen)) and _HOOKS.isdisjoint(vectorizer.__dict__)
+    unchanged = all(map(operator.is_, settings, seen)) and vars(vectorizer).keys().isdisjoint(
+        _HOOKS
+    )
     if plan is None or not unchanged or not private.has_checked_stop_words(vectorizer):
         plan = _new_plan(vectorizer)
         is_frozen = (  # a list can change in place
@@ -184,7 +186,7 @@ def _text_batches(vectorizer: Any, plan: Plan, documents: Iterable[Any]) -> Iter
     must_decode = vectorizer.input != "content" or plan.own_decode
     if must_decode:
         documents = map(vectorizer.decode, documents)
-    elif isinstance(documents, list | tuple):
+    elif isinstance(documents, (list, tuple)):
         return [_texts(vectorizer, documents, False)]
     elif (viewed := arrow_batches(documents, allow_missing=False)) is not None:
         return viewed

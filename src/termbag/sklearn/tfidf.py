@@ -20,7 +20,8 @@ from termbag.weighting import inverse_frequencies, plain_formula, weigh
 
 _NO_LENGTHS = np.zeros(0, np.int64)
 _PLAIN_ARRAYS = (np.ndarray, np.memmap)
-_LONGEST_DOT = 1 << 12  # BLAS starts threads for long arrays
+_FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
+_FEW_CELLS = 64  # Python adds up this many sooner than NumPy starts to
 
 
 def _formula(transformer: Any, width: int, binary: bool = False) -> Formula | None:
@@ -34,7 +35,7 @@ def _formula(transformer: Any, width: int, binary: bool = False) -> Formula | No
     if not hasattr(transformer, "idf_"):
         return plain_formula(tf, None, norm or "none")
     idf = transformer.idf_
-    if type(idf) not in _PLAIN_ARRAYS or idf.dtype.kind != "f" or idf.shape != (width,):
+    if type(idf) not in _PLAIN_ARRAYS or idf.dtype not in _FLOATS or idf.shape != (width,):
         return None
     return plain_formula(tf, np.ascontiguousarray(idf, np.float64), norm or "none")
 
@@ -43,8 +44,7 @@ def _is_refused(formula: Formula, weights: NDArray[Any]) -> bool:
     """scikit-learn will not normalize a row that holds NaN or infinity. Here it comes out NaN."""
     if formula.norm == NO_NORM:
         return False
-    is_short = len(weights) < _LONGEST_DOT  # `dot` is quicker to call than `sum`
-    return math.isnan(weights.dot(weights) if is_short else weights.sum())
+    return math.isnan(sum(weights.tolist()) if len(weights) < _FEW_CELLS else weights.sum())
 
 
 class TfidfTransformer(StampsPickles, parents.TfidfTransformer, auto_wrap_output_keys=None):  # type: ignore[call-arg]
@@ -120,7 +120,7 @@ class TfidfVectorizer(CountVectorizer, parents.TfidfVectorizer):
 
     def transform(self, raw_documents: Iterable[Any]) -> Any:
         """Return the TF-IDF matrix, by the vocabulary and the idf already learned."""
-        if "fixed_vocabulary_" not in vars(self):
+        if not hasattr(self, "fixed_vocabulary_"):
             check_is_fitted(self, msg="The TF-IDF vectorizer is not fitted")
         try:
             return self._weighted(self._known_rows(raw_documents))
@@ -155,7 +155,7 @@ class TfidfVectorizer(CountVectorizer, parents.TfidfVectorizer):
 
     @property
     def _floats(self) -> Any:
-        return np.float32 if np.dtype(self.dtype) == np.float32 else np.float64
+        return np.float32 if np.dtype(self.dtype).type is np.float32 else np.float64
 
     def _weighted(self, counts: Any) -> Any:
         transformer = private.transformer_of(self)

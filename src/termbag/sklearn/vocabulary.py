@@ -46,7 +46,7 @@ class DictColumns:
                 column = int(column)
                 columns.append(column)
                 self._columns_given.append(column)
-        return np.array(columns, np.int32)
+        return np.fromiter(columns, np.int32, len(columns))
 
     def _find_packed(self, terms: Strings, known: Vocabulary, columns: Int32s) -> Int32s:
         found: Int32s = columns[known.find(terms)]
