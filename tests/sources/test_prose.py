@@ -9,7 +9,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import termbag
-from termbag.sources import decoding, files
+from termbag.sources import compression, decoding
 
 NOTES = "Mr. Fox came\r\nhome. He slept.\r\n \r\n\r\n  The end.\r\n"
 
@@ -94,7 +94,7 @@ def test_pdf(folder):
 
 @pytest.mark.parametrize("name", ["x.pdf", "x.docx"])
 def test_a_damaged_document_is_named(write, name):
-    with pytest.raises(termbag.DataError, match=f"{name} is damaged"):
+    with pytest.raises(termbag.DataError, match=f"{name} is truncated or damaged"):
         list(termbag.read(write(name, "not really")))
 
 
@@ -104,7 +104,7 @@ def test_a_missing_extra_gives_its_install_command(command, write, monkeypatch):
 
 
 def test_a_file_that_expands_too_far_is_refused(write, monkeypatch):
-    monkeypatch.setattr(files, "FREE_EXPANSION", 1000)
+    monkeypatch.setattr(compression, "FREE_EXPANSION", 1000)
     with pytest.raises(termbag.DataError, match="expands past"):
         list(termbag.read(write("x.txt.gz", gzip.compress(b"a\n" * 3_000_000))))
 

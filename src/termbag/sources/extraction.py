@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from termbag.errors import DataError
-from termbag.sources.columns import arrow_batches
+from termbag.sources.columns import holds_strings, packed_strings
+from termbag.sources.damage import naming_damage
 from termbag.sources.decoding import BinaryFileError, line_blocks, unix_lines, whole_text
 from termbag.sources.documents import Chunk
 from termbag.sources.files import Source
@@ -66,8 +67,8 @@ def _page_batch(page: Page, name: str) -> Batch:
     def batch(column: str) -> Batch:
         values = page.columns[column]
         if not isinstance(values, list):
-            if viewed := arrow_batches(values):
-                return viewed[0]
+            if holds_strings(values):
+                return Texts.from_arrow(packed_strings(values))
             values = values.to_pylist()
         return batch_of(
             values, lambda at: f"{name}, {page.row_word} {page.row_numbers[at]:,}, {column!r}"
@@ -144,6 +145,14 @@ def documents_in(
     source: Source, is_alone: bool, request: Request, summary: Summary
 ) -> Iterator[Chunk | Loose]:
     """`is_alone` says that this is the only file. In a folder, one that is not text is skipped."""
+    with naming_damage(source.name):
+        yield from _documents(source, is_alone, request, summary)
+        source.check()
+
+
+def _documents(
+    source: Source, is_alone: bool, request: Request, summary: Summary
+) -> Iterator[Chunk | Loose]:
     file_format, parts = _format_of(source, request), 0
     if not source.in_folder:
         _refuse_misfits(source, file_format, request)
@@ -156,6 +165,8 @@ def documents_in(
     )
     try:
         if file_format in ("zip", "tar"):
+            if not source.is_zipped:
+                source.is_checked = True  # its name alone is why it is skipped
             raise BinaryFileError(f"{source.name} is an archive inside another input.")
         for texts, ids in _prose_parts(source, file_format, split, request, summary):
             yield Loose(texts, ids, [source.label] * len(texts) if source.label else None)

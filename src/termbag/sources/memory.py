@@ -9,7 +9,7 @@ import numpy as np
 
 from termbag.errors import DataError, InputTypeError
 from termbag.sources.batching import BATCH_CHARACTERS, batched
-from termbag.sources.columns import arrow_batches, arrow_column, is_table
+from termbag.sources.columns import arrow_batches, arrow_column, bounded_slices, is_table
 from termbag.sources.documents import Chunk, Documents, Label, classes_of
 from termbag.sources.texts import Batch
 from termbag.sources.values import as_names, batch_of
@@ -51,8 +51,11 @@ class InMemory(Documents):
                 yield from viewed
                 return
             if (column := arrow_column(texts)) is not None:
-                texts = column.to_pylist()
-            elif isinstance(texts, np.ndarray) or hasattr(texts, "iloc"):
+                for piece in bounded_slices(column):
+                    yield batch_of(piece.to_pylist(), functools.partial(_row_name, done))
+                    done += len(piece)
+                return
+            if isinstance(texts, np.ndarray) or hasattr(texts, "iloc"):
                 texts = _flat(np.asarray(texts)).tolist()
         for values in (
             [texts] if isinstance(texts, list | tuple) else batched(texts, BATCH_CHARACTERS)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from termbag.errors import InputTypeError
+from termbag.sources.columns import arrow_column
 from termbag.sources.texts import Batch, Texts, TokenLists
 from termbag.strings import NotTextError
 
@@ -52,5 +53,6 @@ def as_name(value: Any) -> str | None:
 
 
 def as_names(values: Iterable[Any]) -> list[str | None]:
+    arrow_column(values)  # refuses one that Arrow would crash on
     convert = getattr(values, "to_pylist", None) or getattr(values, "tolist", None)
     return [v or None if type(v) is str else as_name(v) for v in (convert() if convert else values)]

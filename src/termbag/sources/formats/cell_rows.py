@@ -95,7 +95,7 @@ def row_pages(
                 )
         kept.append(row)
         numbers.append(number)
-        size += len(row[first_text]) + 64 * width
+        size += sum(map(len, row)) + 64 * width
         if size > _PAGE_CHARACTERS:
             yield page()
             kept, numbers, size = [], [], 0

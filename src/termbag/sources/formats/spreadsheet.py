@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineWorkbook
 
 from termbag.errors import DataError
 from termbag.sources.files import Source
@@ -38,12 +38,8 @@ def _choose_sheet(workbook: Any, name: str, request: Request) -> Any:
 
 
 def read_spreadsheet(source: Source, request: Request, summary: Summary) -> Iterator[Page]:
-    try:
-        sheet = _choose_sheet(
-            CalamineWorkbook.from_filelike(source.whole_zip()), source.name, request
-        )
-    except CalamineError as error:
-        raise DataError(f"{source.name} is not a spreadsheet, or is damaged ({error}).") from None
+    workbook = CalamineWorkbook.from_filelike(source.whole_zip())
+    sheet = _choose_sheet(workbook, source.name, request)
     if sheet is not None:
         header = find_header(list(itertools.islice(_rows(sheet), SAMPLE_ROWS)), request)
         rows = itertools.islice(enumerate(_rows(sheet), 1), -header.earliness, None)
