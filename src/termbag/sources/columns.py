@@ -88,14 +88,16 @@ def decoded_sizes(array: Any) -> Int64s:
     if isinstance(array, pa.ListArray | pa.LargeListArray) and len(array):
         offsets = np.asarray(array.offsets)
         items = array.values[offsets[0] : offsets[-1]]
-        return np.diff(running_total(decoded_sizes(items))[offsets - offsets[0]]) + ITEM_COST
-    lengths = np.zeros(len(array), np.int64)
+        totals: Int64s = running_total(decoded_sizes(items))[offsets - offsets[0]]
+        return totals[1:] - totals[:-1] + ITEM_COST
+    sizes = np.full(len(array), ITEM_COST, np.int64)
     if str(array.type) in _PACKED:
-        lengths += np.asarray(pc.binary_length(array).fill_null(0))
+        sizes += np.asarray(pc.binary_length(array).fill_null(0))
     elif pa.types.is_string_view(array.type) and len(array):
         views = np.frombuffer(array.buffers()[1], np.int32)[_VIEW_FIELDS * array.offset :]
-        lengths += views[::_VIEW_FIELDS][: len(array)] * np.asarray(array.is_valid())
-    return lengths + ITEM_COST
+        is_valid = np.asarray(array.is_valid()) if array.null_count else True
+        np.add(sizes, views[::_VIEW_FIELDS][: len(array)], out=sizes, where=is_valid)
+    return sizes
 
 
 def _with_packed_dictionary(array: Any) -> Any:

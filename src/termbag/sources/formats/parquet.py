@@ -28,6 +28,8 @@ def _dictionary_bytes(array: pa.Array) -> int:
 def _steps(file: pq.ParquetFile, names: list[str]) -> Iterator[pa.RecordBatch]:
     for step in file.iter_batches(1, columns=names, use_threads=False):
         shared = sum(map(_dictionary_bytes, step.columns))
+        if shared:
+            step.validate(full=True)  # joining steps would follow a bad index
         row_bytes = max(step.get_total_buffer_size() - shared, 0) // len(step) + 1
         # Each step comes with a copy of its dictionaries, so a large one needs long steps.
         longest = max(_LONGEST_STEP, shared // ITEM_COST)
