@@ -1,10 +1,13 @@
 """Every parser, used by several threads at once."""
 
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import dask
 import docx
 import pandas as pd
+import pypdfium2
 from matplotlib.figure import Figure
 
 import termbag
@@ -17,14 +20,30 @@ def save_pdf(name, text):
     figure.savefig(name)
 
 
-def test_dask_fits_a_folder_of_pdfs_on_threads(write, folder):
+def test_dask_fits_a_folder_of_pdfs_on_threads(write, folder, monkeypatch):
+    inside = set()
+    company = []
+
+    def watched(function):
+        def call(*arguments):
+            inside.add(threading.get_ident())
+            time.sleep(0.0005)  # lets another thread in, if nothing keeps it out
+            company.append(len(inside))
+            inside.discard(threading.get_ident())
+            return function(*arguments)
+
+        return call
+
+    for name in ("FPDF_LoadPage", "FPDFText_LoadPage", "FPDF_ClosePage", "FPDF_CloseDocument"):
+        monkeypatch.setattr(pypdfium2.raw, name, watched(getattr(pypdfium2.raw, name)))
     save_pdf("x.pdf", "Hello from a page")
-    for number in range(200):
+    for number in range(60):
         write(f"in/{number}.pdf", (folder / "x.pdf").read_bytes())
     with dask.config.set(scheduler="threads", num_workers=8):
         fitted = termbag.dask.fit(termbag.Vectorizer(), termbag.read("in"))
+    assert set(company) == {1}
     fitted.save("threads")
-    termbag.Vectorizer().fit(["Hello from a page"] * 200).save("alone")
+    termbag.Vectorizer().fit(["Hello from a page"] * 60).save("alone")
     assert (folder / "threads").read_bytes() == (folder / "alone").read_bytes()
 
 
