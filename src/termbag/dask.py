@@ -25,9 +25,9 @@ from termbag.counting.shard import Shard
 from termbag.errors import DataError, InputTypeError, SettingError, import_extra
 from termbag.model import Model, Recipe
 from termbag.sources.documents import Chunk, Names
-from termbag.sources.files import Source
+from termbag.sources.inputs import Found
 from termbag.sources.memory import as_documents
-from termbag.sources.reading import Files
+from termbag.sources.reading import Files, Reading
 from termbag.sources.request import Request, Summary
 from termbag.strings import running_total
 from termbag.tables.grid import LONG_COLUMNS
@@ -46,9 +46,9 @@ _FEWEST_PARTITIONS = 8
 
 @dataclass(frozen=True)
 class _SomeFiles:
-    inputs: list[str]
     request: Request
-    sources: list[Source]
+    is_only_input: bool
+    found: list[Found]
 
 
 class _Reading:
@@ -57,8 +57,8 @@ class _Reading:
     def __init__(self, partition: Any) -> None:
         self.summary = Summary()
         if isinstance(partition, _SomeFiles):
-            files = Files(partition.inputs, partition.request, {})
-            self.summary, self.chunks = files.summary, files.chunks_of(partition.sources)
+            reading = Reading(partition.request, partition.is_only_input, self.summary)
+            self.chunks = reading.chunks(partition.found)
         else:
             texts = list(partition) if isinstance(partition, Iterator) else partition
             self.chunks = self._counting(as_documents(texts).chunks())
@@ -68,15 +68,11 @@ class _Reading:
             self.summary.documents += len(chunk.batch)
             yield chunk
 
-    def account(self) -> Summary:
-        self.summary.source = None
-        return self.summary
-
 
 def _learn(partition: Any, recipe: Recipe) -> tuple[Shard, Summary]:
     reading = _Reading(partition)
     batches = (chunk.batch for chunk in reading.chunks)
-    return learn_terms(batches, recipe.analyzer, recipe.settings.threads), reading.account()
+    return learn_terms(batches, recipe.analyzer, recipe.settings.threads), reading.summary
 
 
 def _add_up(*shards: Shard) -> Shard:
@@ -87,7 +83,7 @@ def _count_documents(partition: Any) -> Summary:
     reading = _Reading(partition)
     for _ in reading.chunks:
         pass
-    return reading.account()
+    return reading.summary
 
 
 def _bags(partition: Any, model: Model, first: int) -> Iterator[Bag]:
@@ -125,20 +121,23 @@ class Partitions:
             return cls(list(texts.to_delayed()))
         if texts.is_spooled:
             raise SettingError("Dask workers cannot read a pipe or a URL. Save it to a file first.")
-        texts.summary.reset()
-        sources = texts.sources()
-        sizes = running_total(np.array([source.size + 1024 for source in sources], np.int64))
+        found = texts.found()
+        texts.refuse_new_files()
+        sizes = running_total(np.array([each.source.size + 1024 for each in found], np.int64))
         shares = max(math.ceil(sizes[-1] / _PARTITION_BYTES), _FEWEST_PARTITIONS)
-        groups = (sources[start:stop] for start, stop in even_ranges(sizes, shares))
-        return cls(
-            [_whole(_SomeFiles(texts.inputs, texts.request, group)) for group in groups], texts
-        )
+        groups = (found[start:stop] for start, stop in even_ranges(sizes, shares))
+        parts = (_SomeFiles(texts.request, len(texts.inputs) == 1, group) for group in groups)
+        return cls(list(map(_whole, parts)), texts)
+
+    def refuse_new_files(self) -> None:
+        """Workers check the files that they read. Only the client lists folders."""
+        if self._files is not None:
+            self._files.refuse_new_files()
 
     def note(self, summaries: list[Summary]) -> None:
-        if self._files is not None and self._sizes is None:
-            for summary in summaries:
-                self._files.summary.add(summary)
-            self._files.refuse_if_empty()
+        self.refuse_new_files()
+        if self._files is not None:
+            self._files.finish(summaries)
         self._sizes = [summary.documents for summary in summaries]
 
     def sizes(self) -> list[int]:
@@ -210,6 +209,7 @@ def write_parquet(
         write = _dask.delayed(_write_part)
         jobs = zip(partitions.tasks, firsts, paths, strict=False)
         _dask.compute([write(task, model, first, path, long) for task, first, path in jobs])
+        partitions.refuse_new_files()
 
 
 @contextlib.contextmanager

@@ -16,10 +16,12 @@ ANALYZER_VERSION = 1
 
 
 def lines_of(path: str | os.PathLike[str]) -> list[str]:
-    from termbag.sources.reading import read
+    from termbag.sources.reading import Reading, read
+    from termbag.sources.request import Summary
 
     file = read(path, input_format="text")
-    return [line for chunk in file.chunks_of(file.sources()) for line in chunk.batch.to_list()]
+    chunks = Reading(file.request, True, Summary()).chunks(file.found())  # it may be empty
+    return [line for chunk in chunks for line in chunk.batch.to_list()]
 
 
 def _stemmer(settings: Settings) -> Respell | None:

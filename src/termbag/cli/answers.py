@@ -74,10 +74,9 @@ def report(by: str | None, count: int | None, title: str | None, **flags: Any) -
     Example:
       termbag report news.csv --by section -o news.html
     """
-    # Only the last part of each name: a report gets passed on, and a path or a query may be
-    # private.
-    names = (os.path.basename(name.partition("?")[0].rstrip("/")) for name in flags["inputs"])
     with session.reading(flags) as documents:
+        # Only the last part of each name: a report gets passed on, and a path may be private.
+        names = (os.path.basename(name.rstrip("/")) for name in documents.inputs)
         arguments = options.task_arguments(flags)
         used = termbag.report(
             documents,

@@ -105,6 +105,7 @@ def search(words: tuple[str, ...], top: int | None, **flags: Any) -> None:
       termbag search articles.index "oil prices"
       termbag search page.html --split sentence
     """
+    from termbag.sources.streams import without_secrets
     from termbag.storage import is_saved_file
 
     may_ask = sys.stdin.isatty() and not flags["output"]
@@ -119,8 +120,9 @@ def search(words: tuple[str, ...], top: int | None, **flags: Any) -> None:
     if len(paths) > 1 and (
         is_saved_file(paths[0]) or not (os.path.exists(paths[-1]) or "://" in paths[-1])
     ):
+        shown = without_secrets(paths[-1]) if "://" in paths[-1] else paths[-1]
         raise SettingError(
-            f"{paths[-1]!r} is not an input. Give one query, in quotes, or --queries FILE."
+            f"{shown!r} is not an input. Give one query, in quotes, or --queries FILE."
         )
     found = session.load(paths[0], "index", flags) if is_saved_file(paths[0]) else _build(flags)
     if asks:

@@ -42,7 +42,7 @@ def reading(flags: dict[str, Any], suffixes: Collection[str] | None = None) -> I
     """The command's input. Afterwards, a line on standard error says what was read."""
     documents = open_inputs(flags["inputs"], flags)
     check_output(flags, suffixes)
-    with console.progress(documents.summary.progress):
+    with console.progress(documents.progress):
         yield documents
     if documents.summary.files:
         console.say(str(documents.summary))

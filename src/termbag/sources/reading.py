@@ -2,116 +2,152 @@
 
 import dataclasses
 import os
-import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Self
+from typing import Any, Self
 
-from termbag.errors import DataError, InputTypeError, MissingInputError
+from termbag.errors import DataError, InputTypeError
 from termbag.settings import checked, one_of
-from termbag.sources import extraction, files, streams
+from termbag.sources import extraction, files
 from termbag.sources.documents import Chunk, Documents, Label, classes_of
 from termbag.sources.files import Source
 from termbag.sources.gathering import Loose, gathered
+from termbag.sources.inputs import Found, Input, id_prefix, inputs_named, refuse_changes
 from termbag.sources.request import FORMATS, SPLITS, Request, Summary
 from termbag.wording import listing
 
 PathLike = str | os.PathLike[str]
 
 
-class Files(Documents):
-    """What `read` returns. Nothing is read until it is used, and it can be used again."""
+class Reading:
+    """One pass over some files, with its own summary. It gives no text from a file that changed."""
 
-    def __init__(self, inputs: list[str], request: Request, spools: dict[str, Source]) -> None:
-        self.inputs, self.request, self._spools = inputs, request, spools
-        self.summary = Summary()
-        self._classes: list[str] | None = None  # as of the last whole reading
+    def __init__(self, request: Request, is_only_input: bool, summary: Summary) -> None:
+        self._request = request
+        self._is_only_input = is_only_input
+        self._summary = summary
+        self._unchecked: list[Found] = []  # the last of them is being read
+
+    def chunks(self, found: list[Found]) -> Iterator[Chunk]:
+        summary = self._summary
+        summary.bytes_in_all = sum(each.source.size for each in found)
+        try:
+            for chunk in gathered(self._pieces(found)):
+                refuse_changes(self._unchecked)
+                del self._unchecked[:-1]
+                summary.documents += len(chunk.batch)
+                summary.empty += chunk.batch.count_empty()
+                yield chunk
+        except DataError:
+            refuse_changes(self._unchecked)  # a file that is being rewritten looks damaged
+            raise
+        refuse_changes(self._unchecked)
+        summary.source = None
+
+    def _unpacked(self, found: list[Found]) -> Iterator[Source]:
+        summary = self._summary
+        for each in found:
+            self._unchecked.append(each)
+            source = dataclasses.replace(each.source)  # it will hold this reading's open stream
+            summary.source = source
+            if source.format in ("zip", "tar") and not source.in_folder:
+                prefix = id_prefix(source.id, self._is_only_input)
+                yield from files.archive_sources(source, prefix, summary.skipped)
+            else:
+                yield source
+            summary.bytes_done += source.size
+
+    def _pieces(self, found: list[Found]) -> Iterator[Chunk | Loose]:
+        for source in self._unpacked(found):
+            request = self._request
+            if source.encoding and not request.encoding and _is_encoding(source.encoding):
+                request = dataclasses.replace(request, encoding=source.encoding)
+            is_alone = self._is_only_input and not source.in_folder
+            yield from extraction.documents_in(source, is_alone, request, self._summary)
+
+
+@dataclasses.dataclass
+class _Latest:
+    """The summaries of the reading that began last, and of the one that finished last."""
+
+    begun: Summary
+    finished: Summary
+
+
+class Files(Documents):
+    """What `read` returns. Nothing is read until it is used, and any thread may use it again."""
+
+    def __init__(self, inputs: list[Input], request: Request) -> None:
+        self._inputs = inputs
+        self.request = request
+        self._latest = _Latest(Summary(), Summary())
+        self._classes: list[str] | None = None  # known after a whole reading
 
     def __repr__(self) -> str:
         return f"<termbag.Documents from {listing(self.inputs)}>"
 
-    def labelled_by(self, column: str) -> Self:
-        twin = type(self)(
-            self.inputs, dataclasses.replace(self.request, label=column), self._spools
-        )
-        twin.summary = self.summary
-        return twin
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy has no part in the readings that are under way."""
+        return vars(self) | {"_latest": _Latest(Summary(), self.summary)}
 
-    def chunks(self) -> Iterator[Chunk]:
-        self.summary.reset()
-        classes: set[Label] = set()
-        for chunk in self.chunks_of(self.sources()):
-            classes.update(chunk.labels or ())
-            yield chunk
-        self.refuse_if_empty()
-        self._classes = classes_of(classes)
+    @property
+    def inputs(self) -> list[str]:
+        """The names of the inputs, fit to be shown."""
+        return [each.name for each in self._inputs]
 
-    def refuse_if_empty(self) -> None:
-        if not self.summary.documents:
-            raise DataError(f"There are no documents in {listing(self.inputs)}. {self.summary}")
+    @property
+    def summary(self) -> Summary:
+        """What the last whole reading found."""
+        return self._latest.finished
 
-    def classes(self) -> list[str]:
-        return super().classes() if self._classes is None else self._classes
-
-    def __bool__(self) -> bool:
-        return True  # without reading everything to count it
-
-    def sources(self) -> list[Source]:
-        """Every file to read, in order. An archive counts as one."""
-        return [source for name in self.inputs for source in self._expand(name)]
-
-    def chunks_of(self, sources: list[Source]) -> Iterator[Chunk]:
-        summary = self.summary
-        summary.bytes_in_all = sum(source.size for source in sources)
-        for chunk in gathered(self._pieces(sources)):
-            summary.documents += len(chunk.batch)
-            summary.empty += chunk.batch.count_empty()
-            yield chunk
+    def progress(self) -> float:
+        """The share of the input that the newest reading has read."""
+        return self._latest.begun.progress()
 
     @property
     def is_spooled(self) -> bool:
         """Whether some input is a pipe or a URL, which only this process can read."""
-        return not all(map(_is_on_disk, self.inputs))
+        return any(each.is_spooled for each in self._inputs)
 
-    def _expand(self, name: str) -> Iterable[Source]:
-        if name in self._spools:
-            return [self._spools[name]]
-        if _is_on_disk(name) and os.path.isdir(name):
-            return files.folder_sources(name, self._prefix(name), self.summary.skipped)
-        if _is_on_disk(name):
-            return [files.file_source(os.path.abspath(name), name, os.path.getsize(name))]
-        if streams.is_url(name):
-            self._spools[name] = streams.url_source(name)
-        elif name == "-":
-            self._spools[name] = streams.pipe_source(sys.stdin.buffer, "stdin")
-        else:
-            with files.naming_damage(name), open(name, "rb") as pipe:
-                self._spools[name] = streams.pipe_source(pipe, name)
-        return [self._spools[name]]
+    def labelled_by(self, column: str) -> Self:
+        twin = type(self)(self._inputs, dataclasses.replace(self.request, label=column))
+        twin._latest = self._latest
+        return twin
 
-    def _prefix(self, folder: str) -> str:
-        return "" if len(self.inputs) == 1 else os.path.normpath(folder) + "/"
+    def chunks(self) -> Iterator[Chunk]:
+        listed_before = [each for each in self._inputs if each.is_listed]
+        summary = Summary()
+        self._latest.begun = summary
+        classes: set[Label] = set()
+        for chunk in Reading(self.request, len(self._inputs) == 1, summary).chunks(self.found()):
+            classes.update(chunk.labels or ())
+            yield chunk
+        for each in listed_before:
+            each.refuse_new_files()
+        self.finish([summary])
+        self._classes = classes_of(classes)
 
-    def _unpacked(self, sources: list[Source]) -> Iterator[Source]:
-        for source in sources:
-            self.summary.source = source
-            if source.format in ("zip", "tar") and not source.in_folder:
-                yield from files.archive_sources(
-                    source, self._prefix(source.name), self.summary.skipped
-                )
-            else:
-                yield source
-            self.summary.bytes_done += source.size
+    def found(self) -> list[Found]:
+        """Every file to read, in order, as it was first seen. An archive counts as one."""
+        return [found for each in self._inputs for found in each.listing().found]
 
-    def _pieces(self, sources: list[Source]) -> Iterator[Chunk | Loose]:
-        for source in self._unpacked(sources):
-            request, is_alone = self.request, len(self.inputs) == 1 and not source.in_folder
-            if source.encoding and not request.encoding and _is_encoding(source.encoding):
-                request = dataclasses.replace(request, encoding=source.encoding)
-            yield from extraction.documents_in(source, is_alone, request, self.summary)
+    def refuse_new_files(self) -> None:
+        for each in self._inputs:
+            each.refuse_new_files()
 
+    def finish(self, parts: Iterable[Summary]) -> None:
+        """Keep the summary of a whole reading, which was done in these parts."""
+        whole = Summary(skipped=[name for each in self._inputs for name in each.listing().skipped])
+        for part in parts:
+            whole.add(part)
+        self._latest.finished = whole
+        if not whole.documents:
+            raise DataError(f"There are no documents in {listing(self.inputs)}. {whole}")
 
-def _is_on_disk(name: str) -> bool:
-    return name != "-" and (os.path.isfile(name) or os.path.isdir(name))
+    def classes(self) -> list[str]:
+        return super().classes() if self._classes is None else list(self._classes)
+
+    def __bool__(self) -> bool:
+        return True  # without reading everything to count it
 
 
 def _is_encoding(name: str) -> bool:
@@ -158,12 +194,7 @@ def read(
     given = [*([inputs] if isinstance(inputs, str | os.PathLike) else inputs), *more_inputs]
     if not given or not all(isinstance(each, str | os.PathLike) for each in given):
         raise InputTypeError("read takes the paths or URLs of one or more inputs.")
-    names = [os.fspath(each) for each in given]
-    for name in names:
-        if name != "-" and not streams.is_url(name) and not os.path.exists(name):
-            raise MissingInputError(
-                f"There is no file or folder named {name!r:.200}. Check the path."
-            )
+    named = inputs_named([os.fspath(each) for each in given])
     request = Request(
         (text,) if isinstance(text, str) else tuple(text or ()),
         id,
@@ -174,4 +205,4 @@ def read(
         checked("input_format", input_format, one_of(None, *FORMATS)),
         sheet,
     )
-    return Files(names, request, {})
+    return Files(named, request)

@@ -15,7 +15,7 @@ FORMATS = ("text", "csv", "tsv", "json", "jsonl", "parquet", "xlsx", "html", "pd
 
 @dataclass
 class Summary:
-    """What the latest reading found. It is updated as the reading goes on."""
+    """What one reading found. Only that reading updates it, as it goes on."""
 
     documents: int = 0
     empty: int = 0
@@ -29,14 +29,13 @@ class Summary:
     skipped: list[str] = field(default_factory=list)
     source: Source | None = None  # the one being read
 
-    def reset(self) -> None:
-        vars(self).update(vars(Summary()))
-
     def add(self, other: "Summary") -> None:
         self.documents += other.documents
         self.empty += other.empty
         self.blank_rows += other.blank_rows
         self.files += other.files
+        self.bytes_done += other.bytes_done
+        self.bytes_in_all += other.bytes_in_all
         self.columns |= other.columns
         self.late_headers |= other.late_headers
         self.encodings |= other.encodings
@@ -44,7 +43,9 @@ class Summary:
 
     def progress(self) -> float:
         """The share of the input that has been read. Another thread may ask."""
-        position, stream = 0, self.source and self.source.stream
+        source = self.source
+        stream = source and source.stream
+        position = 0
         with contextlib.suppress(ValueError, OSError):  # it may just have been closed
             position = stream.tell() if stream else 0
         return min(1.0, (self.bytes_done + position) / max(self.bytes_in_all, 1))
