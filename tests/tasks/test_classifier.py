@@ -1,13 +1,18 @@
+import copy
+import pickle
 import random
+import tracemalloc
+import warnings
 from pathlib import Path
 
 import numpy as np
 import pytest
 from support import generated, twins
+from support.changes import assert_all_or_nothing, side_by_side
 from support.saved import corrupted_copies
 
 import termbag
-from termbag.tasks import learners
+from termbag.tasks import classifier, learners
 
 REVIEWS = Path(__file__).parents[2] / "examples" / "reviews.csv"
 
@@ -119,3 +124,94 @@ def test_generated_damage_is_refused_or_harmless(write):
         except termbag.DataError:
             refused += 1
     assert refused > 40
+
+
+def observed(model):
+    return model.classes, model.evaluation.rows, model.probabilities(["cluea cluex"]).tolist()
+
+
+def test_an_interrupted_fit_has_not_happened():
+    fitted = termbag.Classifier(ngrams=1).fit(
+        ["cluea", "cluea a", "clueb", "clueb b"], list("aabb")
+    )
+    texts = ["cluex", "cluex x", "cluey", "cluey y"]
+    assert_all_or_nothing(
+        lambda: copy.copy(fitted), lambda model: model.fit(texts, list("xxyy")), observed
+    )
+
+
+def test_an_interrupt_that_scikit_learn_swallows_still_stops_the_fit(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    model = termbag.Classifier("neural").fit(*examples(30, 0))
+    before = observed(model)
+    monkeypatch.setattr("sklearn.neural_network.MLPClassifier._backprop", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(*examples(40, 0, "xy"))
+    assert observed(model) == before
+
+
+def test_fits_beside_readers_are_as_if_one_by_one():
+    corpora = [examples(60, 0), examples(90, 1, "xy"), examples(120, 2, "abxy")]
+
+    def answer(model):
+        return repr(list(model.predict(["cluea", "cluex"], explain=True)))
+
+    alone = {answer(termbag.Classifier().fit(*corpus)) for corpus in corpora}
+    model, filters = termbag.Classifier().fit(*corpora[0]), list(warnings.filters)
+    writers = [lambda corpus=corpus: model.fit(*corpus) for corpus in corpora * 2]
+    writers += [lambda: termbag.topics(corpora[0][0], 2)] * 2
+    assert {*side_by_side(writers, lambda: answer(model)), answer(model)} <= alone
+    assert warnings.filters == filters
+
+
+def test_a_copy_changes_on_its_own():
+    model = termbag.Classifier().fit(*examples(30, 0))
+    before = observed(model)
+    assert copy.copy(model).fit(*examples(40, 0, "xy")).classes == ["x", "y"]
+    assert observed(model) == observed(pickle.loads(pickle.dumps(model))) == before
+
+
+def test_the_default_max_terms_falls_as_classes_rise(monkeypatch):
+    monkeypatch.setattr(classifier, "_MOST_WEIGHTS", 120)
+    model = termbag.Classifier()
+    assert model.fit(*examples(60, 0, "abcd")).settings.max_terms == 30
+    assert model._required().network.output.weights.shape == (30, 4)
+    assert model.fit(*examples(60, 0, "ab")).settings.max_terms == 60
+    assert termbag.Classifier(max_terms=99).fit(*examples(60, 0)).settings.max_terms == 99
+
+
+@pytest.mark.parametrize("kind", ["linear", "neural"])
+def test_many_classes_are_learned_in_parts(monkeypatch, kind):
+    corpus = examples(1200, 0, [f"c{at}" for at in range(40)])
+    texts, labels = corpus
+    whole = termbag.Classifier(kind, max_terms=200).fit(*corpus)
+    monkeypatch.setattr(learners, "_SOLVER_CELLS", 13 * 200)  # the last group is of one class
+    monkeypatch.setattr(learners, "_CELLS_AT_ONCE", 40 * 70)
+    parts = termbag.Classifier(kind, max_terms=200).fit(*corpus)
+    assert parts.evaluation.accuracy > max(whole.evaluation.accuracy - 0.1, 0.5)
+    assert np.mean(np.array(parts.predict(texts)["label"]) == labels) > 0.8
+
+
+def test_predicting_never_holds_all_rows_by_all_classes(monkeypatch):
+    classes = [f"c{at}" for at in range(200)]
+    model = termbag.Classifier().fit(*examples(400, 0, classes))
+    texts = [f"clue{name}" for name in classes] * 50
+    at_once = list(model.predict(texts, explain=True))
+    monkeypatch.setattr(learners, "_CELLS_AT_ONCE", 30_000)
+    tracemalloc.start()
+    try:
+        in_blocks = model.predict(texts, explain=True)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert list(in_blocks) == at_once
+    assert peak < 4 * len(texts) * len(classes)
+
+
+def test_liblinear_is_not_called_without_its_memory(command, monkeypatch):
+    monkeypatch.setattr(learners, "_liblinear_bytes", lambda *_: 1 << 60)
+    outcome = command("train", REVIEWS, "-o", "model")
+    assert (outcome.status, Path("model").exists()) == (1, False)
+    assert "Out of memory" in outcome.err

@@ -1,5 +1,6 @@
 """Classification."""
 
+import dataclasses
 import os
 import warnings
 from collections.abc import Iterable
@@ -19,6 +20,7 @@ from termbag.sources.documents import Names
 from termbag.sources.labels import encode_labels
 from termbag.sources.memory import Corpus, as_documents
 from termbag.sources.values import as_name
+from termbag.state import Stateful
 from termbag.strings import Strings
 from termbag.tables.columns import Column, Picks
 from termbag.tables.table import Table
@@ -35,6 +37,8 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
 }
 _CHARACTER_NGRAMS = (2, 5)
 _DECIDING_WORDS = 5
+# A linear model has a weight for each term and class. The default max_terms keeps within this many.
+_MOST_WEIGHTS = 100_000_000
 
 
 class _Trained(NamedTuple):
@@ -42,6 +46,20 @@ class _Trained(NamedTuple):
     network: Network
     classes: list[str]
     sharpness: float
+    evaluation: Evaluation | None = None  # a saved file holds none
+
+
+class _State(NamedTuple):
+    recipe: Recipe  # as it was asked for; a trained model has the one that was used
+    has_default_max_terms: bool
+    trained: _Trained | None = None
+
+    def recipe_for(self, classes: int) -> Recipe:
+        settings = self.recipe.settings
+        if not self.has_default_max_terms or settings.max_terms is None:
+            return self.recipe
+        max_terms = min(settings.max_terms, _MOST_WEIGHTS // max(classes, 1))
+        return self.recipe._replace(settings=dataclasses.replace(settings, max_terms=max_terms))
 
 
 def _check_classes(classes: list[str], codes: Int64s) -> None:
@@ -65,7 +83,15 @@ def _knows_a_word(model: Model, rows: Rows) -> Any:
     return rows.matrix(model.corpus.frequencies[rows.indices]).sum(1).A1 > 0
 
 
-class Classifier:
+def _weighted(
+    model: Model, names: Names, texts: Corpus, ids: Iterable[Any] | None
+) -> tuple[Any, Any]:
+    """The texts' matrix, and whether each has a known word."""
+    rows = model.count(names.note(as_documents(texts, ids).chunks()))
+    return model.weighting.matrix(rows), _knows_a_word(model, rows)
+
+
+class Classifier(Stateful[_State]):
     """Learns labels from examples.
 
     Args:
@@ -89,48 +115,58 @@ class Classifier:
         defaults = _DEFAULTS[classifier]
         if settings.get("unit", "word") != "word":
             defaults = defaults | {"ngrams": _CHARACTER_NGRAMS}
-        self._recipe = Recipe.of(task_settings(settings, language, **defaults))
-        self._trained: _Trained | None = None
-        self.evaluation: Evaluation | None = None
+        recipe = Recipe.of(task_settings(settings, language, **defaults))
+        super().__init__(_State(recipe, has_default_max_terms="max_terms" not in settings))
 
     @property
     def settings(self) -> Settings:
-        return self._recipe.settings
+        """After `fit`, the settings that were used."""
+        state = self._state
+        return (state.trained.model.recipe if state.trained else state.recipe).settings
+
+    @property
+    def evaluation(self) -> Evaluation | None:
+        trained = self._state.trained
+        return trained.evaluation if trained else None
 
     @property
     def classes(self) -> list[str]:
         return list(self._required().classes)
 
     def __repr__(self) -> str:
-        state = f"classes {listing(self._trained.classes)}" if self._trained else "not fitted"
+        trained = self._state.trained
+        state = f"classes {listing(trained.classes)}" if trained else "not fitted"
         return f"<termbag.Classifier, {self.classifier}, {state}>"
 
     def fit(self, texts: Corpus, labels: str | Iterable[Any] | None = None) -> Self:
         """Measure on held-out rows, then learn from all. `labels` is a column or a sequence."""
+        state = self._state
         names = Names()
         batches = names.note(as_documents(texts, labels=labels).chunks())
-        counted = Counted(batches, self._recipe.analyzer, self.settings.threads)
-        model, columns = Model.fit(self._recipe, counted.shard)
+        counted = Counted(batches, state.recipe.analyzer, state.recipe.settings.threads)
+        recipe = state.recipe_for(len(set(names.labels() or ())))
+        model, columns = Model.fit(recipe, counted.shard)
         classes, codes = encode_labels(names.labels(), names)
         _check_classes(classes, codes)
         terms = counted.shard.terms
         rows = counted.rows(None, len(terms))
-        evaluation, sharpness = self._try_out(terms, rows, codes, classes)
+        evaluation, sharpness = self._try_out(recipe, terms, rows, codes, classes)
         network = self._train(model, model.narrowed(rows, columns), codes, len(classes))
-        self._trained, self.evaluation = _Trained(model, network, classes, sharpness), evaluation
+        trained = _Trained(model, network, classes, sharpness, evaluation)
+        self._change(lambda latest: latest._replace(trained=trained))
         return self
 
     def _train(self, model: Model, rows: Rows, codes: Int64s, classes: int) -> Network:
         return learners.train(self.classifier, model.weighting.matrix(rows), codes, classes)
 
     def _try_out(
-        self, terms: Strings, rows: Rows, codes: Int64s, classes: list[str]
+        self, recipe: Recipe, terms: Strings, rows: Rows, codes: Int64s, classes: list[str]
     ) -> tuple[Evaluation, float]:
         """Nothing of the held-out rows, not even a document frequency, reaches the trial model."""
         is_held = held_out(rows, codes, len(classes))
         training, testing = (rows.take(np.flatnonzero(part)) for part in (~is_held, is_held))
         try:
-            model, columns = Model.fit(self._recipe, training.shard(terms))
+            model, columns = Model.fit(recipe, training.shard(terms))
         except DataError:  # the limits leave terms in the whole, but none in a part
             is_held[:] = False
         if not is_held.any():
@@ -139,12 +175,14 @@ class Classifier:
             model, model.narrowed(training, columns), codes[~is_held], len(classes)
         )
         testing = model.narrowed(testing, columns)
-        margins, known = (
-            network.margins(model.weighting.matrix(testing)),
-            _knows_a_word(model, testing),
-        )
-        evaluation = Evaluation.of(classes, codes[is_held], np.where(known, margins.argmax(1), -1))
-        return evaluation, learners.calibrate(margins[known], codes[is_held][known])
+        matrix = model.weighting.matrix(testing)
+        known = _knows_a_word(model, testing)
+        truth = codes[is_held]
+        blocks = network.margins_in_blocks(matrix)
+        predicted = np.concatenate([margins.argmax(1) for _, margins in blocks])
+        evaluation = Evaluation.of(classes, truth, np.where(known, predicted, -1))
+        sample = learners.calibration_rows(np.flatnonzero(known), len(classes))
+        return evaluation, learners.calibrate(network.margins(matrix[sample]), truth[sample])
 
     def predict(
         self,
@@ -160,27 +198,33 @@ class Classifier:
         and the likeliest come first. With `explain`, `words` are those that spoke most for the
         label.
         """
-        model, network, classes, _ = self._required()
+        model, network, classes, sharpness, _ = self._required()
         if label is not None and as_name(label) not in classes:
             raise SettingError(
                 f"label={label!r} is not one of the classes. Use one of {listing(classes)}."
             )
         names = Names()
-        matrix, shares, known = self._shares(names, texts, ids)
-        chosen = (
-            shares.argmax(1)
-            if label is None
-            else np.full(len(shares), classes.index(as_name(label) or ""))
-        )
-        everyone = np.arange(len(shares))
-        scores = np.where(known, shares[everyone, chosen], np.nan)
+        matrix, known = _weighted(model, names, texts, ids)
+        chosen = np.empty(len(known), np.int64)
+        rivals = np.empty(len(known), np.int64)
+        scores = np.empty(len(known))
+        for rows, margins in network.margins_in_blocks(matrix):
+            shares = learners.probabilities(margins, sharpness)
+            chosen[rows] = (
+                shares.argmax(1) if label is None else classes.index(as_name(label) or "")
+            )
+            cells = np.arange(len(shares)), chosen[rows]
+            scores[rows] = shares[cells]
+            if explain:
+                shares[cells] = -1
+                rivals[rows] = shares.argmax(1)
+        scores[~known] = np.nan
         labels = Picks(Strings.of(classes), np.where(known, chosen, -1))
         columns: dict[str, Column] = {"id": names.ids(), "label": labels, "score": scores}
         if explain:
-            shares[everyone, chosen] = -1
-            evidence = positive_part(network.evidence(matrix, chosen, shares.argmax(1)))
+            evidence = positive_part(network.evidence(matrix, chosen, rivals))
             columns["words"] = term_lists(
-                evidence, model.corpus.terms, _DECIDING_WORDS, self.settings.threads
+                evidence, model.corpus.terms, _DECIDING_WORDS, model.recipe.settings.threads
             )
         unknown = int(np.count_nonzero(~known))
         table = Table(
@@ -191,24 +235,17 @@ class Classifier:
 
     def probabilities(self, texts: Corpus) -> Floats:
         """A row for each text and a column for each of `classes`. NaN if no word is known."""
-        _, shares, known = self._shares(Names(), texts, None)
-        return np.where(known[:, None], shares, np.nan)
-
-    def _shares(
-        self, names: Names, texts: Corpus, ids: Iterable[Any] | None
-    ) -> tuple[Any, Floats, Any]:
-        model, network, _, sharpness = self._required()
-        rows = model.count(names.note(as_documents(texts, ids).chunks()))
-        matrix = model.weighting.matrix(rows)
-        return (
-            matrix,
-            learners.probabilities(network.margins(matrix), sharpness),
-            _knows_a_word(model, rows),
-        )
+        model, network, classes, sharpness, _ = self._required()
+        matrix, known = _weighted(model, Names(), texts, None)
+        shares = np.empty((len(known), len(classes)))
+        for rows, margins in network.margins_in_blocks(matrix):
+            shares[rows] = learners.probabilities(margins, sharpness)
+        shares[~known] = np.nan
+        return shares
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the classifier, whole or not at all. `termbag.load` reads it."""
-        model, network, classes, sharpness = self._required()
+        model, network, classes, sharpness, _ = self._required()
         facts, arrays = model.stored()
         facts |= {"classifier": self.classifier, "classes": classes, "sharpness": sharpness}
         for name, layer in network._asdict().items():
@@ -223,10 +260,8 @@ class Classifier:
             weights = saved.array(f"{name}.weights", np.float32, inputs * len(biases))
             return Layer(weights.reshape(inputs, len(biases)), biases)
 
-        loaded, classes = (
-            cls(saved.facts["classifier"]),
-            Strings.of(saved.facts["classes"]).to_list(),
-        )
+        loaded = cls(saved.facts["classifier"])
+        classes = Strings.of(saved.facts["classes"]).to_list()
         saved.require(len(classes) > 1, "classes")
         hidden = (
             layer("hidden", model.vocabulary.width, None) if loaded.classifier == "neural" else None
@@ -235,13 +270,13 @@ class Classifier:
             "output", len(hidden.biases) if hidden else model.vocabulary.width, len(classes)
         )
         sharpness = checked("sharpness", saved.facts["sharpness"], number())
-        loaded._recipe, loaded._trained = (
-            model.recipe,
-            _Trained(model, Network(output, hidden), classes, sharpness),
-        )
+        trained = _Trained(model, Network(output, hidden), classes, sharpness)
+        has_default_max_terms = model.recipe.settings.max_terms == loaded.settings.max_terms
+        loaded._state = _State(model.recipe, has_default_max_terms, trained)
         return loaded
 
     def _required(self) -> _Trained:
-        if self._trained is None:
+        trained = self._state.trained
+        if trained is None:
             raise NotFittedError("This Classifier has not been fitted. Call fit first.")
-        return self._trained
+        return trained

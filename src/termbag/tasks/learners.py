@@ -1,7 +1,8 @@
 """Training a network with scikit-learn, and running it with NumPy. A linear model is one layer."""
 
+import functools
 import math
-import warnings
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from termbag.bag import membership
 from termbag.kernels.buffers import Float32s, Floats, Int64s
+from termbag.tasks.solvers import solve
 from termbag.threads import even_ranges
 
 _SMOOTHING = 0.3
@@ -17,6 +19,10 @@ _HIDDEN_UNITS = 32
 _BATCH_ROWS, _MOST_BATCHES = 128, 60
 _FEWEST_EPOCHS, _FEWEST_STEPS = 4, 100
 _CELLS_AT_ONCE = 1 << 22
+# Up to this many classes, scikit-learn is given the whole problem in one call.
+_FEW_CLASSES = 32
+# With more, a call makes it hold at most about this many numbers.
+_SOLVER_CELLS = 1 << 24
 
 
 class Layer(NamedTuple):
@@ -42,12 +48,19 @@ class Network(NamedTuple):
             values = values.clip(0) @ self.output.weights + self.output.biases
         return values.astype(np.float64)
 
+    def margins_in_blocks(self, matrix: Any) -> Iterator[tuple[slice, Floats]]:
+        """Some rows at a time, since all rows by all classes may not fit in memory."""
+        step = max(_CELLS_AT_ONCE // len(self.output.biases), 1)
+        for start in range(0, matrix.shape[0], step):
+            rows = slice(start, start + step)
+            yield rows, self.margins(matrix[rows] if step < matrix.shape[0] else matrix)
+
     def evidence(self, matrix: Any, chosen: Int64s, rival: Int64s) -> Any:
         """What each cell adds to the lead of the chosen class over its rival. This is exact for a
         linear model, and for a neural one given which of its units are active.
         """
         shares, weights = matrix.astype(np.float64), self.first.weights
-        pieces = matrix.nnz * weights.shape[1] // _CELLS_AT_ONCE + 1
+        pieces = matrix.nnz * (weights.shape[1] if self.hidden else 1) // _CELLS_AT_ONCE + 1
         for start, stop in even_ranges(matrix.indptr, pieces):
             cells = slice(matrix.indptr[start], matrix.indptr[stop])
             rows = np.arange(start, stop).repeat(np.diff(matrix.indptr[start : stop + 1]))
@@ -85,47 +98,88 @@ def _layer(weights: NDArray[Any], biases: NDArray[Any], is_last: bool) -> Layer:
     return Layer(np.ascontiguousarray(weights, np.float32), biases.astype(np.float32))
 
 
+def _liblinear_bytes(matrix: Any, outputs: int) -> int:
+    """It copies the matrix, keeps a score of numbers a row, and its weights are copied out."""
+    rows, terms = matrix.shape
+    return int(16 * matrix.nnz + 256 * rows + 16 * (outputs + 1) * (terms + 1))
+
+
+def _linear(matrix: Any, codes: Int64s, classes: int, scales: Floats) -> Network:
+    """Each class is learned against all the others, so they can be learned a group at a time."""
+    from sklearn.svm import LinearSVC
+
+    terms = matrix.shape[1]
+    learned = np.arange(1 if classes == 2 else 0, classes)  # two classes share one margin
+    step = classes if classes <= _FEW_CLASSES else max(_SOLVER_CELLS // terms, 1)
+    weights = np.empty((terms, len(learned)), np.float32)
+    biases = np.empty(len(learned))
+    for start in range(0, len(learned), step):
+        part = slice(start, start + step)
+        group = learned[part]
+        targets = np.where(np.isin(codes, group), codes, -1)  # the rest, which sorts first
+        svm = LinearSVC(dual=True, tol=0.1, random_state=0)
+        solve(functools.partial(svm.fit, matrix, targets), _liblinear_bytes(matrix, len(group) + 1))
+        np.multiply(svm.coef_[-len(group) :].T, scales, out=weights[:, part])
+        biases[part] = svm.intercept_[-len(group) :]
+    return Network(_layer(weights, biases, True))
+
+
+def _fit_by_batch(network: Any, matrix: Any, codes: Int64s, classes: int) -> None:
+    """As `network.fit`, which would make a dense table of all rows by all classes."""
+    rng = np.random.default_rng(0)
+    batches = math.ceil(len(codes) / network.batch_size)
+    for _ in range(network.max_iter):
+        for rows in np.array_split(rng.permutation(len(codes)), batches):
+            network.set_params(batch_size=len(rows))
+            network.partial_fit(matrix[rows], codes[rows], classes=np.arange(classes))
+
+
+def _neural(matrix: Any, codes: Int64s, classes: int, scales: Floats) -> Network:
+    from sklearn.neural_network import MLPClassifier
+
+    # A step costs the same for any number of rows, so a large corpus takes large batches.
+    batch = min(len(codes), max(_BATCH_ROWS, math.ceil(len(codes) / _MOST_BATCHES)))
+    network = MLPClassifier(
+        (_HIDDEN_UNITS,),
+        alpha=0,  # decay would drive unused weights into subnormal numbers, which are slow
+        batch_size=batch,
+        learning_rate_init=0.005,
+        max_iter=max(_FEWEST_EPOCHS, _FEWEST_STEPS // math.ceil(len(codes) / batch)),
+        random_state=0,
+    )
+    matrix = matrix.astype(np.float32)
+    if classes <= _FEW_CLASSES or len(codes) * classes <= _SOLVER_CELLS:
+        solve(lambda: network.fit(matrix, codes))
+    else:
+        solve(lambda: _fit_by_batch(network, matrix, codes, classes))
+    into, out_of = network.coefs_
+    hidden_biases, biases = network.intercepts_
+    return Network(_layer(out_of, biases, True), _layer(into * scales, hidden_biases, False))
+
+
 def train(kind: str, matrix: Any, codes: Int64s, classes: int) -> Network:
     """Every class must occur. The scaling of the inputs ends up inside the first layer."""
-    from sklearn.exceptions import ConvergenceWarning
-
     scales = _term_scales(matrix, codes, classes)
     values = matrix.data * scales[matrix.indices]
-    typical_length = (
-        math.sqrt(values @ values / matrix.shape[0]) or 1.0
-    )  # so any weighting trains well
-    scaled = scipy.sparse.csr_matrix(
-        (values / typical_length, matrix.indices, matrix.indptr), matrix.shape
-    )
-    scales = scales[:, None] / typical_length
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early is the design
-        warnings.filterwarnings("ignore", "The number of unique classes")
-        if kind == "linear":
-            from sklearn.svm import LinearSVC
-
-            svm = LinearSVC(dual=True, tol=0.1, random_state=0).fit(scaled, codes)
-            return Network(_layer(svm.coef_.T * scales, svm.intercept_, True))
-        from sklearn.neural_network import MLPClassifier
-
-        # A step costs the same for any number of rows, so a large corpus takes large batches.
-        batch = min(len(codes), max(_BATCH_ROWS, math.ceil(len(codes) / _MOST_BATCHES)))
-        network = MLPClassifier(
-            (_HIDDEN_UNITS,),
-            alpha=0,  # decay would drive unused weights into subnormal numbers, which are slow
-            batch_size=batch,
-            learning_rate_init=0.005,
-            max_iter=max(_FEWEST_EPOCHS, _FEWEST_STEPS // math.ceil(len(codes) / batch)),
-            random_state=0,
-        ).fit(scaled.astype(np.float32), codes)
-    (into, out_of), (hidden_biases, biases) = network.coefs_, network.intercepts_
-    return Network(_layer(out_of, biases, True), _layer(into * scales, hidden_biases, False))
+    # Rows are brought to a typical length of 1, so that any weighting trains well.
+    typical_length = math.sqrt(values @ values / matrix.shape[0]) or 1.0
+    values /= typical_length
+    scaled = scipy.sparse.csr_matrix((values, matrix.indices, matrix.indptr), matrix.shape)
+    learn = _linear if kind == "linear" else _neural
+    return learn(scaled, codes, classes, scales[:, None] / typical_length)
 
 
 def probabilities(margins: Floats, sharpness: float) -> Floats:
     odds = np.exp(sharpness * (margins - margins.max(1, keepdims=True)))
     shares: Floats = odds / odds.sum(1, keepdims=True)
     return shares
+
+
+def calibration_rows(rows: Int64s, classes: int) -> Int64s:
+    """The rows, or an even sample if their margins for many classes would take too much memory."""
+    if classes <= _FEW_CLASSES:
+        return rows
+    return rows[:: len(rows) * classes // _CELLS_AT_ONCE + 1]
 
 
 def calibrate(margins: Floats, codes: Int64s) -> float:

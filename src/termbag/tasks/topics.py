@@ -1,7 +1,6 @@
 """Topics, by non-negative matrix factorization."""
 
 import contextlib
-import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -18,6 +17,7 @@ from termbag.tables.table import Table
 from termbag.tasks.defaults import describe
 from termbag.tasks.keywords import readable_settings
 from termbag.tasks.ranking import ranked_terms
+from termbag.tasks.solvers import solve
 from termbag.tasks.spelling import Spelled
 from termbag.wording import plural
 
@@ -48,18 +48,18 @@ def topic_bag(spelled: Spelled, given: Mapping[str, Any], language: str | None) 
 def _factorize(matrix: Any, count: int) -> tuple[Floats, Floats]:
     """Each document's amount of each topic, and each topic's terms, at length 1."""
     from sklearn.decomposition import NMF
-    from sklearn.exceptions import ConvergenceWarning
 
     model = NMF(count, init="nndsvda", random_state=0)
-    with warnings.catch_warnings(), np.errstate(all="ignore"):
-        warnings.simplefilter("ignore", ConvergenceWarning)  # the last digits do not change a topic
+
+    def learn() -> Any:
         if matrix.shape[0] <= _MOST_TO_LEARN_FROM:
-            amounts = model.fit_transform(matrix)
-        else:
-            sample = np.random.default_rng(0).choice(
-                matrix.shape[0], _MOST_TO_LEARN_FROM, replace=False
-            )
-            amounts = model.fit(matrix[np.sort(sample)]).transform(matrix)
+            return model.fit_transform(matrix)
+        rng = np.random.default_rng(0)
+        sample = rng.choice(matrix.shape[0], _MOST_TO_LEARN_FROM, replace=False)
+        return model.fit(matrix[np.sort(sample)]).transform(matrix)
+
+    with np.errstate(all="ignore"):
+        amounts = solve(learn)
     lengths = np.linalg.norm(model.components_, axis=1)
     amounts *= lengths * (np.diff(matrix.indptr) > 0)[:, None]
     order = np.argsort(-amounts.sum(0), kind="stable")
