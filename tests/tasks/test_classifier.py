@@ -134,7 +134,7 @@ def test_an_interrupted_fit_has_not_happened():
     fitted = termbag.Classifier(ngrams=1).fit(
         ["cluea", "cluea a", "clueb", "clueb b"], list("aabb")
     )
-    texts = ["cluex", "cluex x", "cluey", "cluey y"]
+    texts = ["cluex", "cluex", "cluey", "cluey"]  # with no row to hold out, a fit has fewer lines
     assert_all_or_nothing(
         lambda: copy.copy(fitted), lambda model: model.fit(texts, list("xxyy")), observed
     )

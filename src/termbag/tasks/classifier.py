@@ -199,7 +199,8 @@ class Classifier(Stateful[_State]):
         label.
         """
         model, network, classes, sharpness, _ = self._required()
-        if label is not None and as_name(label) not in classes:
+        wanted = as_name(label)
+        if label is not None and wanted not in classes:
             raise SettingError(
                 f"label={label!r} is not one of the classes. Use one of {listing(classes)}."
             )
@@ -210,9 +211,7 @@ class Classifier(Stateful[_State]):
         scores = np.empty(len(known))
         for rows, margins in network.margins_in_blocks(matrix):
             shares = learners.probabilities(margins, sharpness)
-            chosen[rows] = (
-                shares.argmax(1) if label is None else classes.index(as_name(label) or "")
-            )
+            chosen[rows] = shares.argmax(1) if wanted is None else classes.index(wanted)
             cells = np.arange(len(shares)), chosen[rows]
             scores[rows] = shares[cells]
             if explain:
