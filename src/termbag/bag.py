@@ -9,7 +9,8 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
-from termbag.counting.rows import Rows, check_indices
+from termbag.counting.matrices import check_indices
+from termbag.counting.rows import Rows
 from termbag.errors import DataError, SettingError, import_extra
 from termbag.explanation import explain_row
 from termbag.kernels.buffers import Int64s
@@ -193,10 +194,10 @@ class Bag:
     def _checked_matrix(self) -> Any:
         """`matrix` is the user's to edit or replace, and the writers' kernels trust its indices."""
         try:
+            check_indices(self.matrix)
             matrix = scipy.sparse.csr_matrix(self.matrix)
-            check_indices(matrix)
         except (ValueError, TypeError) as error:
-            raise DataError(f"The Bag's matrix was edited, and is not valid: {error}.") from None
+            raise DataError(f"The Bag's matrix was edited. {error}") from None
         if matrix.shape != self.shape:
             raise DataError(
                 f"The Bag's matrix was given the shape {matrix.shape}, and its ids and terms need "

@@ -16,6 +16,7 @@ from typing import Any, Self
 
 from termbag.errors import SettingError, UnknownSettingError
 from termbag.limits import LONGEST_NGRAM, MOST_HASHED_COLUMNS
+from termbag.wording import without_secrets
 
 WEIGHTINGS = ("count", "binary", "frequency", "textbook", "tfidf", "sublinear", "bm25")
 
@@ -263,13 +264,19 @@ class Settings:
         return _ngram_range(self.ngrams)
 
     def changed(self) -> dict[str, Any]:
-        """The settings that differ from the defaults."""
-        pairs = ((each, getattr(self, each.name)) for each in dataclasses.fields(self))
-        return {
-            each.name: value
-            for each, value in pairs
-            if value != each.default or type(value) is not type(each.default)
-        }
+        """The settings that differ from the defaults, fit to be shown."""
+        changed = {}
+        for each in dataclasses.fields(self):
+            value = getattr(self, each.name)
+            if each.metadata["shape"] == "FILE" and isinstance(value, str):
+                value = without_secrets(value)
+            if value != each.default or type(value) is not type(each.default):
+                changed[each.name] = value
+        return changed
+
+    def __repr__(self) -> str:
+        given = (f"{name}={value!r:.60}" for name, value in self.changed().items())
+        return f"Settings({', '.join(given)})"
 
     def _refuse_conflicts(self) -> None:
         given = self.changed().keys()

@@ -20,6 +20,7 @@ from termbag.atomic import replacing
 from termbag.errors import DataError, MissingInputError, SavedFileError, SettingError
 from termbag.kernels.instructions import SLACK
 from termbag.strings import Strings
+from termbag.wording import without_secrets
 
 FORMAT_VERSION = 1
 
@@ -103,7 +104,8 @@ class Saved:
     def _read(self) -> memoryview:
         """A copy, since a mapping would crash the process if the file were later overwritten."""
         if not os.path.exists(self.path):
-            raise MissingInputError(f"There is no file named {self.path!r}. Check the path.")
+            shown = without_secrets(self.path)
+            raise MissingInputError(f"There is no file named {shown!r}. Check the path.")
         try:
             if not is_saved_file(self.path):
                 raise SavedFileError(

@@ -133,6 +133,10 @@ class Strings:
         starts = self.offsets[picks]
         return self.spans(self.data, starts, self.offsets[1:][picks] - starts)
 
+    def trimmed(self) -> Self:
+        """The same strings, copied if that frees most of their buffer."""
+        return self.concatenate([self]) if len(self.data) > 4 * (self.size + SLACK) else self
+
     def replaced(self, positions: NDArray[Any], replacements: Self) -> Self:
         """A copy with other strings at these positions."""
         picks = np.arange(len(self))

@@ -96,8 +96,7 @@ class Vectorizer(Stateful[_Learned]):
         return self.recipe.settings
 
     def __repr__(self) -> str:
-        given = (f"{name}={value!r:.60}" for name, value in self.settings.changed().items())
-        return f"Vectorizer({', '.join(given)})"
+        return repr(self.settings).replace("Settings", "Vectorizer", 1)
 
     def fit(self, texts: Corpus) -> Self:
         """Learn the terms and their statistics. Memory grows with the terms, not with the text."""

@@ -6,6 +6,8 @@ from itertools import islice
 
 # Control characters, the marks that reverse text, and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# A password may hold an unescaped ? or #, but after a port number those begin a query or fragment.
+URL_CREDENTIALS = re.compile(r"^(\w+://)(?:[^/?#]*:(?!\d+[?#])[^/]*|[^/?#]*)@")
 
 
 def plural(count: int, noun: str) -> str:
@@ -15,6 +17,13 @@ def plural(count: int, noun: str) -> str:
 def listing(names: Collection[str], most: int = 10) -> str:
     shown = ", ".join(f"{name!r:.120}" for name in islice(names, most))
     return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def without_secrets(name: str) -> str:
+    """A path or URL fit to be shown or stored: a URL loses its password, query and fragment."""
+    if "://" not in name:
+        return name
+    return re.split("[?#]", URL_CREDENTIALS.sub(r"\1", name))[0]
 
 
 def shortened(text: str, longest: int) -> str:

@@ -182,3 +182,14 @@ def test_the_part_of_a_url_that_is_shown(url, shown):
 def test_an_address_that_is_not_fetched_keeps_its_query_secret():
     with pytest.raises(termbag.DataError, match="named 's3://bucket/a'"):
         termbag.read(f"s3://bucket/a{SIGNED}")
+
+
+def test_a_query_string_in_a_setting_or_a_models_name_is_not_shown(site, monkeypatch):
+    monkeypatch.setitem(ANSWERS, "/stop.txt", (200, {}, b"the"))
+    url = f"{site[0]}/stop.txt?key=SECRET"
+    shown = repr(termbag.Vectorizer(stop_words_file=url))
+    shown += termbag.keywords(["the tea"], stop_words_file=url).note
+    with pytest.raises(termbag.DataError) as missing:
+        termbag.load(url)
+    assert "/stop.txt" in shown
+    assert "SECRET" not in shown + str(missing.value)

@@ -10,7 +10,7 @@ import click
 import termbag
 from termbag.cli import console, options, session
 from termbag.errors import SettingError
-from termbag.wording import plural, printable
+from termbag.wording import plural, printable, without_secrets
 
 if TYPE_CHECKING:
     from termbag.tables.table import Table
@@ -105,7 +105,6 @@ def search(words: tuple[str, ...], top: int | None, **flags: Any) -> None:
       termbag search articles.index "oil prices"
       termbag search page.html --split sentence
     """
-    from termbag.sources.streams import without_secrets
     from termbag.storage import is_saved_file
 
     may_ask = sys.stdin.isatty() and not flags["output"]
@@ -120,7 +119,7 @@ def search(words: tuple[str, ...], top: int | None, **flags: Any) -> None:
     if len(paths) > 1 and (
         is_saved_file(paths[0]) or not (os.path.exists(paths[-1]) or "://" in paths[-1])
     ):
-        shown = without_secrets(paths[-1]) if "://" in paths[-1] else paths[-1]
+        shown = without_secrets(paths[-1])
         raise SettingError(
             f"{shown!r} is not an input. Give one query, in quotes, or --queries FILE."
         )

@@ -158,6 +158,7 @@ class RunningTotal(NamedTuple):
 
     def plus(self, shard: Shard) -> "RunningTotal":
         cost = self.waiting_cost + len(shard.terms) + _SHARD_COST
+        shard = shard._replace(terms=shard.terms.trimmed())
         total = RunningTotal(self.threads, self.merged, (*self.waiting, shard), cost)
         merged_terms = len(self.merged.terms) if self.merged else 0
         if cost > max(2 * merged_terms, _FEWEST_WORTH_MERGING):

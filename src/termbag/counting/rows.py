@@ -81,13 +81,6 @@ def _blank(kind: Any, height: int, width: int) -> dict[str, Any]:
     return {**vars(matrix), "indptr": None}
 
 
-def check_indices(matrix: Any) -> None:
-    """Raise ValueError unless a kernel can follow every index of this CSR matrix."""
-    matrix.check_format()
-    if (np.diff(matrix.indptr) < 0).any():  # SciPy skips this if the last offset is 0
-        raise ValueError("indptr must be a non-decreasing sequence")
-
-
 def row_bound(offsets: NDArray[Any], total: int) -> int:
     """A length that no row exceeds."""
     return total if total < _NOT_WORTH_MEASURING else longest_row(offsets)

@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termbag.counting.columns import Columns, Vocabulary
+from termbag.counting.matrices import check_indices
 from termbag.counting.passes import Counted, count_known
 from termbag.counting.prune import Limits, columns_of, prune
 from termbag.counting.rows import Rows
 from termbag.counting.shard import Shard
 from termbag.kernels.buffers import Int64s
 from termbag.sklearn import parents, private
-from termbag.sklearn.matrices import check_indices
 from termbag.sklearn.paths import CannotCountError, ExplainsPath, Path, engine_input
 from termbag.sklearn.pickling import StampsPickles, pack_terms, unpack_terms
 from termbag.sklearn.vocabulary import DictColumns

@@ -9,11 +9,11 @@ import scipy.sparse
 from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from termbag.counting.matrices import check_indices, suits_kernels
 from termbag.counting.rows import Rows
 from termbag.kernels.weigh import NO_NORM, Formula
 from termbag.sklearn import parents, private
 from termbag.sklearn.counting import CountVectorizer
-from termbag.sklearn.matrices import check_indices, suits_kernels
 from termbag.sklearn.paths import CannotCountError
 from termbag.sklearn.pickling import StampsPickles
 from termbag.weighting import inverse_frequencies, plain_formula, weigh

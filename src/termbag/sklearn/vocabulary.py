@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from termbag.counting.columns import Vocabulary
+from termbag.counting.matrices import BadIndexError
 from termbag.kernels.buffers import Int32s
-from termbag.sklearn.matrices import BadIndexError
 from termbag.strings import Strings
 
 _ABSENT = object()

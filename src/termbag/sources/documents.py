@@ -1,6 +1,7 @@
 """Documents: texts with ids and labels, read a chunk at a time."""
 
 import abc
+import functools
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
@@ -81,8 +82,16 @@ class Names:
         return list(itertools.chain.from_iterable(pieces))
 
 
+@functools.cache
+def _first_id() -> Strings:
+    """Kept, because short texts and queries come one at a time."""
+    return Strings.of(["1"])
+
+
 def _numbered(given: Strings | int, first: int) -> Strings:
     """`given` is ids, some of which may be empty, or only how many documents there are."""
+    if given == first == 1:
+        return _first_id()
     if isinstance(given, int):
         return Strings.numerals(np.arange(first, first + given))
     missing = np.flatnonzero(given.sizes() == 0)

@@ -1,5 +1,6 @@
 """What the user named: files, folders, pipes and URLs, each the same at every reading."""
 
+import contextlib
 import functools
 import os
 import sys
@@ -7,10 +8,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from termbag import guard
 from termbag.errors import DataError, MissingInputError
 from termbag.sources import files, streams
 from termbag.sources.files import Source
 from termbag.state import Stateful
+from termbag.wording import without_secrets
 
 
 def _changed(name: str, how: str) -> DataError:
@@ -48,6 +51,7 @@ def _found(source: Source, path: str) -> Found:
         status = os.stat(path)
     except OSError as error:
         raise DataError(f"Cannot read {source.name}: {error.strerror}.") from None
+    guard.note_input(status, path)
     source.size = status.st_size
     return Found(source, path, status.st_mtime_ns)
 
@@ -77,7 +81,9 @@ class Input(Stateful[Listing | Callable[[], Listing]]):
 
 class _File(Input):
     def __init__(self, name: str) -> None:
-        super().__init__(name, functools.partial(self._list, name, str(Path(name).absolute())))
+        path = str(Path(name).absolute())
+        guard.note_input(os.stat(path), path)  # so that a command can refuse before any work
+        super().__init__(name, functools.partial(self._list, name, path))
 
     @staticmethod
     def _list(name: str, path: str) -> Listing:
@@ -121,6 +127,12 @@ class _Spooled(Input):
         return super().__getstate__()
 
 
+def _note_standard_input() -> None:
+    """The shell may have opened a file for it."""
+    with contextlib.suppress(OSError):  # a program may have replaced it by an object in memory
+        guard.note_input(os.fstat(sys.stdin.fileno()))
+
+
 class _Pipe:
     """A named pipe, or standard input if there is no path. What is taken from it is gone."""
 
@@ -137,6 +149,7 @@ class _Pipe:
             )
         self._is_started = True
         if self._path is None:
+            _note_standard_input()
             return streams.pipe_source(sys.stdin.buffer, self._name)
         with files.naming_damage(self._name), self._path.open("rb") as pipe:
             return streams.pipe_source(pipe, self._name)
@@ -151,15 +164,16 @@ def _input_named(name: str, is_only_input: bool) -> Input:
     if name == "-":
         return _Spooled(name, _Pipe("stdin", None).fetch)
     if streams.is_url(name):
-        return _Spooled(streams.without_secrets(name), functools.partial(streams.url_source, name))
+        return _Spooled(without_secrets(name), functools.partial(streams.url_source, name))
     if os.path.isdir(name):
         return _Folder(name, id_prefix(name, is_only_input))
     if os.path.isfile(name):
         return _File(name)
     if os.path.exists(name):
         return _Spooled(name, _Pipe(name, Path(name).absolute()).fetch)
-    shown = streams.without_secrets(name) if "://" in name else name
-    raise MissingInputError(f"There is no file or folder named {shown!r:.200}. Check the path.")
+    raise MissingInputError(
+        f"There is no file or folder named {without_secrets(name)!r:.200}. Check the path."
+    )
 
 
 def inputs_named(names: list[str]) -> list[Input]:

@@ -4,7 +4,6 @@ import hashlib
 import io
 import mmap
 import os
-import re
 import tempfile
 import time
 import weakref
@@ -16,11 +15,10 @@ import termbag
 from termbag.errors import DataError
 from termbag.limits import DOWNLOAD_SECONDS, DOWNLOAD_SILENCE_SECONDS, LARGEST_DOWNLOAD
 from termbag.sources.files import Source, kind_of, naming_damage
+from termbag.wording import URL_CREDENTIALS, without_secrets
 
 _PIECE = 1 << 20
 _BUFFER = 1 << 16
-# A password may hold an unescaped ? or #, but after a port number those begin a query or fragment.
-_CREDENTIALS = re.compile(r"^(\w+://)(?:[^/?#]*:(?!\d+[?#])[^/]*|[^/?#]*)@")
 _FINGERPRINT_ROUNDS = 50_000
 _FINGERPRINT_BYTES = 6
 _CONTENT_TYPES = {
@@ -104,11 +102,6 @@ def is_url(name: str) -> bool:
     return name.lower().startswith(("http://", "https://"))
 
 
-def without_secrets(url: str) -> str:
-    """A URL fit to be shown or stored: it has no password, query string or fragment."""
-    return re.split("[?#]", _CREDENTIALS.sub(r"\1", url))[0]
-
-
 def _id_of(url: str) -> str:
     """A fingerprint stands for what is not shown, so that different URLs have different ids."""
     name = without_secrets(url)
@@ -159,7 +152,7 @@ def url_source(url: str) -> Source:
     import urllib.request as client
 
     name = without_secrets(url)
-    if _CREDENTIALS.match(url):
+    if URL_CREDENTIALS.match(url):
         raise DataError(f"{name} was given with a password, which is not supported. Save it first.")
     opener = client.OpenerDirector()  # with no handler for ftp: or file:, no redirect leads there
     for handler in (

@@ -19,6 +19,7 @@ from termbag.counting.rows import Rows
 from termbag.kernels.buffers import Int32s, Int64s
 from termbag.model import Recipe
 from termbag.sources.texts import Batch
+from termbag.state import lazy
 from termbag.storage import Saved
 from termbag.strings import Interner, Strings
 
@@ -78,7 +79,7 @@ class Segment:
     def of(cls, ids: Strings, content: Content) -> Self:
         return cls(Interner.of(ids), content)
 
-    @property
+    @lazy
     def ids(self) -> Strings:
         """Those of the deleted documents too."""
         return self.id_table.strings()
