@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BOUNDS_CHECKED = tests/kernels tests/analysis tests/counting tests/tables tests/tasks \
-	tests/test_saving.py tests/sklearn_door/test_parity.py
+	tests/strings tests/test_storage.py tests/sklearn_door/test_parity.py
 
 .PHONY: demo test lint
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import termbag
 from benchmarks import corpora, measure
 from benchmarks.measure import Report, check, duration, speedup, timed
-from termbag.threads import available_threads
+from termbag.base.threads import available_threads
 
 
 def peak_of(arguments):

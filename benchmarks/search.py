@@ -12,7 +12,7 @@ from sp_matmul_rs import sp_matmul_topn
 import termbag
 from benchmarks import corpora
 from benchmarks.measure import Report, check, duration, per_call, speedup, timed, timed_warm
-from termbag.threads import available_threads
+from termbag.base.threads import available_threads
 
 QUERIES = 10_000
 

@@ -12,7 +12,7 @@ import termbag
 from benchmarks import corpora, measure, peers
 from benchmarks.measure import Report, check, check_same, duration, speedup, timed, timed_warm
 from termbag import sklearn as ours
-from termbag import threads
+from termbag.base import threads
 
 SETTINGS = {
     "words": {},

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
-from termbag import threads
+from termbag.base import threads
 from termbag.cli.main import run
 
 

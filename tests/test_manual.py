@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 import termbag
-from termbag import limits
+from termbag.base import limits
 from termbag.cli.main import termbag_command
 from termbag.settings import Settings
 

@@ -7,40 +7,40 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from termbag.bag import Bag as Bag
+    from termbag.documents.documents import Documents as Documents
     from termbag.errors import DataError as DataError
     from termbag.errors import SettingError as SettingError
     from termbag.errors import TermbagError as TermbagError
     from termbag.errors import TermbagWarning as TermbagWarning
     from termbag.loading import load as load
-    from termbag.sources.documents import Documents as Documents
-    from termbag.sources.reading import read as read
+    from termbag.reading.file_documents import read as read
     from termbag.tables.table import Table as Table
-    from termbag.tasks.classifier import Classifier as Classifier
-    from termbag.tasks.index import Index as Index
+    from termbag.tasks.classification.classifier import Classifier as Classifier
     from termbag.tasks.keywords import keywords as keywords
-    from termbag.tasks.report import report as report
+    from termbag.tasks.report.page import report as report
+    from termbag.tasks.search.index import Index as Index
     from termbag.tasks.similarity import similar as similar
     from termbag.tasks.topics import topics as topics
-    from termbag.vectorizer import Vectorizer as Vectorizer
+    from termbag.vectorizing.bag import Bag as Bag
+    from termbag.vectorizing.vectorizer import Vectorizer as Vectorizer
 
 __version__ = "0.1.0"
 
 _HOMES = {
-    "Bag": "bag",
-    "Classifier": "tasks.classifier",
+    "Bag": "vectorizing.bag",
+    "Classifier": "tasks.classification.classifier",
     "DataError": "errors",
-    "Documents": "sources.documents",
-    "Index": "tasks.index",
+    "Documents": "documents.documents",
+    "Index": "tasks.search.index",
     "SettingError": "errors",
     "Table": "tables.table",
     "TermbagError": "errors",
     "TermbagWarning": "errors",
-    "Vectorizer": "vectorizer",
+    "Vectorizer": "vectorizing.vectorizer",
     "keywords": "tasks.keywords",
     "load": "loading",
-    "read": "sources.reading",
-    "report": "tasks.report",
+    "read": "reading.file_documents",
+    "report": "tasks.report.page",
     "similar": "tasks.similarity",
     "topics": "tasks.topics",
 }

@@ -17,23 +17,26 @@ from typing import Any, Self
 import numpy as np
 import scipy.sparse
 
-from termbag.atomic import replacing_folder
-from termbag.bag import Bag
+from termbag.base.atomic import replacing_folder
+from termbag.base.threads import even_ranges
 from termbag.counting.merging import merge
 from termbag.counting.passes import learn_terms
 from termbag.counting.shard import Shard
+from termbag.documents.chunks import Chunk
+from termbag.documents.memory import as_documents
+from termbag.documents.metadata import Names
 from termbag.errors import DataError, InputTypeError, SettingError, import_extra
-from termbag.model import Model, Recipe
-from termbag.sources.documents import Chunk, Names
-from termbag.sources.inputs import Found
-from termbag.sources.memory import as_documents
-from termbag.sources.reading import Files, Reading
-from termbag.sources.request import Request, Summary
-from termbag.strings import running_total
-from termbag.tables.grid import LONG_COLUMNS
+from termbag.reading.file_documents import Files, Reading
+from termbag.reading.inputs import Found
+from termbag.reading.options import Request
+from termbag.reading.summary import Summary
+from termbag.strings.ragged import running_total
+from termbag.tables.labelled_matrix import LONG_COLUMNS
 from termbag.tables.matrices import write_matrix
-from termbag.threads import even_ranges
-from termbag.vectorizer import Vectorizer
+from termbag.vectorizing.bag import Bag
+from termbag.vectorizing.model import Model
+from termbag.vectorizing.pipeline import Recipe
+from termbag.vectorizing.vectorizer import Vectorizer
 
 _dask = import_extra("dask", "dask", "termbag.dask")
 

@@ -5,15 +5,15 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
+from termbag.base.checks import checked, optional, whole
 from termbag.errors import MissingExtraError, SavedFileError
-from termbag.model import Model
-from termbag.settings import checked, optional, whole
 from termbag.storage import Saved
-from termbag.strings import Strings
+from termbag.strings.packed import Strings
 from termbag.tables.table import Table
-from termbag.tasks.classifier import Classifier
-from termbag.tasks.index import Index
-from termbag.vectorizer import Vectorizer
+from termbag.tasks.classification.classifier import Classifier
+from termbag.tasks.search.index import Index
+from termbag.vectorizing.model import Model
+from termbag.vectorizing.vectorizer import Vectorizer
 
 
 @contextlib.contextmanager

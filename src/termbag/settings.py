@@ -6,17 +6,17 @@ imports nothing slow, because `--help` needs it.
 
 import dataclasses
 import difflib
-import math
 import numbers
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from termbag.base.checks import Check, checked, is_whole, number, one_of, optional, whole
+from termbag.base.limits import LONGEST_NGRAM, MOST_HASHED_COLUMNS
+from termbag.base.wording import without_secrets
 from termbag.errors import SettingError, UnknownSettingError
-from termbag.limits import LONGEST_NGRAM, MOST_HASHED_COLUMNS
-from termbag.wording import without_secrets
 
 WEIGHTINGS = ("count", "binary", "frequency", "textbook", "tfidf", "sublinear", "bm25")
 
@@ -30,54 +30,6 @@ _SKLEARN_NAMES = {
     "n_jobs": ["threads"],
 }
 
-# A check returns the value in its standard form, or raises ValueError saying what is allowed.
-Check = Callable[[Any], Any]
-
-
-def checked(name: str, value: Any, check: Check) -> Any:
-    try:
-        return check(value)
-    except ValueError as error:
-        raise SettingError(f"{name}={value!r:.80} cannot be used. Give {error}.") from None
-
-
-def _is_whole(value: Any) -> bool:
-    return isinstance(value, numbers.Integral) and not isinstance(value, bool)
-
-
-def whole(least: int = 1, most: float = math.inf) -> Check:
-    def check(value: Any) -> int:
-        if not (_is_whole(value) and least <= value <= most):
-            upper = " or more" if most == math.inf else f" to {most:,}"
-            raise ValueError(f"a whole number, {least}{upper}")
-        return int(value)
-
-    return check
-
-
-def number(least: float = 0, most: float = math.inf) -> Check:
-    def check(value: Any) -> float:
-        if not (isinstance(value, numbers.Real) and least <= float(value) <= min(most, 1e300)):
-            raise ValueError(
-                f"a number, {least}" + (" or more" if most == math.inf else f" to {most}")
-            )
-        return float(value)
-
-    return check
-
-
-def one_of(*choices: str | None) -> Check:
-    def check(value: Any) -> Any:
-        if value not in choices:
-            raise ValueError("one of " + ", ".join(filter(None, choices)))
-        return value
-
-    return check
-
-
-def optional(check: Check) -> Check:
-    return lambda value: None if value is None else check(value)
-
 
 def _switch(value: Any) -> bool:
     if value not in (True, False, None):
@@ -86,9 +38,9 @@ def _switch(value: Any) -> bool:
 
 
 def _documents_or_share(value: Any) -> int | float:
-    if _is_whole(value) and value >= 0:
+    if is_whole(value) and value >= 0:
         return int(value)
-    if isinstance(value, numbers.Real) and not _is_whole(value) and 0 <= float(value) <= 1:
+    if isinstance(value, numbers.Real) and not is_whole(value) and 0 <= float(value) <= 1:
         return float(str(value)) if "." in str(value) else float(value)
     raise ValueError("a whole number of documents, or a share from 0.0 to 1.0")
 
@@ -97,7 +49,7 @@ def _ngram_range(value: Any) -> tuple[int, int]:
     if isinstance(value, str) and re.fullmatch(r"\d{1,9}([-,]\d{1,9})?", value):
         value = [int(bound) for bound in re.split("[-,]", value)]
     bounds = list(value) if isinstance(value, tuple | list) else [value]
-    if not (len(bounds) in (1, 2) and all(map(_is_whole, bounds))) or not (
+    if not (len(bounds) in (1, 2) and all(map(is_whole, bounds))) or not (
         1 <= bounds[0] <= bounds[-1] <= LONGEST_NGRAM
     ):
         raise ValueError(f"a length such as 3 or a range such as 1-2, from 1 to {LONGEST_NGRAM}")

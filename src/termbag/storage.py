@@ -15,12 +15,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from termbag import guard
-from termbag.atomic import replacing
+from termbag.base import guard
+from termbag.base.atomic import replacing
+from termbag.base.wording import without_secrets
 from termbag.errors import DataError, MissingInputError, SavedFileError, SettingError
-from termbag.kernels.instructions import SLACK
-from termbag.strings import Strings
-from termbag.wording import without_secrets
+from termbag.kernels.jit.instructions import SLACK
+from termbag.strings.packed import Strings
 
 FORMAT_VERSION = 1
 

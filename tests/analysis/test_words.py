@@ -8,7 +8,7 @@ import pytest
 from support import generated, twins
 
 import termbag
-from termbag.sources.texts import Texts
+from termbag.strings.batches import Texts
 
 
 def tokens(texts, **settings):

@@ -6,7 +6,7 @@ import pytest
 
 from termbag.counting.merging import merge
 from termbag.counting.shard import Shard
-from termbag.strings import Strings
+from termbag.strings.packed import Strings
 
 
 @pytest.mark.parametrize("threads", [1, 2, 7])

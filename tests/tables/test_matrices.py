@@ -11,7 +11,7 @@ from sklearn.datasets import load_svmlight_file
 from support import generated
 
 import termbag
-from termbag.tables import grid
+from termbag.tables import labelled_matrix as grid
 
 TEXTS = {"007": 'a,b "q" é', "two\nlines": "", "z;": "é é \\ a,b"}
 

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from termbag.strings import Strings
+from termbag.strings.packed import Strings
 from termbag.tables import display
 from termbag.tables.columns import Lists, Picks
 from termbag.tables.table import Table

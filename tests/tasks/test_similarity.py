@@ -4,7 +4,7 @@ from scipy.sparse.csgraph import connected_components
 from support import generated, twins
 
 import termbag
-from termbag.tasks import postings
+from termbag.tasks.search import postings
 
 TEXTS = generated.prose(700, words=400, longest=25) + generated.prose(9, words=400) * 8
 

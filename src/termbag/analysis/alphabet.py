@@ -12,7 +12,7 @@ import numpy as np
 
 from termbag.analysis.rules import Role, Rule
 from termbag.kernels import fold
-from termbag.kernels.blocks import PUNCTUATION, SPACE, SPOILER
+from termbag.kernels.jit.blocks import PUNCTUATION, SPACE, SPOILER
 
 _MARKERS = {Role.SPACE: SPACE, Role.PUNCTUATION: PUNCTUATION, Role.SPOILER: SPOILER}
 _ROLE_FACTS = {Role.MARK: fold.MARK, Role.SPACELESS: fold.SPACELESS}

@@ -15,13 +15,14 @@ from termbag.analysis.alphabet import Alphabet, alphabet_of
 from termbag.analysis.patterns import UNLIMITED, character_run
 from termbag.analysis.rules import Rule
 from termbag.analysis.scanner import Tokens
+from termbag.base.arrays import Bytes, Int64s
+from termbag.base.state import lazy
 from termbag.errors import SettingError
-from termbag.kernels.buffers import Bytes, Int64s
 from termbag.kernels.words import Sieve, renumber, sift_words
-from termbag.sources.batching import BATCH_TOKENS, batched
-from termbag.sources.texts import Batch, Texts, TokenLists
-from termbag.state import lazy
-from termbag.strings import Interner, Strings, number_distinct
+from termbag.strings.batches import Batch, Texts, TokenLists
+from termbag.strings.batching import BATCH_TOKENS, batched
+from termbag.strings.interner import Interner, number_distinct
+from termbag.strings.packed import Strings
 
 Respell = Callable[[Strings], Strings]
 

@@ -9,14 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from termbag.analysis.alphabet import Alphabet
+from termbag.base.arrays import Bytes
 from termbag.errors import DataError
 from termbag.kernels import fold, grams, scan
-from termbag.kernels.buffers import Bytes
 from termbag.kernels.intern import Table
 from termbag.kernels.scan import Scratch, Stream
 from termbag.kernels.texts import NORMALIZED
-from termbag.sources.texts import Texts, TokenLists
-from termbag.strings import Interner, Strings, number_distinct
+from termbag.strings.batches import Texts, TokenLists
+from termbag.strings.interner import Interner, number_distinct
+from termbag.strings.packed import Strings
 
 _USUAL_SCRATCH = 4 * scan.GROUP_BYTES
 _LARGEST_SCRATCH = (1 << 32) - 1  # positions in it are 32 bits

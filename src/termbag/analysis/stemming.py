@@ -8,9 +8,9 @@ import numpy as np
 import Stemmer
 
 from termbag.errors import SettingError, import_extra
-from termbag.kernels.instructions import SLACK
+from termbag.kernels.jit.instructions import SLACK
 from termbag.kernels.snowball import Snowball, stem_words
-from termbag.strings import Strings
+from termbag.strings.packed import Strings
 
 _LONGEST_WORD = 256  # bytes; nothing longer is a word, and some stemmers are quadratic
 

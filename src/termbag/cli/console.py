@@ -12,10 +12,10 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from termbag.atomic import discard_drafts
+from termbag.base.atomic import discard_drafts
+from termbag.base.wording import printable
 from termbag.errors import TermbagWarning
 from termbag.settings import Settings
-from termbag.wording import printable
 
 _OTHER_FLAGS = (
     "text id label by split select encoding input_format sheet top min_score language topics"

@@ -7,7 +7,7 @@ import sys
 import click
 
 import termbag
-from termbag import guard
+from termbag.base import guard
 from termbag.cli import answers, console, learning, matrices, models, searching
 
 

@@ -9,7 +9,7 @@ from termbag.cli import options, session
 from termbag.errors import SettingError
 
 if TYPE_CHECKING:
-    from termbag.bag import Bag
+    from termbag.vectorizing.bag import Bag
 
 _MOST_BARS = 100
 
@@ -108,7 +108,7 @@ def terms(top: int | None, plot: str | None, **flags: Any) -> None:
     with session.reading(flags) as documents:
         table = vectorizer.fit(documents).term_table()
     if plot is not None:
-        from termbag import charts
+        from termbag.tables import charts
 
         charts.save(charts.commonest_terms(table, min(top or 20, _MOST_BARS)), plot)
     session.show(table[:top], flags)

@@ -11,7 +11,7 @@ import click
 from termbag.settings import Settings
 
 if TYPE_CHECKING:
-    from termbag.sources.reading import Files
+    from termbag.reading.file_documents import Files
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Decorator = Callable[[Function], Function]
@@ -154,6 +154,6 @@ def task_arguments(flags: dict[str, Any]) -> dict[str, Any]:
 
 
 def open_inputs(paths: Iterable[str], flags: dict[str, Any]) -> "Files":
-    from termbag.sources.reading import read
+    from termbag.reading.file_documents import read
 
     return read(paths, **{name: flags.get(name) for name in _READING})

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import termbag
+from termbag.base.wording import plural, printable, without_secrets
 from termbag.cli import console, options, session
 from termbag.errors import SettingError
-from termbag.wording import plural, printable, without_secrets
 
 if TYPE_CHECKING:
     from termbag.tables.table import Table

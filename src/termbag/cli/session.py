@@ -6,16 +6,16 @@ import sys
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from termbag import guard
+from termbag.base import guard
+from termbag.base.wording import plural, printable
 from termbag.cli import console
 from termbag.cli.options import open_inputs, task_arguments
 from termbag.errors import DataError, SettingError
-from termbag.wording import plural, printable
 
 if TYPE_CHECKING:
-    from termbag.sources.reading import Files
+    from termbag.reading.file_documents import Files
     from termbag.tables.table import Table
-    from termbag.vectorizer import Vectorizer
+    from termbag.vectorizing.vectorizer import Vectorizer
 
 _FEWEST_ROWS = 20
 _PIPE_WIDTH = 2000

@@ -4,10 +4,11 @@ from typing import Protocol
 
 import numpy as np
 
-from termbag.kernels.buffers import Int32s
+from termbag.base.arrays import Int32s
+from termbag.base.state import lazy
 from termbag.kernels.murmur import hash_columns
-from termbag.state import lazy
-from termbag.strings import Interner, Strings
+from termbag.strings.interner import Interner
+from termbag.strings.packed import Strings
 
 
 class Columns(Protocol):

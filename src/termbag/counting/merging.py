@@ -10,15 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from termbag.base.arrays import Int32s, UInt64s
+from termbag.base.threads import in_parallel, share_count
 from termbag.counting.shard import Shard
 from termbag.errors import DataError
 from termbag.kernels import merge as kernels
-from termbag.kernels.buffers import Int32s, UInt64s
-from termbag.kernels.instructions import SLACK
+from termbag.kernels.jit.instructions import SLACK
 from termbag.kernels.merge import Pool, Stretch, Terms
 from termbag.kernels.sorting import sorting_room
-from termbag.strings import MOST_STRINGS, Strings
-from termbag.threads import in_parallel, share_count
+from termbag.strings.interner import MOST_STRINGS
+from termbag.strings.packed import Strings
 
 _TERM_COST = 6  # far under its true nanoseconds, since a merge wakes each thread three times
 _SAMPLES_PER_BUCKET = 64

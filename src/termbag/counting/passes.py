@@ -8,15 +8,17 @@ import numpy as np
 
 from termbag.analysis.analyzer import Analysis, Analyzer
 from termbag.analysis.scanner import Tokens
+from termbag.base.arrays import Int32s, Int64s
+from termbag.base.threads import in_parallel, share_count
 from termbag.counting.columns import Columns
 from termbag.counting.merging import RunningTotal, merge
 from termbag.counting.rows import Piece, Rows, build_rows
 from termbag.counting.shard import Shard
-from termbag.kernels.buffers import Int32s, Int64s
 from termbag.kernels.scan import Stream
-from termbag.sources.texts import Batch, bounded
-from termbag.strings import Strings, number_distinct, running_total
-from termbag.threads import in_parallel, share_count
+from termbag.strings.batches import Batch, bounded
+from termbag.strings.interner import number_distinct
+from termbag.strings.packed import Strings
+from termbag.strings.ragged import running_total
 
 Result = TypeVar("Result")
 

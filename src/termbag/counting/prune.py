@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from termbag.base.arrays import Int32s, Int64s
+from termbag.base.wording import plural
 from termbag.counting.shard import Shard
 from termbag.errors import DataError
-from termbag.kernels.buffers import Int32s, Int64s
 from termbag.settings import Settings
-from termbag.wording import plural
 
 
 def commonest_first(shard: Shard, candidates: Int64s) -> Int64s:

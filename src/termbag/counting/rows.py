@@ -8,13 +8,13 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
+from termbag.base.arrays import Int32s, Int64s
+from termbag.base.threads import in_parallel
 from termbag.counting.shard import Shard
-from termbag.kernels.buffers import Int32s, Int64s
 from termbag.kernels.rows import differences, fill_rows, longest_row
 from termbag.kernels.scan import Stream
 from termbag.kernels.sorting import sorting_room
-from termbag.strings import Strings
-from termbag.threads import in_parallel
+from termbag.strings.packed import Strings
 
 LARGEST_INT32_INDEX = 2**31 - 1
 _NOT_WORTH_MEASURING = 1 << 12

@@ -5,9 +5,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from termbag.analysis.analyzer import Analysis
-from termbag.kernels.buffers import Int64s
+from termbag.base.arrays import Int64s
 from termbag.kernels.rows import tally
-from termbag.strings import Strings
+from termbag.strings.packed import Strings
 
 
 class Shard(NamedTuple):

@@ -7,7 +7,8 @@ Entries start as zero and are filled in by Python when a text first needs them.
 
 from typing import NamedTuple
 
-from termbag.kernels.blocks import (
+from termbag.base.arrays import Bytes, UInt32s
+from termbag.kernels.jit.blocks import (
     BLOCK,
     PUNCTUATION,
     SPACE,
@@ -15,9 +16,8 @@ from termbag.kernels.blocks import (
     narrow_16_bits,
     narrow_32_bits,
 )
-from termbag.kernels.buffers import Bytes, UInt32s
-from termbag.kernels.instructions import copy, copy_16_bytes, trailing_zeros
-from termbag.kernels.jit import helper, inline
+from termbag.kernels.jit.decorators import helper, inline
+from termbag.kernels.jit.instructions import copy, copy_16_bytes, trailing_zeros
 from termbag.kernels.texts import (
     LAST_CODE_POINT,
     NORMALIZED,

@@ -3,11 +3,11 @@
 These kernels stop and resume as the scanner does.
 """
 
-from termbag.kernels.buffers import Bytes, Int32s, Int64s, UInt32s
+from termbag.base.arrays import Bytes, Int32s, Int64s, UInt32s
 from termbag.kernels.fold import MARGIN, NO_ROOM, FoldTable
-from termbag.kernels.instructions import copy_64_bytes
 from termbag.kernels.intern import Spans, Table, copy_string, intern_spans
-from termbag.kernels.jit import helper, inline, kernel
+from termbag.kernels.jit.decorators import helper, inline, kernel
+from termbag.kernels.jit.instructions import copy_64_bytes
 from termbag.kernels.scan import (
     DONE,
     NEW_PHRASE,

@@ -1,7 +1,7 @@
 """Union-find: each item points towards the lowest member of its group."""
 
-from termbag.kernels.buffers import Int64s
-from termbag.kernels.jit import inline, kernel, python_kernel
+from termbag.base.arrays import Int64s
+from termbag.kernels.jit.decorators import inline, kernel, python_kernel
 
 
 @inline

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from termbag.kernels.buffers import Floats, Int32s, Int64s, Numbers
-from termbag.kernels.jit import helper, inline, kernel
+from termbag.base.arrays import Floats, Int32s, Int64s, Numbers
+from termbag.kernels.jit.decorators import helper, inline, kernel
 
 
 class Ranking(NamedTuple):

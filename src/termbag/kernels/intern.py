@@ -9,8 +9,9 @@ written to collide. A table holds at most 2**30 strings.
 
 from typing import NamedTuple
 
-from termbag.kernels.buffers import Bytes, Int32s, Int64s, Numbers, UInt32s
-from termbag.kernels.instructions import (
+from termbag.base.arrays import Bytes, Int32s, Int64s, Numbers, UInt32s
+from termbag.kernels.jit.decorators import inline, kernel
+from termbag.kernels.jit.instructions import (
     SLACK,
     choose,
     copy_32_bytes,
@@ -20,7 +21,6 @@ from termbag.kernels.instructions import (
     prefetch,
     shift_right,
 )
-from termbag.kernels.jit import inline, kernel
 
 MISSING = -1
 BATCH = 256  # strings whose slots are fetched from memory together

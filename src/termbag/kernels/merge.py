@@ -7,8 +7,10 @@ zero can mean that the string has ended.
 
 from typing import NamedTuple
 
-from termbag.kernels.buffers import Bytes, Int32s, Int64s, Numbers, UInt64s
-from termbag.kernels.instructions import (
+from termbag.base.arrays import Bytes, Int32s, Int64s, Numbers, UInt64s
+from termbag.kernels.intern import copy_string
+from termbag.kernels.jit.decorators import inline, kernel
+from termbag.kernels.jit.instructions import (
     SLACK,
     choose,
     copy,
@@ -17,8 +19,6 @@ from termbag.kernels.instructions import (
     shift_right,
     swap_bytes,
 )
-from termbag.kernels.intern import copy_string
-from termbag.kernels.jit import inline, kernel
 from termbag.kernels.sorting import sort
 
 # What `ties[i]` says of string i and the one before it. Any other value is how many bytes they

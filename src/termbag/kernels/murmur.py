@@ -1,8 +1,8 @@
 """MurmurHash3 (x86, 32 bits, seed 0), which is how scikit-learn hashes a feature."""
 
-from termbag.kernels.buffers import Bytes, Int32s, Int64s
-from termbag.kernels.instructions import load_32_bits
-from termbag.kernels.jit import inline, kernel
+from termbag.base.arrays import Bytes, Int32s, Int64s
+from termbag.kernels.jit.decorators import inline, kernel
+from termbag.kernels.jit.instructions import load_32_bits
 
 _WORD = 0xFFFFFFFF
 

@@ -1,8 +1,8 @@
 """Making packed strings from other strings, and from numbers."""
 
-from termbag.kernels.buffers import Bytes, Int64s
+from termbag.base.arrays import Bytes, Int64s
 from termbag.kernels.intern import copy_string
-from termbag.kernels.jit import kernel
+from termbag.kernels.jit.decorators import kernel
 
 
 @kernel

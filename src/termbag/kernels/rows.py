@@ -1,8 +1,8 @@
 """From a stream of ids to term statistics, and to the sorted rows of a CSR matrix."""
 
-from termbag.kernels.buffers import Int32s, Int64s, Numbers, UInt32s
-from termbag.kernels.instructions import choose
-from termbag.kernels.jit import kernel
+from termbag.base.arrays import Int32s, Int64s, Numbers, UInt32s
+from termbag.kernels.jit.decorators import kernel
+from termbag.kernels.jit.instructions import choose
 from termbag.kernels.scan import Stream
 from termbag.kernels.sorting import sort
 

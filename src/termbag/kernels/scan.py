@@ -7,12 +7,18 @@ removes the obstacle and calls again. Interning twice is harmless, so a group is
 
 from typing import NamedTuple
 
-from termbag.kernels.blocks import BLOCK, PUNCTUATION, SPACE, word_mask
-from termbag.kernels.buffers import Bytes, Int32s, Int64s, UInt32s
+from termbag.base.arrays import Bytes, Int32s, Int64s, UInt32s
 from termbag.kernels.fold import UNKNOWN_CHARACTERS, FoldTable, fold_text
-from termbag.kernels.instructions import bytes_at, count_ones, prefetch, shift_right, trailing_zeros
 from termbag.kernels.intern import Spans, Table, intern_spans
-from termbag.kernels.jit import helper, inline, kernel
+from termbag.kernels.jit.blocks import BLOCK, PUNCTUATION, SPACE, word_mask
+from termbag.kernels.jit.decorators import helper, inline, kernel
+from termbag.kernels.jit.instructions import (
+    bytes_at,
+    count_ones,
+    prefetch,
+    shift_right,
+    trailing_zeros,
+)
 from termbag.kernels.texts import Places
 
 DONE = 0

@@ -15,10 +15,10 @@ exactly.
 import math
 from typing import NamedTuple
 
-from termbag.kernels.buffers import Float32s, Floats, Int32s, Int64s, UInt64s
+from termbag.base.arrays import Float32s, Floats, Int32s, Int64s, UInt64s
 from termbag.kernels.heap import Ranking, offer, sort_best_first
-from termbag.kernels.instructions import choose
-from termbag.kernels.jit import helper, inline, kernel
+from termbag.kernels.jit.decorators import helper, inline, kernel
+from termbag.kernels.jit.instructions import choose
 from termbag.kernels.sorting import sort
 
 TAILS = 4  # tail k is over the terms that more than 1 / 2**(k + 1) of the documents hold

@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 from llvmlite import ir
 
-from termbag.kernels.buffers import INT32, INT64, Bytes, Int64s
-from termbag.kernels.instructions import address_of, bytes_at, copy
-from termbag.kernels.jit import Code, instruction, kernel
+from termbag.base.arrays import Bytes, Int64s
+from termbag.kernels.jit.buffers import INT32, INT64
+from termbag.kernels.jit.decorators import Code, instruction, kernel
+from termbag.kernels.jit.instructions import address_of, bytes_at, copy
 
 
 class Snowball(NamedTuple):

@@ -9,9 +9,10 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
-from termbag.kernels.buffers import INT32, INT64, Memory, Numbers
-from termbag.kernels.instructions import copy, shift_right
-from termbag.kernels.jit import Code, helper, inline, instruction
+from termbag.base.arrays import Numbers
+from termbag.kernels.jit.buffers import INT32, INT64, Memory
+from termbag.kernels.jit.decorators import Code, helper, inline, instruction
+from termbag.kernels.jit.instructions import copy, shift_right
 
 _VECTOR_BITS = 512
 _NETWORK_LIMIT = 1 << 13

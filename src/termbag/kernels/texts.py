@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from numba import types
 
-from termbag.kernels.buffers import BYTE, INT32, INT64, Bytes, Int64s
-from termbag.kernels.instructions import (
+from termbag.base.arrays import Bytes, Int64s
+from termbag.kernels.jit.buffers import BYTE, INT32, INT64
+from termbag.kernels.jit.decorators import Code, inline, instruction, kernel, python_kernel
+from termbag.kernels.jit.instructions import (
     address_of,
     bytes_at,
     copy,
@@ -18,7 +20,6 @@ from termbag.kernels.instructions import (
     load_64_bits,
     prefetch,
 )
-from termbag.kernels.jit import Code, inline, instruction, kernel, python_kernel
 
 UTF8 = 0
 WIDTH = 7  # the bits of a form that hold the character's width

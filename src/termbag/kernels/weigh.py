@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from termbag.kernels.buffers import Floats, Int64s, Numbers
-from termbag.kernels.jit import inline, kernel
+from termbag.base.arrays import Floats, Int64s, Numbers
+from termbag.kernels.jit.decorators import inline, kernel
 
 COUNT, BINARY, RELATIVE, LOG, LOG2, DOUBLE_LOG2, AUGMENTED, LOG_AVERAGE, BM25 = range(9)
 NO_NORM, L1, L2, UNIQUE, CHARACTERS = range(5)

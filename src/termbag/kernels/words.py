@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from termbag.kernels.blocks import SPOILER
-from termbag.kernels.buffers import Bytes, Int32s, Int64s
-from termbag.kernels.instructions import choose, copy, count_ones, load_padded
+from termbag.base.arrays import Bytes, Int32s, Int64s
 from termbag.kernels.intern import MISSING, Table, find
-from termbag.kernels.jit import inline, kernel
+from termbag.kernels.jit.blocks import SPOILER
+from termbag.kernels.jit.decorators import inline, kernel
+from termbag.kernels.jit.instructions import choose, copy, count_ones, load_padded
 from termbag.kernels.scan import NEW_PHRASE, Stream
 from termbag.kernels.texts import UTF8, read_character
 

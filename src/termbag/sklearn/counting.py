@@ -11,19 +11,19 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from termbag.base.arrays import Int64s
+from termbag.base.threads import share_count
 from termbag.counting.columns import Columns, Vocabulary
 from termbag.counting.matrices import check_indices
 from termbag.counting.passes import Counted, count_known
 from termbag.counting.prune import Limits, columns_of, prune
 from termbag.counting.rows import Rows
 from termbag.counting.shard import Shard
-from termbag.kernels.buffers import Int64s
 from termbag.sklearn import parents, private
 from termbag.sklearn.paths import CannotCountError, ExplainsPath, Path, engine_input
 from termbag.sklearn.pickling import StampsPickles, pack_terms, unpack_terms
 from termbag.sklearn.vocabulary import DictColumns
-from termbag.threads import share_count
-from termbag.weighting import plain_formula, weigh
+from termbag.vectorizing.weighting import plain_formula, weigh
 
 _LAZY = "_columns"
 _FALLBACK = "_fallback"

@@ -5,15 +5,15 @@ from typing import Any, SupportsFloat
 
 import numpy as np
 
+from termbag.base.arrays import Int32s
 from termbag.counting.columns import HashedColumns
 from termbag.counting.passes import count_known
 from termbag.errors import SettingError
-from termbag.kernels.buffers import Int32s
 from termbag.sklearn import parents, private
 from termbag.sklearn.paths import CannotCountError, ExplainsPath, engine_input
 from termbag.sklearn.pickling import StampsPickles
-from termbag.strings import Strings
-from termbag.weighting import plain_formula, weigh
+from termbag.strings.packed import Strings
+from termbag.vectorizing.weighting import plain_formula, weigh
 
 _SURROGATE_LEAD = 0xED
 

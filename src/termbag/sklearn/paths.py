@@ -9,12 +9,12 @@ import numpy as np
 
 from termbag.analysis.analyzer import Analyzer
 from termbag.analysis.rules import Rule
+from termbag.documents.arrow import arrow_batches, is_table
 from termbag.errors import InputTypeError
 from termbag.sklearn import parents, private
-from termbag.sources.batching import BATCH_CHARACTERS, BATCH_TOKENS, batched
-from termbag.sources.columns import arrow_batches, is_table
-from termbag.sources.texts import Batch, Texts, TokenLists
-from termbag.strings import NotTextError
+from termbag.strings.batches import Batch, Texts, TokenLists
+from termbag.strings.batching import BATCH_CHARACTERS, BATCH_TOKENS, batched
+from termbag.strings.packed import NotTextError
 
 _HOOKS = frozenset({"decode", *private.ANALYSIS_HOOKS, *private.COUNTING_HOOKS})
 _SPLITTING_HOOKS = frozenset({"decode", "build_preprocessor", "build_tokenizer"})

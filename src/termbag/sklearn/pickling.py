@@ -11,7 +11,7 @@ from sklearn.exceptions import InconsistentVersionWarning
 import termbag
 from termbag.counting.columns import Vocabulary
 from termbag.errors import DataError
-from termbag.strings import Strings
+from termbag.strings.packed import Strings
 
 _STAMP = "_versions"
 _UNSTAMPED = {"termbag": "0.1.0", "scikit-learn": "unknown"}

@@ -16,7 +16,7 @@ from termbag.sklearn import parents, private
 from termbag.sklearn.counting import CountVectorizer
 from termbag.sklearn.paths import CannotCountError
 from termbag.sklearn.pickling import StampsPickles
-from termbag.weighting import inverse_frequencies, plain_formula, weigh
+from termbag.vectorizing.weighting import inverse_frequencies, plain_formula, weigh
 
 _NO_LENGTHS = np.zeros(0, np.int64)
 _PLAIN_ARRAYS = (np.ndarray, np.memmap)

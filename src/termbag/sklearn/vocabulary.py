@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from termbag.base.arrays import Int32s
 from termbag.counting.columns import Vocabulary
 from termbag.counting.matrices import BadIndexError
-from termbag.kernels.buffers import Int32s
-from termbag.strings import Strings
+from termbag.strings.packed import Strings
 
 _ABSENT = object()
 

@@ -8,9 +8,10 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from termbag.kernels.instructions import SLACK
+from termbag.kernels.jit.instructions import SLACK
 from termbag.kernels.packed import weave_rows
-from termbag.strings import Strings, running_total
+from termbag.strings.packed import Strings
+from termbag.strings.ragged import running_total
 from termbag.tables.columns import Column, Lists, Picks, missing_rows
 
 _FORMULA_STARTS = "=+-@\t\r"

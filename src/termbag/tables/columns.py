@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from termbag.strings import Strings, ranges
+from termbag.strings.packed import Strings
+from termbag.strings.ragged import ranges
 
 if TYPE_CHECKING:
     import pyarrow as pa

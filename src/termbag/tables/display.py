@@ -5,7 +5,7 @@ import shutil
 import textwrap
 from typing import Any, NamedTuple
 
-from termbag.wording import plural, printable
+from termbag.base.wording import plural, printable
 
 PREVIEW_ROWS = 20
 _GAP = "  "

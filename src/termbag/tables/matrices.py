@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from termbag.atomic import replacing
+from termbag.base.atomic import replacing
+from termbag.base.limits import MOST_SHEET_CELLS
 from termbag.errors import DataError, SettingError
-from termbag.limits import MOST_SHEET_CELLS
-from termbag.strings import Strings
+from termbag.strings.packed import Strings
 from termbag.tables import cells, writers
-from termbag.tables.grid import Grid
+from termbag.tables.labelled_matrix import Grid
 
 STREAMED_SUFFIXES = ("parquet", "svmlight", "svm", "libsvm")
 MATRIX_SUFFIXES = ("csv", "tsv", "jsonl", "xlsx", "npz", "mtx", *STREAMED_SUFFIXES)

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from termbag.atomic import replacing, scratch_beside
+from termbag.base.atomic import replacing, scratch_beside
 from termbag.errors import DataError, SettingError
-from termbag.strings import Strings
+from termbag.strings.packed import Strings
 from termbag.tables import cells
 from termbag.tables.columns import Column, Lists, to_list
 from termbag.tables.table import Table

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from termbag.kernels.buffers import Int64s
-from termbag.strings import places_within
+from termbag.base.arrays import Int64s
+from termbag.strings.ragged import places_within
 
 
 def first_copies(matrix: Any) -> tuple[Int64s, Int64s]:

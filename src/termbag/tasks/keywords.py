@@ -5,19 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from termbag.bag import Bag, membership
+from termbag.base.arrays import Int64s
+from termbag.base.checks import checked, whole
+from termbag.base.wording import plural
+from termbag.documents.labels import encode_labels
+from termbag.documents.memory import Corpus, as_documents
 from termbag.errors import DataError
-from termbag.kernels.buffers import Int64s
-from termbag.settings import Settings, checked, whole
-from termbag.sources.labels import encode_labels
-from termbag.sources.memory import Corpus, as_documents
-from termbag.strings import Strings
+from termbag.settings import Settings
+from termbag.strings.packed import Strings
 from termbag.tables.columns import Picks
 from termbag.tables.table import Table
 from termbag.tasks.defaults import describe, task_settings
 from termbag.tasks.ranking import positive_part, ranked_terms
-from termbag.tasks.spelling import Spelled
-from termbag.wording import plural
+from termbag.tasks.surface_forms import Spelled
+from termbag.vectorizing.bag import Bag, membership
 
 
 def readable_settings(given: Mapping[str, Any], language: str | None, **defaults: Any) -> Settings:

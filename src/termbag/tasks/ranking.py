@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from termbag.kernels.buffers import Int64s
+from termbag.base.arrays import Int64s
+from termbag.base.threads import even_ranges, in_parallel, share_count
 from termbag.kernels.heap import Ranking, heaviest_cells
-from termbag.strings import Strings, places_within, running_total
+from termbag.strings.packed import Strings
+from termbag.strings.ragged import places_within, running_total
 from termbag.tables.columns import Column, Lists, Picks
-from termbag.threads import even_ranges, in_parallel, share_count
 
 _CELL_COST = 10  # nanoseconds
 

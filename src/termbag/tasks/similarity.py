@@ -7,20 +7,21 @@ from typing import Any
 
 import numpy as np
 
+from termbag.base.arrays import Int64s
+from termbag.base.checks import checked, number, optional, whole
+from termbag.documents.memory import Corpus, as_documents
+from termbag.documents.metadata import Names
 from termbag.errors import SettingError
-from termbag.kernels.buffers import Int64s
 from termbag.kernels.groups import flatten_groups, unite
 from termbag.kernels.search import Goal
-from termbag.model import Model, Recipe
-from termbag.settings import checked, number, optional, whole
-from termbag.sources.documents import Names
-from termbag.sources.memory import Corpus, as_documents
-from termbag.strings import Strings
+from termbag.strings.packed import Strings
 from termbag.tables.columns import Picks
 from termbag.tables.table import Table
 from termbag.tasks.copies import first_copies
 from termbag.tasks.defaults import describe, task_settings
-from termbag.tasks.postings import Matches, Postings, lists_of
+from termbag.tasks.search.postings import Matches, Postings, lists_of
+from termbag.vectorizing.model import Model
+from termbag.vectorizing.pipeline import Recipe
 
 NEAR_DUPLICATE = 0.8
 _TOLERANCE = 1e-12  # a text's cosine with its copy may round to just under 1

@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 import scipy.sparse
 
-from termbag.bag import Bag
+from termbag.base.arrays import Floats
+from termbag.base.checks import checked, whole
+from termbag.base.limits import MOST_TOPICS
+from termbag.base.wording import plural
+from termbag.documents.memory import Corpus, as_documents
 from termbag.errors import DataError
-from termbag.kernels.buffers import Floats
-from termbag.limits import MOST_TOPICS
-from termbag.settings import checked, whole
-from termbag.sources.memory import Corpus, as_documents
 from termbag.tables.table import Table
 from termbag.tasks.defaults import describe
 from termbag.tasks.keywords import readable_settings
 from termbag.tasks.ranking import ranked_terms
 from termbag.tasks.solvers import solve
-from termbag.tasks.spelling import Spelled
-from termbag.wording import plural
+from termbag.tasks.surface_forms import Spelled
+from termbag.vectorizing.bag import Bag
 
 _FEWEST_TO_PRUNE = 100  # in a smaller corpus, a word in one document or in most can make a topic
 _MOST_TO_LEARN_FROM = 30_000

@@ -1,0 +1,1 @@
+"""What every part needs. Nothing here knows about text, or about Numba."""

@@ -1,0 +1,103 @@
+"""Output that is written whole or not at all: a hidden draft, which is renamed when it is done."""
+
+import contextlib
+import os
+import shutil
+import stat
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from termbag.base import guard
+from termbag.errors import OutputError, TermbagError
+
+_targets_of_drafts: dict[Path, Path] = {}
+
+
+@contextlib.contextmanager
+def _drafting(path: str | os.PathLike[str]) -> Iterator[tuple[Path, Path]]:
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{os.urandom(6).hex()}.draft{target.suffix}")
+    _targets_of_drafts[draft] = target
+    try:
+        yield draft, target
+    except OSError as error:
+        if isinstance(error, TermbagError):
+            raise
+        cause = error.strerror or error
+        raise OutputError(f"Cannot write {path}: {cause}. Nothing was changed.") from error
+    finally:
+        _discard(draft, target)
+
+
+@contextlib.contextmanager
+def replacing(
+    path: str | os.PathLike[str], is_model: Callable[[Path], bool] | None = None
+) -> Iterator[Path]:
+    """Yield a draft path beside `path`, and rename the draft over it if the block succeeds.
+
+    `guard.check_file` says what may be replaced, and what `is_model` means.
+    """
+    with _drafting(path) as (draft, target):
+        guard.check_file(path, is_model)
+        draft.touch(
+            stat.S_IMODE(target.stat().st_mode) | stat.S_IWUSR if target.exists() else 0o666
+        )
+        yield draft
+        with draft.open("r+b") as written:
+            os.fsync(written.fileno())
+        guard.check_file(path, is_model)  # the block may have read more
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+        guard.note_output(path)
+
+
+@contextlib.contextmanager
+def replacing_folder(
+    path: str | os.PathLike[str], is_part: Callable[[Path], bool]
+) -> Iterator[Path]:
+    """The same for a folder. One that exists is replaced only if it holds nothing but parts."""
+    with _drafting(path) as (draft, target):
+        guard.check_folder(path, is_part)
+        draft.mkdir()
+        yield draft
+        for leftover in draft.glob(".*.draft*"):  # of a writer that was killed
+            leftover.unlink()
+        guard.check_folder(path, is_part)
+        if target.exists():
+            shutil.copymode(target, draft)
+            target.rename(_retired(draft))
+        draft.rename(target)
+
+
+@contextlib.contextmanager
+def scratch_beside(path: Path) -> Iterator[Path]:
+    """A private folder for work in progress, which is removed like a draft."""
+    with _drafting(path) as (folder, _):
+        folder.mkdir(0o700)
+        yield folder
+
+
+def _retired(draft: Path) -> Path:
+    """Where the old folder waits, since a rename cannot replace a folder in one step."""
+    return draft.with_name(f"{draft.name}.old")
+
+
+def _discard(draft: Path, target: Path) -> None:
+    with contextlib.suppress(OSError):
+        if target.exists():
+            shutil.rmtree(_retired(draft))
+        else:  # stopped between the two renames, if there was an old folder
+            _retired(draft).rename(target)
+    with contextlib.suppress(OSError):
+        if draft.is_dir():
+            shutil.rmtree(draft)
+        else:
+            draft.unlink()
+    _targets_of_drafts.pop(draft, None)
+
+
+def discard_drafts() -> None:
+    """Remove unfinished output, for a process that is about to exit without unwinding."""
+    for draft, target in list(_targets_of_drafts.items()):
+        _discard(draft, target)

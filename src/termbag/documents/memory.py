@@ -1,0 +1,124 @@
+"""Whatever a user passes as texts, as Documents."""
+
+import functools
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from termbag.documents.arrow import arrow_batches, arrow_column, bounded_slices, is_table
+from termbag.documents.chunks import Chunk, Label, classes_of
+from termbag.documents.documents import Documents
+from termbag.documents.values import as_names, batch_of
+from termbag.errors import DataError, InputTypeError
+from termbag.strings.batches import Batch
+from termbag.strings.batching import BATCH_CHARACTERS, batched
+
+# Strings or token lists in any iterable or column, a dict from id to text, or what `read` returns.
+Corpus: TypeAlias = Iterable[Any]
+
+
+class InMemory(Documents):
+    may_have_labels = False
+
+    def __init__(self, texts: Corpus) -> None:
+        if isinstance(texts, str | bytes):
+            raise InputTypeError(
+                "A single string was given where a list of texts is expected. "
+                "Write [text] for one document, or termbag.read(path) for a file."
+            )
+        if isinstance(texts, os.PathLike):
+            raise InputTypeError(
+                "A path was given where texts are expected. Use termbag.read(path)."
+            )
+        if is_table(texts):
+            names = getattr(texts, "column_names", None) or list(texts.columns)  # type: ignore[attr-defined]
+            raise InputTypeError(
+                "A whole table was given. Give one column, such as table['text']; it has "
+                f"{names!r:.200}."
+            )
+        if not isinstance(texts, Iterable) and not hasattr(texts, "__getitem__"):
+            raise InputTypeError(f"Expected a list of texts, not {texts!r:.40}.")
+        self._texts = texts
+
+    def chunks(self) -> Iterator[Chunk]:
+        return map(Chunk, self.batches())
+
+    def batches(self) -> Iterator[Batch]:
+        texts, done = self._texts, 0
+        if not isinstance(texts, list | tuple):
+            if (viewed := arrow_batches(texts)) is not None:
+                yield from viewed
+                return
+            if (column := arrow_column(texts)) is not None:
+                for piece in bounded_slices(column):
+                    yield batch_of(piece.to_pylist(), functools.partial(_row_name, done))
+                    done += len(piece)
+                return
+            if isinstance(texts, np.ndarray) or hasattr(texts, "iloc"):
+                texts = _flat(np.asarray(texts)).tolist()
+        for values in (
+            [texts] if isinstance(texts, list | tuple) else batched(texts, BATCH_CHARACTERS)
+        ):
+            yield batch_of(values, functools.partial(_row_name, done))
+            done += len(values)
+        if not done and isinstance(self._texts, Iterator):
+            raise DataError(
+                "The generator gave no texts. A generator can be read only once: to use the texts "
+                "twice, put them in a list or read them with termbag.read."
+            )
+
+
+def _row_name(first: int, at: int) -> str:
+    return f"Row {first + at + 1:,} (index {first + at})"
+
+
+def _flat(array: np.ndarray) -> np.ndarray:
+    return array[:, 0] if array.ndim == 2 and array.shape[1] == 1 else array
+
+
+class _Named(Documents):
+    """Documents with their ids or their labels given apart."""
+
+    def __init__(self, documents: Documents, field: str, names: Iterable[Any]) -> None:
+        self._documents, self._field, self._names = documents, field, as_names(names)
+        self.may_have_labels = field == "labels" or documents.may_have_labels
+
+    def classes(self) -> list[str]:
+        return classes_of(self._names) if self._field == "labels" else super().classes()
+
+    def chunks(self) -> Iterator[Chunk]:
+        done, chunks = 0, self._documents.chunks()
+        for chunk in chunks:
+            names: list[Label] = self._names[done : done + len(chunk.batch)]
+            done += len(chunk.batch)
+            if done <= len(self._names):
+                yield (
+                    chunk._replace(ids=names)
+                    if self._field == "ids"
+                    else chunk._replace(labels=names)
+                )
+        if done != len(self._names):
+            raise DataError(
+                f"There are {done:,} texts and {len(self._names):,} {self._field}. "
+                "Give one for each text."
+            )
+
+    def labelled_by(self, column: str) -> Documents:
+        return _Named(self._documents.labelled_by(column), self._field, self._names)
+
+
+def as_documents(
+    texts: Corpus, ids: Iterable[Any] | None = None, labels: str | Iterable[Any] | None = None
+) -> Documents:
+    if isinstance(texts, Mapping):
+        texts, ids = list(texts.values()), list(texts) if ids is None else ids
+    documents = texts if isinstance(texts, Documents) else InMemory(texts)
+    if isinstance(labels, str):
+        documents = documents.labelled_by(labels)
+    elif labels is not None:
+        documents = _Named(documents, "labels", labels)
+    if isinstance(ids, str):
+        raise InputTypeError("ids must be a list, with one for each text.")
+    return documents if ids is None else _Named(documents, "ids", ids)

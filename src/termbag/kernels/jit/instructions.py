@@ -1,0 +1,121 @@
+"""Machine instructions that Python has no spelling for. All are portable LLVM IR."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from termbag.kernels.jit.buffers import BYTE, INT32, INT64, Buffer, Memory
+from termbag.kernels.jit.decorators import Code, instruction
+
+# A buffer of strings has this many spare bytes at its end, so that any string loads in wide pieces.
+SLACK = 32
+
+_PAIR = types.UniTuple(types.int64, 2)
+_FALSE = ir.IntType(1)(0)
+
+
+@instruction()
+def trailing_zeros(code: Code, bits: Any) -> Any:
+    return code.builder.cttz(bits, _FALSE)
+
+
+@instruction()
+def count_ones(code: Code, bits: Any) -> Any:
+    return code.builder.ctpop(bits)
+
+
+@instruction()
+def shift_right(code: Code, bits: Any, places: Any) -> Any:
+    """Shift zeros in, where `>>` would copy the sign."""
+    return code.builder.lshr(bits, places)
+
+
+@instruction()
+def swap_bytes(code: Code, bits: Any) -> Any:
+    return code.builder.bswap(bits)
+
+
+@instruction()
+def choose(code: Code, condition: Any, when_true: Any, when_false: Any) -> Any:
+    """An integer `if` with no branch to mispredict."""
+    chosen = code.builder.select(condition, when_true, when_false)
+    chosen.set_metadata("unpredictable", code.builder.module.add_metadata([]))
+    return chosen
+
+
+@instruction()
+def fold_multiply(code: Code, left: Any, right: Any) -> Any:
+    """The two halves of the 128-bit product, xored."""
+    builder, wide = code.builder, ir.IntType(128)
+    product = builder.mul(builder.zext(left, wide), builder.zext(right, wide))
+    return builder.trunc(builder.xor(product, builder.lshr(product, wide(64))), INT64)
+
+
+@instruction()
+def load_16_bits(code: Code, source: Memory, at: Any) -> Any:
+    return code.builder.zext(source.load(at, ir.IntType(16)), INT64)
+
+
+@instruction()
+def load_32_bits(code: Code, source: Memory, at: Any) -> Any:
+    return code.builder.zext(source.load(at, INT32), INT64)
+
+
+@instruction()
+def load_64_bits(code: Code, source: Memory, at: Any) -> Any:
+    return source.load(at, INT64)
+
+
+@instruction(_PAIR)
+def load_padded(code: Code, source: Memory, at: Any, size: Any) -> Any:
+    """Up to 16 bytes as two integers, with 0xFF in every byte from `size` on."""
+    builder = code.builder
+    masks = code.context.insert_const_bytes(builder.module, bytes(16) + b"\xff" * 16)
+    mask = builder.bitcast(builder.gep(masks, [builder.sub(INT64(16), size)]), INT64.as_pointer())
+    halves = [
+        builder.or_(
+            source.load(builder.add(at, INT64(8 * half)), INT64),
+            builder.load(builder.gep(mask, [INT64(half)]), align=1),
+        )
+        for half in range(2)
+    ]
+    return code.context.make_tuple(builder, _PAIR, halves)
+
+
+def _copying(size: int) -> Any:
+    def copy_bytes(code: Code, target: Memory, to: Any, source: Memory, at: Any) -> None:
+        target.store(to, source.load(at, ir.VectorType(BYTE, size)))
+
+    return instruction(types.none)(copy_bytes)
+
+
+copy_16_bytes, copy_32_bytes, copy_64_bytes = map(_copying, (16, 32, 64))
+
+
+@instruction(types.none)
+def copy(code: Code, target: Memory, to: Any, source: Memory, at: Any, count: Any) -> None:
+    """Copy exactly `count` elements. The ranges may overlap."""
+    size = INT64(code.context.get_abi_sizeof(source.element))
+    addresses = target.address(to, count), source.address(at, count)
+    cgutils.raw_memmove(code.builder, *addresses, count, size)
+
+
+@instruction(types.none)
+def prefetch(code: Code, source: Memory, at: Any) -> None:
+    """Start loading an element. A prefetch never faults, so `at` may be out of bounds."""
+    address = code.builder.bitcast(code.builder.gep(source.pointer, [at]), BYTE.as_pointer())
+    code.call("llvm.prefetch.p0", ir.VoidType(), address, INT32(0), INT32(3), INT32(1))
+
+
+@instruction(Buffer(types.uint8))
+def bytes_at(code: Code, address: Any, size: Any) -> Any:
+    """View memory that the caller keeps alive."""
+    pointer = code.builder.inttoptr(address, BYTE.as_pointer())
+    return cgutils.pack_struct(code.builder, [pointer, size])
+
+
+@instruction()
+def address_of(code: Code, source: Memory) -> Any:
+    return code.builder.ptrtoint(source.pointer, INT64)

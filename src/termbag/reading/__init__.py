@@ -1,0 +1,1 @@
+"""Files, folders, archives, pipes and URLs, as Documents."""

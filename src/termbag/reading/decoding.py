@@ -1,0 +1,117 @@
+"""Bytes into text, a block of whole lines at a time."""
+
+import codecs
+import itertools
+from collections.abc import Iterator
+
+from termbag.base.limits import LARGEST_TEXT
+from termbag.errors import DataError
+from termbag.reading.files import Source
+from termbag.reading.summary import Summary
+
+_BLOCK = 1 << 22
+_SAMPLE = 1 << 16
+# What people save text in. Rarer encodings would only win by chance, on a short sample.
+_LIKELY = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "koi8-r", "cp874"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
+)
+
+
+class BinaryFileError(DataError):
+    """A file that was read as text is not text."""
+
+
+def _encoding_of(block: bytes, name: str) -> str:
+    decoder = codecs.getincrementaldecoder("utf-8")("ignore")
+    valid = decoder.decode(block, final=len(block) < _BLOCK)  # a full block may end in mid-letter
+    valid_bytes = len(valid.encode()) + len(decoder.getstate()[0])
+    # Mostly UTF-8 is UTF-8: a damaged byte must be reported, not turn the rest into mojibake.
+    if b"\0" not in block[:_SAMPLE] and valid_bytes - len(valid) >= len(block) - valid_bytes:
+        return "utf-8"
+    import chardet
+
+    telling = (line for line in block.splitlines(True) if not line.isascii())
+    sample = block if b"\0" in block[:_SAMPLE] else b"".join(telling)
+    found = chardet.detect(sample, include_encodings=_LIKELY, no_match_encoding=None)["encoding"]
+    if found is None:
+        raise BinaryFileError(
+            f"{name} is a binary file, or text in an unknown encoding. If it is text, name the "
+            "encoding with encoding=NAME."
+        )
+    return found
+
+
+def _blocks(source: Source) -> Iterator[bytes]:
+    """Large pieces, which end where a line does unless it is very long."""
+    wanted = _BLOCK if source.compression else min(_BLOCK, max(source.size + 1, _SAMPLE))
+    with source.open() as stream:
+        while len(block := stream.read(wanted)) == wanted:
+            yield block + stream.readline(min(_SAMPLE, wanted))
+    if block:
+        yield block
+
+
+def _undecodable(source: Source, encoding: str, blocks_done: int, error: UnicodeError) -> DataError:
+    bad, start = getattr(error, "object", b""), getattr(error, "start", 0)
+    before = sum(block.count(b"\n") for block in itertools.islice(_blocks(source), blocks_done))
+    line = before + bad.count(b"\n", 0, start) + 1
+    return DataError(
+        f"{source.name}, line {line:,}: the bytes {bad[start : start + 4].hex(' ')} are not valid "
+        f"{encoding}. Mend the file, or name its encoding with encoding=NAME."
+    )
+
+
+def _decoded(source: Source, encoding: str | None, summary: Summary) -> Iterator[str]:
+    decoder = None
+    for number, block in enumerate(itertools.chain(_blocks(source), [b""])):
+        if encoding is None and block.isascii() and b"\0" not in block[:_SAMPLE]:
+            yield block.decode("ascii")  # it does not tell the encoding yet
+            continue
+        encoding = encoding or _encoding_of(block, source.name)
+        if decoder is None:
+            decoder = codecs.getincrementaldecoder(encoding)()
+            if not codecs.lookup(encoding).name.startswith("utf-8"):
+                summary.encodings[encoding] = None
+        try:
+            text = decoder.decode(block, final=not block)
+        except UnicodeError as error:
+            raise _undecodable(source, encoding, number, error) from None
+        yield text if number else text.removeprefix("\ufeff")
+
+
+def _too_long(source: Source, what: str) -> DataError:
+    return DataError(
+        f"{source.name}: {what} is past the limit of {LARGEST_TEXT:,} bytes. Split it up."
+    )
+
+
+def line_blocks(source: Source, encoding: str | None, summary: Summary) -> Iterator[str]:
+    """The text in large pieces, each of which ends where a line does."""
+    unfinished: list[str] = []
+    for text in _decoded(source, encoding, summary):
+        cut = (text.rfind("\n") + 1) or (text.rfind("\r", 0, -1) + 1)
+        if cut:
+            yield "".join([*unfinished, text[:cut]])
+            unfinished = []
+        unfinished += filter(None, [text[cut:]])  # a block that is joined to nothing is not copied
+        if sum(map(len, unfinished)) > LARGEST_TEXT:
+            raise _too_long(source, "a line")
+    if last := "".join(unfinished):
+        yield last
+
+
+def whole_text(source: Source, encoding: str | None, summary: Summary) -> str:
+    if source.size > LARGEST_TEXT:
+        raise _too_long(source, "the file, read as one document,")
+    pieces, size = [], 0
+    for text in _decoded(source, encoding, summary):
+        pieces.append(text)
+        if (size := size + len(text)) > LARGEST_TEXT:
+            raise _too_long(source, "the file, read as one document,")
+    return "".join(pieces)
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -1,0 +1,104 @@
+"""Rows of cells, from CSV or a spreadsheet: finding the header, and taking the chosen columns."""
+
+import statistics
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from termbag.base.wording import plural
+from termbag.errors import DataError
+from termbag.reading.options import Page, Request
+from termbag.reading.summary import Summary
+
+SAMPLE_ROWS = 40
+_PAGE_CHARACTERS = 1 << 22
+
+Row = Sequence[str]
+
+
+class Header(NamedTuple):
+    """A guess at which row names the columns. Of two guesses, the greater is the better."""
+
+    is_named: bool  # it holds the name of the text column
+    width: int  # or 0 if the rows below are not as wide
+    earliness: int  # minus its index
+
+
+def _filled(row: Row) -> int:
+    return sum(1 for cell in row if cell.strip())
+
+
+def _is_title(row: Row, header: Row) -> bool:
+    """Whether a row above the header is a title or a note, and not the table's true header."""
+    return _filled(row) <= max(1, _filled(header) // 2) or len(row) != len(header)
+
+
+def find_header(rows: Sequence[Row], request: Request) -> Header:
+    """Look past titles and notes to the header, but never take a row of data for it."""
+    filled = {index: row for index, row in enumerate(rows) if _filled(row)}
+
+    if not filled:
+        return Header(False, 0, 0)
+
+    def guess(index: int, is_named: bool) -> Header:
+        below = [len(row) == len(rows[index]) for at, row in filled.items() if at > index]
+        agrees = not below or sum(below) > len(below) // 2
+        return Header(is_named, _filled(rows[index]) if agrees else 0, -index)
+
+    def can_lead(index: int) -> bool:
+        above = [row for at, row in filled.items() if at < index]
+        if not above:
+            return True
+        if (width := guess(index, True).width) == 1:  # in one column, a title looks just like data
+            return len(above) == 1
+        return bool(width) and all(_is_title(row, rows[index]) for row in above)
+
+    if named := [
+        guess(at, True) for at, row in filled.items() if request.is_header(row) and can_lead(at)
+    ]:
+        return max(named)
+    usual = statistics.mode(map(_filled, filled.values()))
+    return guess(next(at for at, row in filled.items() if _filled(row) >= min(usual, 2)), False)
+
+
+def row_pages(
+    rows: Iterable[tuple[int, Row]], name: str, request: Request, summary: Summary, row_word: str
+) -> Iterator[Page]:
+    """`rows` starts with the header, and gives each row with its number in the file."""
+    numbered = iter(rows)
+    header_number, header = next(numbered, (0, ()))
+    header = [cell.strip() for cell in header]
+    if not any(header):
+        return
+    if header_number > 1:
+        summary.late_headers[f"{row_word} {header_number}"] = None
+    choice = request.choose([cell for cell in header if cell], name)
+    width, first_text = len(header), header.index(choice.texts[0])
+    kept: list[Row] = []
+    numbers: list[int] = []
+    size = 0
+
+    def page() -> Page:
+        places = {column: header.index(column) for column in choice.names}
+        columns = {column: [row[at] for row in kept] for column, at in places.items()}
+        return Page(choice, columns, numbers, row_word)
+
+    for number, row in numbered:
+        if len(row) != width or not row[first_text] or row[first_text].isspace():
+            is_quoted_empty = row_word == "line" and width == 1 and row == [""]
+            if not _filled(row) and not is_quoted_empty:
+                summary.blank_rows += 1
+                continue
+            if (len(row) < width and any(header[len(row) :])) or _filled(row[width:]):
+                raise DataError(
+                    f"{name}, {row_word} {number:,}: the row has {plural(len(row), 'cell')} and "
+                    f"the header {width}. Put quotes around any text that holds the separator, or "
+                    "add the missing cells."
+                )
+        kept.append(row)
+        numbers.append(number)
+        size += sum(map(len, row)) + 64 * width
+        if size > _PAGE_CHARACTERS:
+            yield page()
+            kept, numbers, size = [], [], 0
+    if kept:
+        yield page()

@@ -1,0 +1,82 @@
+"""A web page's visible text, as paragraphs."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+from termbag.errors import DataError, SettingError
+from termbag.reading.decoding import whole_text
+from termbag.reading.files import Source
+from termbag.reading.options import Request
+from termbag.reading.summary import Summary
+
+_NEVER_SHOWN = (
+    "script, style, template, noscript, svg, canvas, iframe, object, select, rt, rp, annotation, "
+    "[hidden]:not([hidden=until-found]), [style*='display:none' i], [style*='display: none' i], "
+    "[style*='visibility:hidden' i], [style*='visibility: hidden' i]"
+)
+_NAVIGATION = (
+    "head, nav, footer:not(article footer, main footer, blockquote footer), "
+    "body > header:has(nav), header ul:has(a), header label, body > a[href^='#'], "
+    "[role=navigation], [role=banner], [role=contentinfo], [role=search], "
+    ".mw-editsection, .catlinks, .noprint"  # Wikipedia marks its own this way
+)
+_INLINE = frozenset(
+    "a abbr b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q rb ruby s samp "
+    "small "
+    "span strike strong sub sup time tt u var wbr".split()
+)
+_SPACED = frozenset(
+    ["br", "td", "th", "img", "input", "button", "label", "math", "mi", "mn", "mo", "mrow"]
+)
+_BREAK = "\0"  # the parser lets no NUL through
+
+
+def _pieces(root: Any, left_out: set[int]) -> Iterator[str]:
+    """Text and breaks in reading order. A stack, because pages nest deeper than Python recurses."""
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        if isinstance(node, str):
+            yield node
+        elif node.is_text_node:
+            yield node.text_content or ""
+        elif node.is_element_node and (node is root or node.mem_id not in left_out):
+            edge = "" if node.tag in _INLINE else " " if node.tag in _SPACED else _BREAK
+            if node.tag == "sup" and getattr(node.child, "tag", None) == "a":  # a footnote's number
+                edge = " "
+            yield edge
+            stack += [edge, *reversed(list(node.iter(include_text=True)))]
+
+
+def _outermost(matches: list[Any], hidden: set[int]) -> Iterator[Any]:
+    covered = {node.mem_id for node in matches} | hidden
+    for node in {node.mem_id: node for node in matches}.values():
+        above = node.parent
+        while above is not None and above.mem_id not in covered:
+            above = above.parent
+        if above is None and node.mem_id not in hidden:
+            yield node
+
+
+def read_html(source: Source, request: Request, summary: Summary) -> list[str]:
+    page = LexborHTMLParser(whole_text(source, request.encoding, summary))
+    hidden = {node.mem_id for node in page.css(_NEVER_SHOWN)}
+    try:
+        roots = list(_outermost(page.css(request.select or "html"), hidden))
+    except SelectolaxError:
+        raise SettingError(f"select={request.select!r} is not a CSS selector. Try 'p'.") from None
+    if request.select and not roots:
+        raise DataError(
+            f"select={request.select!r} matches nothing visible in {source.name}. Try a wider "
+            "selector, such as 'p'."
+        )
+    left_out = hidden | {node.mem_id for node in page.css(_NAVIGATION)}
+    paragraphs = []
+    for root in roots:
+        blocks = (" ".join(each.split()) for each in "".join(_pieces(root, left_out)).split(_BREAK))
+        paragraphs += list(filter(None, blocks)) or [
+            ""
+        ]  # what was selected is a row, even if empty
+    return paragraphs

@@ -1,0 +1,73 @@
+"""Parquet. Its texts stay in Arrow memory.
+
+A file does not say how large its rows are once decoded: a dictionary or a delta encoding can store
+a gigabyte in kilobytes. So rows are read in short steps, each sized by the one before.
+"""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from termbag.documents.arrow import decoded_sizes, validate
+from termbag.reading.files import Source
+from termbag.reading.options import Page, Request
+from termbag.reading.summary import Summary
+from termbag.strings.batching import BATCH_CHARACTERS, ITEM_COST, bounded_ranges, grouped
+
+_LONGEST_STEP = 4096  # rows; short enough to survive a sudden run of long ones
+_STEP_BYTES = 1 << 22
+_GROWTH = 8
+
+
+def _dictionary_bytes(array: pa.Array) -> int:
+    if isinstance(array, pa.ListArray | pa.LargeListArray):
+        return _dictionary_bytes(array.values)
+    return array.dictionary.nbytes if isinstance(array, pa.DictionaryArray) else 0
+
+
+def _steps(file: pq.ParquetFile, names: list[str]) -> Iterator[pa.RecordBatch]:
+    for step in file.iter_batches(1, columns=names, use_threads=False):
+        shared = sum(map(_dictionary_bytes, step.columns))
+        if shared:
+            step.validate(full=True)  # joining steps would follow a bad index
+        row_bytes = max(step.get_total_buffer_size() - shared, 0) // len(step) + 1
+        # Each step comes with a copy of its dictionaries, so a large one needs long steps.
+        longest = max(_LONGEST_STEP, shared // ITEM_COST)
+        fitting = max(_STEP_BYTES, shared) // row_bytes + 1
+        file.reader.set_batch_size(min(longest, fitting, _GROWTH * len(step)))
+        yield step
+
+
+def _step_size(step: pa.RecordBatch) -> int:
+    return int(step.get_total_buffer_size()) + ITEM_COST * len(step)
+
+
+def _batches(file: pq.ParquetFile, names: list[str]) -> Iterator[pa.RecordBatch]:
+    for steps in grouped(_steps(file, names), _step_size, BATCH_CHARACTERS // 2):
+        for batch in pa.Table.from_batches(steps).combine_chunks().to_batches():
+            steps.clear()
+            for column in batch.columns:
+                validate(column)
+            sizes = sum(decoded_sizes(column) for column in batch.columns)
+            for start, stop in bounded_ranges(sizes, BATCH_CHARACTERS):
+                yield batch[start:stop]
+
+
+def read_parquet(source: Source, request: Request, _summary: Summary) -> Iterator[Page]:
+    with source.open() as stream:
+        file = pq.ParquetFile(
+            source.whole() if source.compression else stream,
+            buffer_size=1 << 20,
+            pre_buffer=False,
+            page_checksum_verification=True,
+        )
+        names = [name for name in file.schema_arrow.names if not name.startswith("__index_level")]
+        choice = request.choose(names, source.name)
+        done = 0
+        for batch in _batches(file, choice.names):
+            columns = {name: batch.column(name) for name in choice.names}
+            yield Page(choice, columns, range(done + 1, done + len(batch) + 1))
+            done += len(batch)
+        if done != file.metadata.num_rows:
+            raise EOFError(f"it has {done:,} of its {file.metadata.num_rows:,} rows")

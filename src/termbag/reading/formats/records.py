@@ -1,0 +1,141 @@
+"""JSON and JSON Lines."""
+
+import contextlib
+import itertools
+import json
+import operator
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from termbag.errors import DataError
+from termbag.reading.decoding import line_blocks, unix_lines, whole_text
+from termbag.reading.files import Source
+from termbag.reading.options import Choice, Page, Request, plain_name
+from termbag.reading.summary import Summary
+
+_ANY_RECORD = msgspec.json.Decoder()
+
+
+def _parse(text: str, name: str, first_line: int) -> Any:
+    """The standard parser is the slower one, but takes NaN and lone surrogates, and says where."""
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        where = f"{name}, line {first_line + error.lineno - 1:,}, column {error.colno:,}"
+        raise DataError(f"{where}: this is not valid JSON ({error.msg}). Mend it.") from error
+    except (RecursionError, ValueError):
+        raise DataError(
+            f"{name}, line {first_line:,}: the JSON is nested too deeply, or holds a number with "
+            "thousands of digits. Flatten it."
+        ) from None
+
+
+class _Pager:
+    """Turns records into pages. The columns are every key that has been seen so far."""
+
+    def __init__(self, name: str, request: Request, row_word: str) -> None:
+        self._name, self._request, self._row_word = name, request, row_word
+        self._keys: dict[str, None] = {}
+        self._known: tuple[Choice, msgspec.json.Decoder[Any]] | None = None
+
+    def of_records(self, records: Sequence[Any], numbers: Sequence[int]) -> Page:
+        if set(map(type, records)) != {dict}:
+            column = self._request.text[0] if self._request.text else "text"
+            records = [each if isinstance(each, dict) else {column: each} for each in records]
+        self._keys.update(dict.fromkeys(itertools.chain.from_iterable(records)))
+        choice, columns, self._known = self._request.choose(list(self._keys), self._name), {}, None
+        for name in choice.names:
+            spellings = [
+                name,
+                *(key for key in self._keys if key != name and plain_name(key) == plain_name(name)),
+            ]
+            columns[name] = _column(records, spellings)
+        if len(set(map(plain_name, self._keys))) == len(self._keys):
+            with contextlib.suppress(ValueError):  # msgspec refuses a key with a quote in it
+                self._known = choice, _decoder_for(choice.names, self._keys)
+        return Page(choice, columns, numbers, self._row_word)
+
+    def of_lines(self, blocks: Iterable[str]) -> Iterator[Page]:
+        first = 1
+        for block in map(unix_lines, blocks):
+            numbers = range(first, first := first + block.count("\n") + (not block.endswith("\n")))
+            if self._known and (records := _one_a_line(self._known[1], block, len(numbers))):
+                choice = self._known[0]
+                fields = (
+                    (name, operator.attrgetter(f"f{at}")) for at, name in enumerate(choice.names)
+                )
+                yield Page(
+                    choice, {name: list(map(get, records)) for name, get in fields}, numbers, "line"
+                )
+            elif records := _one_a_line(_ANY_RECORD, block, len(numbers)):
+                yield self.of_records(records, numbers)
+            elif lines := {
+                at: line for at, line in enumerate(block.split("\n"), numbers[0]) if line.strip()
+            }:
+                yield self.of_records(
+                    [_parse(line, self._name, at) for at, line in lines.items()], list(lines)
+                )
+
+
+def _decoder_for(wanted: list[str], keys: Iterable[str]) -> "msgspec.json.Decoder[Any]":
+    """Builds only the wanted values, which is twice as fast. It fails on a key that is new."""
+    names = {f"f{at}": key for at, key in enumerate(dict.fromkeys([*wanted, *keys]))}
+    fields: Any = [
+        (field, Any if key in wanted else msgspec.Raw, None) for field, key in names.items()
+    ]
+    return msgspec.json.Decoder(
+        msgspec.defstruct("Record", fields, rename=names, forbid_unknown_fields=True, gc=False)
+    )
+
+
+def _one_a_line(decoder: "msgspec.json.Decoder[Any]", block: str, lines: int) -> list[Any] | None:
+    try:
+        records = decoder.decode_lines(block)
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        return None
+    return records if len(records) == lines else None
+
+
+def _column(records: Sequence[dict[str, Any]], spellings: list[str]) -> list[Any]:
+    if len(spellings) == 1:
+        return list(map(dict.get, records, itertools.repeat(spellings[0])))
+    return [next((record[key] for key in spellings if key in record), None) for record in records]
+
+
+def read_json_lines(source: Source, request: Request, summary: Summary) -> Iterator[Page]:
+    blocks = line_blocks(source, request.encoding, summary)
+    first = next(blocks, "")
+    if re.match(r"\s*\[\s*\{", first):  # one list of records, whatever the file's name says
+        return read_json(source, request, summary)
+    return _Pager(source.name, request, "line").of_lines(itertools.chain([first], blocks))
+
+
+def _records_in(value: Any, request: Request) -> list[Any]:
+    """The rows of a list, of a list wrapped in an object, or of an object of columns."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    if request.is_header(list(value)):
+        if all(isinstance(column, dict) for column in value.values()):
+            rows = dict.fromkeys(itertools.chain.from_iterable(value.values()))
+            return [{key: column.get(row) for key, column in value.items()} for row in rows]
+        sizes = {len(column) if isinstance(column, list) else -1 for column in value.values()}
+        if len(sizes) == 1 and sizes != {-1}:
+            return [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
+        return [value]
+    lists = [each for each in value.values() if isinstance(each, list)]
+    return lists[0] if len(lists) == 1 else [value]
+
+
+def read_json(source: Source, request: Request, summary: Summary) -> Iterator[Page]:
+    text = whole_text(source, request.encoding, summary)
+    try:
+        records = _records_in(_parse(text, source.name, 1), request) if text.strip() else []
+    except DataError as error:
+        if getattr(error.__cause__, "msg", "") != "Extra data":
+            raise
+        return _Pager(source.name, request, "line").of_lines([text])
+    pager = _Pager(source.name, request, "record")
+    return iter([pager.of_records(records, range(1, len(records) + 1))] if records else [])

@@ -1,0 +1,187 @@
+"""What the user named: files, folders, pipes and URLs, each the same at every reading."""
+
+import contextlib
+import functools
+import os
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from termbag.base import guard
+from termbag.base.state import Stateful
+from termbag.base.wording import without_secrets
+from termbag.errors import DataError, MissingInputError
+from termbag.reading import files, streams
+from termbag.reading.files import Source
+
+
+def _changed(name: str, how: str) -> DataError:
+    return DataError(
+        f"{name} {how} after reading began. When the input has stopped changing, call read again "
+        "or run the command again."
+    )
+
+
+class Found(NamedTuple):
+    """A source as it was first seen. A pipe or a download has no path, and cannot change."""
+
+    source: Source
+    path: str | None = None
+    modified: int = 0  # nanoseconds
+
+    def refuse_if_changed(self) -> None:
+        if self.path is None:
+            return
+        try:
+            status = os.stat(self.path)
+        except OSError:
+            raise _changed(self.source.name, "went missing") from None
+        if status.st_size != self.source.size or status.st_mtime_ns != self.modified:
+            raise _changed(self.source.name, "changed") from None
+
+
+class Listing(NamedTuple):
+    found: list[Found]
+    skipped: list[str]
+
+
+def _found(source: Source, path: str) -> Found:
+    try:
+        status = os.stat(path)
+    except OSError as error:
+        raise DataError(f"Cannot read {source.name}: {error.strerror}.") from None
+    guard.note_input(status, path)
+    source.size = status.st_size
+    return Found(source, path, status.st_mtime_ns)
+
+
+class Input(Stateful[Listing | Callable[[], Listing]]):
+    """One input. Its state is the way to list it until it is first used, and then the listing."""
+
+    is_spooled = False
+
+    def __init__(self, name: str, make_listing: Callable[[], Listing]) -> None:
+        super().__init__(make_listing)
+        self.name = name  # fit to be shown
+
+    @property
+    def is_listed(self) -> bool:
+        return isinstance(self._state, Listing)
+
+    def listing(self) -> Listing:
+        """Made once: threads that ask meanwhile wait for it."""
+        while not isinstance(state := self._state, Listing):
+            self._change(lambda state: state if isinstance(state, Listing) else state())
+        return state
+
+    def refuse_new_files(self) -> None:
+        """Only a folder can gain files."""
+
+
+class _File(Input):
+    def __init__(self, name: str) -> None:
+        path = str(Path(name).absolute())
+        guard.note_input(os.stat(path), path)  # so that a command can refuse before any work
+        super().__init__(name, functools.partial(self._list, name, path))
+
+    @staticmethod
+    def _list(name: str, path: str) -> Listing:
+        return Listing([_found(files.file_source(path, name, 0), path)], [])
+
+
+class _Folder(Input):
+    def __init__(self, name: str, prefix: str) -> None:
+        self._root = os.path.join(os.path.realpath(name), "")
+        super().__init__(name, functools.partial(self._list, name, self._root, prefix))
+
+    @staticmethod
+    def _list(name: str, root: str, prefix: str) -> Listing:
+        given = os.path.join(name, "")
+        found = []
+        skipped: list[str] = []
+        for source in files.folder_sources(root, prefix, skipped):
+            path = source.name
+            source.name = given + path.removeprefix(root)
+            found.append(_found(source, path))
+        return Listing(found, [given + path.removeprefix(root) for path in skipped])
+
+    def refuse_new_files(self) -> None:
+        known = {each.path for each in self.listing().found}
+        for source in files.folder_sources(self._root, "", []):
+            if source.name not in known:
+                inner_path = source.name.removeprefix(self._root)
+                raise _changed(os.path.join(self.name, inner_path), "was added")
+
+
+class _Spooled(Input):
+    """A pipe or a URL. Its address is forgotten once its content has been fetched."""
+
+    is_spooled = True
+
+    def __init__(self, name: str, fetch: Callable[[], Source]) -> None:
+        super().__init__(name, lambda: Listing([Found(fetch())], []))
+
+    def __getstate__(self) -> dict[str, Any]:
+        self.listing()  # a pipe cannot be read again elsewhere, and a URL may hold a secret
+        return super().__getstate__()
+
+
+def _note_standard_input() -> None:
+    """The shell may have opened a file for it."""
+    with contextlib.suppress(OSError):  # a program may have replaced it by an object in memory
+        guard.note_input(os.fstat(sys.stdin.fileno()))
+
+
+class _Pipe:
+    """A named pipe, or standard input if there is no path. What is taken from it is gone."""
+
+    def __init__(self, name: str, path: Path | None) -> None:
+        self._name = name
+        self._path = path
+        self._is_started = False
+
+    def fetch(self) -> Source:
+        if self._is_started:
+            raise DataError(
+                f"An earlier reading of {self._name} broke off, and what it took is gone. "
+                "Send the input again from its start, or save it to a file first."
+            )
+        self._is_started = True
+        if self._path is None:
+            _note_standard_input()
+            return streams.pipe_source(sys.stdin.buffer, self._name)
+        with files.naming_damage(self._name), self._path.open("rb") as pipe:
+            return streams.pipe_source(pipe, self._name)
+
+
+def id_prefix(container: str, is_only_input: bool) -> str:
+    """What the ids of the files in a folder or an archive start with."""
+    return "" if is_only_input else os.path.normpath(container) + "/"
+
+
+def _input_named(name: str, is_only_input: bool) -> Input:
+    if name == "-":
+        return _Spooled(name, _Pipe("stdin", None).fetch)
+    if streams.is_url(name):
+        return _Spooled(without_secrets(name), functools.partial(streams.url_source, name))
+    if os.path.isdir(name):
+        return _Folder(name, id_prefix(name, is_only_input))
+    if os.path.isfile(name):
+        return _File(name)
+    if os.path.exists(name):
+        return _Spooled(name, _Pipe(name, Path(name).absolute()).fetch)
+    raise MissingInputError(
+        f"There is no file or folder named {without_secrets(name)!r:.200}. Check the path."
+    )
+
+
+def inputs_named(names: list[str]) -> list[Input]:
+    """A name that is given twice is one input, so a pipe or a URL is still fetched once."""
+    by_name = {name: _input_named(name, len(names) == 1) for name in dict.fromkeys(names)}
+    return [by_name[name] for name in names]
+
+
+def refuse_changes(found: Iterable[Found]) -> None:
+    for each in found:
+        each.refuse_if_changed()

@@ -1,0 +1,61 @@
+"""The account of what a reading found."""
+
+import contextlib
+from dataclasses import dataclass, field
+
+from termbag.base.wording import listing, plural
+from termbag.reading.files import Source
+
+
+@dataclass
+class Summary:
+    """What one reading found. Only that reading updates it, as it goes on."""
+
+    documents: int = 0
+    empty: int = 0
+    blank_rows: int = 0
+    files: int = 0
+    bytes_done: int = 0
+    bytes_in_all: int = 0
+    columns: dict[str, None] = field(default_factory=dict)
+    late_headers: dict[str, None] = field(default_factory=dict)
+    encodings: dict[str, None] = field(default_factory=dict)
+    skipped: list[str] = field(default_factory=list)
+    source: Source | None = None  # the one being read
+
+    def add(self, other: "Summary") -> None:
+        self.documents += other.documents
+        self.empty += other.empty
+        self.blank_rows += other.blank_rows
+        self.files += other.files
+        self.bytes_done += other.bytes_done
+        self.bytes_in_all += other.bytes_in_all
+        self.columns |= other.columns
+        self.late_headers |= other.late_headers
+        self.encodings |= other.encodings
+        self.skipped += other.skipped
+
+    def progress(self) -> float:
+        """The share of the input that has been read. Another thread may ask."""
+        source = self.source
+        stream = source and source.stream
+        position = 0
+        with contextlib.suppress(ValueError, OSError):  # it may just have been closed
+            position = stream.tell() if stream else 0
+        return min(1.0, (self.bytes_done + position) / max(self.bytes_in_all, 1))
+
+    def __str__(self) -> str:
+        notes = [f"Read {plural(self.documents, 'document')} from {plural(self.files, 'file')}"]
+        if self.columns:
+            notes.append(f"column {listing(self.columns)}")
+        if self.late_headers:
+            notes.append(f"header on {', '.join(self.late_headers)}")
+        if self.empty:
+            notes.append(f"{self.empty:,} empty")
+        if self.blank_rows:
+            notes.append(f"{plural(self.blank_rows, 'blank row')} passed over")
+        if self.encodings:
+            notes.append(f"encoding {', '.join(self.encodings)}")
+        if self.skipped:
+            notes.append(f"skipped {plural(len(self.skipped), 'file')}: {listing(self.skipped)}")
+        return "; ".join(notes) + "."

@@ -1,1 +1,0 @@
-"""Where texts come from: memory, files, folders and URLs. They all become batches of `Texts`."""

@@ -1,0 +1,117 @@
+"""A sparse matrix with named rows and columns, laid out long or wide a few rows at a time."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from termbag.base.limits import MOST_DENSE_CELLS
+from termbag.base.threads import even_ranges
+from termbag.base.wording import plural
+from termbag.errors import DataError
+from termbag.strings.packed import Strings
+from termbag.tables import cells, display
+from termbag.tables.columns import Picks
+from termbag.tables.table import Table
+
+LONG_COLUMNS = ["id", "term", "weight"]
+
+_PAGE_CELLS = 1 << 20
+_PAGE_BYTES = 1 << 24
+
+
+class Grid(NamedTuple):
+    matrix: Any  # CSR, with sorted indices
+    rows: Strings
+    columns: Strings
+    labels: Sequence[str | None] | None = None
+    corner: str = "_id"
+
+    def transposed(self) -> Self:
+        return type(self)(self.matrix.T.tocsr(), self.columns, self.rows, None, "_term")
+
+    def pages(self, row_cost: int = 1) -> Iterator[Self]:
+        costs = self.matrix.indptr + row_cost * np.arange(len(self.rows) + 1)
+        for start, stop in even_ranges(costs, int(costs[-1]) // _PAGE_CELLS + 1):
+            labels = self.labels and self.labels[start:stop]
+            yield self._replace(
+                matrix=self.matrix[start:stop], rows=self.rows.between(start, stop), labels=labels
+            )
+
+    def long(self, keep_empty_rows: bool = False) -> Table:
+        """`id, term, weight` for each non-zero cell. A row with none can be kept, with no term."""
+        indptr, terms, weights = self.matrix.indptr, self.matrix.indices, self.matrix.data
+        sizes = np.diff(indptr)
+        if keep_empty_rows and not sizes.all():
+            places = indptr[:-1][sizes == 0]
+            terms, weights, sizes = (
+                np.insert(terms, places, -1),
+                np.insert(weights, places, 0),
+                sizes.clip(1),
+            )
+        ids = Picks(self.rows, np.repeat(np.arange(len(sizes)), sizes))
+        columns = ids, Picks(self.columns, terms), weights
+        return Table(dict(zip(LONG_COLUMNS, columns, strict=True)))
+
+    def header(self) -> Strings:
+        return Strings.concatenate([Strings.of([self.corner]), self.columns])
+
+    def refuse_too_wide(self, rows: int, limit: int = MOST_DENSE_CELLS) -> None:
+        if rows * len(self.columns) > limit:
+            raise DataError(
+                f"A table of {rows:,} rows and {len(self.columns):,} columns is past the limit of "
+                f"{limit:,} cells, and nearly all are 0. Use the long layout (--long), a sparse "
+                "format such as .npz or .parquet, or max_terms=N."
+            )
+
+    def wide_lines(self, file_format: str) -> Iterator[bytes]:
+        """Every cell as text. Runs of zeros are cut from one line of nothing but zeros."""
+        dialect = cells.DIALECTS[file_format]
+        lead_ins = cells.lead_ins(self.header(), dialect)
+        zeros = cells.weave([lead_ins.between(1, len(lead_ins)), "0"])
+        blank_line = Strings.of([zeros.to_bytes().decode() + cells.line_end(dialect)])
+        for page in self.pages(1 + blank_line.size * _PAGE_CELLS // _PAGE_BYTES):
+            indptr, rows = page.matrix.indptr, len(page.rows)
+            names = cells.weave([lead_ins[0], cells.spell_strings(page.rows, dialect)])
+            pool = Strings.concatenate([blank_line, names, cells.spell_numbers(page.matrix.data)])
+            # A line is pairs of spans: the id or a value, then the blank line up to the next value.
+            values = np.insert(1 + rows + np.arange(indptr[-1]), indptr[:-1], 1 + np.arange(rows))
+            after = zeros.offsets[1:][page.matrix.indices]
+            gap_starts = np.insert(after, indptr[:-1], 0)
+            gap_stops = np.insert(after - 1, indptr[1:], blank_line.size)
+            starts = np.column_stack([pool.offsets[values], gap_starts]).ravel()
+            stops = np.column_stack([pool.offsets[values + 1], gap_stops]).ravel()
+            yield Strings.spans(pool.data, starts, stops - starts).to_bytes()
+
+    def wide_rows(self) -> Iterator[list[Any]]:
+        for page in self.pages(len(self.columns)):
+            for name, values in zip(
+                page.rows.to_list(), page.matrix.toarray().tolist(), strict=True
+            ):
+                yield [name, *values]
+
+    def preview(self, rows: int | None, width: int, note: str = "") -> display.Preview:
+        """The first rows, and as many of their heaviest columns as fit."""
+        head = self.matrix[:rows]
+        by_column = head.tocsc()
+        names = self.rows.between(0, head.shape[0]).to_list()
+        room = width - min(max(map(display.width_of, [self.corner, *names])), width // 3)
+        heaviest = np.argsort(
+            -np.bincount(head.indices, abs(head.data), head.shape[1]), kind="stable"
+        )
+        shown: dict[int, list[Any]] = {}
+        for column in itertools.islice(heaviest.tolist(), width):
+            values = by_column[:, [column]].toarray().ravel().tolist()
+            room -= 2 + max(
+                display.width_of(display.spell(v)) for v in (self.columns[column], *values)
+            )
+            if room < 0:
+                break
+            shown[column] = values
+        if len(shown) < len(self.columns):
+            note = f"The heaviest {len(shown):,} of {plural(len(self.columns), 'column')}. {note}"
+        header = [self.corner, *(self.columns[column] for column in sorted(shown))]
+        return display.Preview(
+            header, [names, *map(shown.__getitem__, sorted(shown))], len(self.rows), note.strip()
+        )

@@ -1,0 +1,72 @@
+"""Holding rows out, and measuring a classifier on them."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termbag.base.arrays import Int64s
+from termbag.base.wording import plural
+from termbag.counting.rows import Rows
+from termbag.strings.packed import Strings
+from termbag.tables.display import as_text
+from termbag.tables.table import Table
+from termbag.tasks.copies import first_copies
+
+_ONE_IN = 5
+
+
+def held_out(rows: Rows, codes: Int64s, classes: int) -> NDArray[np.bool_]:
+    """Every fifth text of each class, or the last of a small one. Copies follow their original."""
+    firsts, earlier = first_copies(rows.matrix(rows.counts))
+    is_held = np.zeros(len(codes), bool)
+    for code in range(classes):
+        originals = np.flatnonzero((earlier == 0) & (codes == code))
+        is_held[originals[max(min(_ONE_IN, len(originals)) - 1, 1) :: _ONE_IN]] = True
+    is_held = is_held[firsts]
+    # A class whose every text is a copy of another class's must still be learned.
+    untrained = np.bincount(codes[~is_held], minlength=classes) == 0
+    return is_held & ~np.isin(firsts, firsts[untrained[codes]])
+
+
+class Evaluation(NamedTuple):
+    """How a model that never saw the held-out rows did on them."""
+
+    accuracy: float
+    rows: int
+    per_class: Table  # label, rows, precision, recall, f1
+    confusion: Table  # a row for each true label, a column for each predicted one
+
+    @classmethod
+    def of(cls, classes: list[str], codes: Int64s, predicted: Int64s) -> Self:
+        """A prediction of -1 is no answer, and counts as wrong."""
+        table = np.zeros((len(classes), len(classes) + 1), np.int64)
+        np.add.at(table, (codes, predicted), 1)
+        right, true, given = table.diagonal(), table.sum(1), table.sum(0)[:-1]
+        labels = Strings.of(classes)
+        with np.errstate(invalid="ignore"):
+            figures = {
+                "precision": right / given,
+                "recall": right / true,
+                "f1": 2 * right / (true + given),
+            }
+            accuracy = float(right.sum() / true.sum())
+        confusion = {f"as {label}": table[:, code].copy() for code, label in enumerate(classes)}
+        if table[:, -1].any():
+            confusion["no known word"] = table[:, -1].copy()
+        per_class = Table({"label": labels, "rows": true, **figures})
+        return cls(accuracy, len(codes), per_class, Table({"label": labels, **confusion}))
+
+    def headline(self) -> str:
+        if not self.rows:
+            return "There are too few distinct texts to hold any out, so accuracy is unknown."
+        return f"Held-out accuracy: {self.accuracy:.1%} of {plural(self.rows, 'row')}."
+
+    def to_table(self) -> Table:
+        """All of it side by side, with the overall accuracy in every row."""
+        accuracy = {"accuracy": np.full(len(self.per_class), self.accuracy)}
+        return Table(self.per_class.data | accuracy | self.confusion.data, self.headline())
+
+    def __repr__(self) -> str:
+        tables = (as_text(each.preview(None)) for each in (self.per_class, self.confusion))
+        return "\n\n".join([self.headline(), *tables])

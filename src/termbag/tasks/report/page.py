@@ -1,0 +1,206 @@
+"""One HTML file that shows a corpus."""
+
+import base64
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from importlib import resources
+from typing import Any
+
+import jinja2
+import numpy as np
+
+from termbag.base.atomic import replacing
+from termbag.base.checks import checked, optional, whole
+from termbag.base.limits import MOST_TOPICS
+from termbag.base.wording import shortened
+from termbag.documents.chunks import Chunk
+from termbag.documents.documents import Documents
+from termbag.documents.labels import encode_labels
+from termbag.documents.memory import Corpus, as_documents
+from termbag.tables import charts
+from termbag.tables.columns import to_list
+from termbag.tables.writers import format_of
+from termbag.tasks.defaults import describe
+from termbag.tasks.keywords import contrast, readable_settings
+from termbag.tasks.ranking import term_lists
+from termbag.tasks.similarity import group_leaders
+from termbag.tasks.surface_forms import Spelled
+from termbag.tasks.topics import Topics, most_topics, topic_bag, topics_of
+from termbag.vectorizing.bag import Bag
+from termbag.vectorizing.vectorizer import Vectorizer
+
+_LISTED_DOCUMENTS = 5000
+_LISTED_GROUPS = 40
+_EXCERPT = 160
+_LONGEST_NAME = 80
+_NEAR_DUPLICATE = 0.9
+_USUAL_TOPICS = 8
+_FILES = resources.files("termbag.tasks.report")
+
+
+class _Held(Documents):
+    """Documents read once and kept, since the report goes over them several times."""
+
+    def __init__(self, documents: Documents) -> None:
+        self._chunks = list(documents.chunks())
+        self._firsts = np.cumsum([0, *(len(chunk.batch) for chunk in self._chunks)])
+
+    def chunks(self) -> Iterator[Chunk]:
+        return iter(self._chunks)
+
+    def excerpt(self, row: int) -> str:
+        number = int(self._firsts.searchsorted(row, "right")) - 1
+        at = row - self._firsts[number]
+        (text,) = self._chunks[number].batch.between(at, at + 1).to_list()
+        return _cut(" ".join(text[: 4 * _EXCERPT].split()), _EXCERPT)
+
+
+def _cut(text: str, longest: int = _LONGEST_NAME) -> str:
+    return shortened(text, longest)
+
+
+def _word_lists(matrix: Any, bag: Bag, top: int) -> list[list[str]]:
+    lists = to_list(term_lists(matrix, bag.weigher.corpus.terms, top, bag.weigher.settings.threads))
+    return [[_cut(word, 30) for word in words] for words in lists]
+
+
+def _figures(words: Bag) -> dict[str, int]:
+    return {
+        "documents": len(words),
+        "words": int(words.lengths.sum()),
+        "distinct words": words.shape[1],
+        "words used once": int(np.count_nonzero(words.term_counts == 1)),
+        "median words in a document": int(np.median(words.lengths)),
+        "empty documents": int(np.count_nonzero(words.lengths == 0)),
+    }
+
+
+def _signatures(bag: Bag) -> list[dict[str, Any]]:
+    groups, codes = encode_labels(
+        [label or "(no label)" for label in bag.labels or [""] * len(bag)], bag.names
+    )
+    if len(groups) < 2:
+        return []
+    words = _word_lists(contrast(bag, codes, len(groups)), bag, 12)
+    largest = Counter(codes.tolist()).most_common(_LISTED_GROUPS)
+    return [
+        {"name": _cut(groups[code]), "size": size, "words": words[code]} for code, size in largest
+    ]
+
+
+def _topic_list(found: Topics) -> list[dict[str, Any]]:
+    words: dict[int, list[str]] = {}
+    for row in found:
+        words.setdefault(row["topic"], []).append(_cut(row["term"], 30))
+    sizes = Counter(found.assignments["topic"])
+    return [
+        {"name": f"Topic {topic}", "size": sizes[topic], "words": each}
+        for topic, each in words.items()
+    ]
+
+
+def _duplicates(bag: Bag, documents: _Held) -> dict[str, Any]:
+    unit_rows = bag.reweight("tfidf").matrix
+    leaders = group_leaders(unit_rows, _NEAR_DUPLICATE, bag.weigher.settings.threads)
+    sizes, ids = np.bincount(leaders), bag.names.ids()
+    largest = np.argsort(-sizes, kind="stable")[
+        : min(_LISTED_GROUPS // 2, np.count_nonzero(sizes > 1))
+    ]
+    groups = [
+        {
+            "size": int(sizes[leader]),
+            "ids": [_cut(ids[row]) for row in np.flatnonzero(leaders == leader)[:6]],
+            "text": documents.excerpt(leader),
+        }
+        for leader in largest
+    ]
+    totals = {"groups": int(np.count_nonzero(sizes > 1)), "documents": int(sizes[sizes > 1].sum())}
+    return {**totals, "cosine": _NEAR_DUPLICATE, "largest": groups}
+
+
+def _document_list(bag: Bag, documents: _Held, found: Topics) -> list[dict[str, Any]]:
+    rows = np.unique(np.linspace(0, len(bag) - 1, _LISTED_DOCUMENTS).round().astype(np.int64))
+    listed, topics = bag[rows], found.assignments.take(rows)["topic"]
+    columns = (
+        rows,
+        listed.ids,
+        listed.labels or [None] * len(rows),
+        topics,
+        _word_lists(listed.matrix, bag, 4),
+    )
+    return [
+        {
+            "id": _cut(name),
+            "label": _cut(label or ""),
+            "topic": topic,
+            "words": words,
+            "text": documents.excerpt(row),
+        }
+        for row, name, label, topic, words in zip(*columns, strict=True)
+    ]
+
+
+def _picture(figure: Any) -> str:
+    """As an image, in which a browser runs nothing."""
+    return "data:image/svg+xml;base64," + base64.b64encode(charts.render(figure, "svg")).decode()
+
+
+def report(
+    texts: Corpus,
+    path: str | os.PathLike[str],
+    by: str | Iterable[Any] | None = None,
+    *,
+    topics: int | None = None,
+    title: str = "Corpus report",
+    ids: Iterable[Any] | None = None,
+    language: str | None = "en",
+    **settings: Any,
+) -> str:
+    """Write one HTML file, which opens offline, that shows the corpus. Return the settings used.
+
+    Args:
+        texts: The documents, in any form that a Vectorizer takes.
+        path: The file to write.
+        by: A column's name, or a group for each text. By default the documents' labels.
+        topics: How many topics to find. By default up to 8.
+        title: The page's heading.
+        ids: The documents' ids, if they have none.
+        language: Sets both `stop_words` and `stem`.
+        **settings: Those of a Vectorizer.
+    """
+    format_of(path, ("html", "htm"))
+    count, used = (
+        checked("topics", topics, optional(whole(1, MOST_TOPICS))),
+        readable_settings(settings, language),
+    )
+    documents = _Held(as_documents(texts, ids, by))
+    plain = {
+        name: getattr(used, name)
+        for name in ("keep_case", "strip_accents", "token_pattern", "threads")
+    }
+    words = Vectorizer(weighting="count", **plain).fit_transform(documents)
+    spelled = Spelled(documents, used)
+    bag, for_topics = spelled.bag(), topic_bag(spelled, settings, language)
+    count = count or max(1, min(_USUAL_TOPICS, most_topics(for_topics) // 2))
+    found, script = topics_of(for_topics, count, 10), (_FILES / "page.js").read_text("utf-8")
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.filters["number"] = "{:,}".format
+    page = environment.from_string((_FILES / "page.html").read_text("utf-8")).render(
+        title=_cut(title, 200),
+        settings=describe(used),
+        figures=_figures(words),
+        commonest=_picture(charts.commonest_terms(bag.term_table())),
+        rank_frequency=_picture(charts.rank_frequency(words.term_table())),
+        heat_map=_picture(charts.heat_map(bag.grid())),
+        signatures=_signatures(bag),
+        topics=_topic_list(found),
+        duplicates=_duplicates(bag, documents),
+        documents=_document_list(bag, documents, found),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    with replacing(path) as draft:
+        draft.write_bytes(page.encode(errors="replace"))
+    return describe(used)

@@ -1,0 +1,1 @@
+"""Search: an index of segments, and the postings that rank them."""

@@ -1,0 +1,175 @@
+"""Search."""
+
+import os
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+
+from termbag import storage
+from termbag.base.checks import checked, whole
+from termbag.base.state import Stateful
+from termbag.base.wording import plural
+from termbag.documents.memory import Corpus, as_documents
+from termbag.documents.metadata import Names
+from termbag.documents.values import as_names
+from termbag.errors import DataError, InputTypeError
+from termbag.kernels.search import Goal, Lists
+from termbag.settings import Settings
+from termbag.strings.packed import Strings
+from termbag.strings.ragged import places_within
+from termbag.tables.columns import Column, Picks
+from termbag.tables.table import Table
+from termbag.tasks.defaults import task_settings
+from termbag.tasks.search.postings import NO_MATCHES, Postings, lists_of
+from termbag.tasks.search.segments import Content, Segment
+from termbag.tasks.search.snapshot import Ranker, Snapshot, refuse_unknown_ids
+from termbag.vectorizing.model import Model
+from termbag.vectorizing.pipeline import Recipe
+
+_NO_STRINGS = Strings(np.zeros(0, np.uint8), np.zeros(1, np.int64))
+
+
+class Index(Stateful[Snapshot]):
+    """Finds the documents that answer a query.
+
+    Args:
+        texts: The documents, in any form that a Vectorizer takes.
+        ids: Their ids, if they have none. Ids must be distinct.
+        language: Sets both `stop_words` and `stem`. English ones leave other scripts alone.
+        **settings: Those of a Vectorizer. `weighting` is "bm25"; "tfidf" ranks by cosine.
+
+    >>> index = Index(["Oil prices rose", "The price of tea", "Rain again"])
+    >>> index.search("tea prices")["id"]
+    ['2', '1']
+    """
+
+    def __init__(
+        self,
+        texts: Corpus = (),
+        *,
+        ids: Iterable[Any] | None = None,
+        language: str | None = "en",
+        **settings: Any,
+    ) -> None:
+        recipe = Recipe.of(task_settings(settings, language, weighting="bm25"))
+        super().__init__(Snapshot(recipe, (), 0))
+        self.add(texts, ids=ids)
+        _ = self._state.ranker  # so that the first search is as quick as any other
+
+    @property
+    def settings(self) -> Settings:
+        return self._state.recipe.settings
+
+    @property
+    def ids(self) -> list[str]:
+        return [name for segment in self._state.segments for name in segment.live_ids().to_list()]
+
+    def __len__(self) -> int:
+        return len(self._state)
+
+    def __repr__(self) -> str:
+        return f"<termbag.Index of {plural(len(self), 'document')}, {self.settings.weighting}>"
+
+    def add(self, texts: Corpus, *, ids: Iterable[Any] | None = None) -> Self:
+        """Add documents. Those without ids are numbered on from the last ever added."""
+        names = Names()
+        content = Content.read(names.note(as_documents(texts, ids).chunks()), self._state.recipe)
+        self._change(lambda old: old.with_added(names.ids_from(old.ever_added + 1), content))
+        return self
+
+    def remove(self, ids: Any) -> Self:
+        """Remove the document with this id, or those with these ids."""
+        removed = _as_ids(ids)
+        self._change(lambda old: old.without(removed))
+        return self
+
+    def search(self, queries: str | Corpus, top: int = 10) -> Table:
+        """`query_id, rank, id, score, text`: the best matches of a query, or of each of several.
+
+        Only documents that share a term with the query are returned. Ties keep document order.
+        """
+        goal = Goal(checked("top", top, whole()), 0.0, False)
+        names = Names()
+        ranker = self._state.ranker
+        if ranker is None:
+            matches, note = NO_MATCHES, "The index is empty."
+            ids = texts = _NO_STRINGS
+        else:
+            asked = _weigh(ranker.model, [queries] if isinstance(queries, str) else queries, names)
+            matches = ranker.postings.match(asked, goal, self.settings.threads)
+            note = _about_unanswered(matches.sizes, names)
+            ids, texts = ranker.segment.ids, ranker.segment.content.texts
+        columns: dict[str, Column] = {
+            "query_id": Picks(names.ids(), matches.queries()),
+            "rank": places_within(matches.sizes) + 1,
+            "id": Picks(ids, matches.documents),
+            "score": matches.scores,
+            "text": Picks(texts, matches.documents),
+        }
+        return Table(columns, note)
+
+    def explain(self, query: str, id: Any) -> Table:
+        """`term, score, share`: what each of the query's terms adds to a document's score."""
+        segment, model, postings = _required_ranker(self._state)
+        wanted = _as_ids([id])
+        positions = segment.find(wanted)
+        refuse_unknown_ids(wanted, positions >= 0)
+        _, terms, weights = _weigh(model, [query], Names())
+        scores = weights * [postings.weight(term, positions[0]) for term in terms.tolist()]
+        order = np.argsort(-scores, kind="stable")
+        shares = scores[order] / (scores.sum() or 1)
+        return Table(
+            {"term": model.corpus.terms.take(terms[order]), "score": scores[order], "share": shares}
+        )
+
+    def snippet(self, query: str, text: str, width: int = 160) -> list[tuple[str, bool]]:
+        """The part of a text that best shows why it matched, as pieces that are marked or not."""
+        from termbag.tasks.search.snippets import snippet
+
+        return snippet(self._state.recipe.analyzer, query, text, width)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the index, with its texts, whole or not at all. `termbag.load` reads it."""
+        snapshot = self._state
+        segment, model, postings = _required_ranker(snapshot)
+        facts, arrays = model.stored()
+        arrays |= postings.stored() | segment.stored()
+        storage.save(path, "index", {**facts, "ever_added": snapshot.ever_added}, arrays)
+
+    @classmethod
+    def load(cls, saved: storage.Saved, model: Model) -> Self:
+        segment = Segment.load(saved, model.corpus.documents)
+        ranker = Ranker(segment, model, Postings.load(saved, model))
+        return cls._in_state(Snapshot.ranked(ranker, saved.whole_number("ever_added")))
+
+
+def _required_ranker(snapshot: Snapshot) -> Ranker:
+    if (ranker := snapshot.ranker) is None:
+        raise DataError("The index is empty. Add documents first.")
+    return ranker
+
+
+def _weigh(model: Model, queries: Corpus, names: Names) -> Lists:
+    rows = model.count(names.note(as_documents(queries).chunks()))
+    if model.weighting.scheme.norm == "l2":
+        return lists_of(model.weighting.matrix(rows))
+    return lists_of(rows.matrix(rows.counts))
+
+
+def _as_ids(given: Any) -> Strings:
+    """One id or several."""
+    if isinstance(given, bytes | bytearray):
+        raise InputTypeError(f"The id {given!r:.40} is bytes. Decode it first.")
+    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return Strings.of(name or "" for name in as_names(several))
+
+
+def _about_unanswered(sizes: np.ndarray, names: Names) -> str:
+    if sizes.all():
+        return ""
+    if len(sizes) == 1:
+        return "No match: no word of the query is known to the index."
+    unanswered = np.flatnonzero(sizes == 0)
+    first = names.ids()[unanswered[0]]
+    return f"No match for {len(unanswered):,} of the queries, such as {first!r}: no word is known."

@@ -1,0 +1,65 @@
+"""The part of a text that shows why it matched."""
+
+import dataclasses
+import re
+from collections import Counter
+
+from termbag.analysis.analyzer import Analyzer
+from termbag.strings.batches import Texts
+
+_PIECE = re.compile(r"[^\s!-/:-@\[-`{-~“”‘’«»—–…、。，]+")
+_SEARCHED_CHARACTERS = 200_000
+
+Hit = tuple[int, int, str]  # start, stop, term
+
+
+def _hits(analyzer: Analyzer, query: str, text: str) -> list[Hit]:
+    """The analyzer does not keep positions, so it is asked about each piece of the text."""
+    if analyzer.unit == "word":
+        analyzer = dataclasses.replace(analyzer, ngrams=(1, 1))
+    places = list(re.finditer(r"\S+" if analyzer.token_pattern else _PIECE, text))
+    pieces = list(dict.fromkeys(place[0] for place in places))
+    wanted, *found = analyzer.token_lists([Texts.of([query, *pieces])])
+    terms_in, hits = dict(zip(pieces, found, strict=True)), []
+    for place in places:
+        terms = terms_in[place[0]]
+        for term in set(terms).intersection(wanted):
+            inner = (
+                re.finditer(re.escape(term.strip()), place[0], re.IGNORECASE)
+                if len(terms) > 1
+                else ()
+            )
+            spans = [(place.start() + each.start(), place.start() + each.end()) for each in inner]
+            hits += [(start, stop, term) for start, stop in spans or [place.span()]]
+    return sorted(hits)
+
+
+def _best_start(hits: list[Hit], width: int) -> int:
+    """Where the window with the most distinct terms begins."""
+    inside: Counter[str] = Counter()
+    best, most, first = 0, 0, 0
+    for _, stop, term in hits:
+        inside[term] += 1
+        while first < len(hits) - 1 and hits[first][0] < stop - width and inside.total() > 1:
+            inside -= Counter([hits[first][2]])
+            first += 1
+        if len(inside) > most:
+            best, most = hits[first][0], len(inside)
+    return best
+
+
+def snippet(analyzer: Analyzer, query: str, text: str, width: int) -> list[tuple[str, bool]]:
+    shown = " ".join(text[:_SEARCHED_CHARACTERS].split())
+    hits = _hits(analyzer, query, shown)
+    first_hit = _best_start(hits, width * 3 // 4)
+    start = max(0, min(first_hit - width // 4, len(shown) - width))
+    start = start and (shown.find(" ", start - 1, first_hit) + 1 or start)
+    stop = min(start + width, len(shown))
+    pieces, at = [("…" * (start > 0), False)], start
+    for hit_start, hit_stop, _ in hits:
+        low, high = max(hit_start, at), min(hit_stop, stop)
+        if low < high:
+            pieces += [(shown[at:low], False), (shown[low:high], True)]
+            at = high
+    pieces.append((shown[at:stop] + "…" * (stop < len(shown)), False))
+    return [piece for piece in pieces if piece[0]]

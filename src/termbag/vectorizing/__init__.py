@@ -1,0 +1,1 @@
+"""The Vectorizer, what it learns, and the Bag that it makes."""

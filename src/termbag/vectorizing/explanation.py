@@ -1,0 +1,48 @@
+"""One document's weights, worked out step by step."""
+
+import numpy as np
+
+from termbag.counting.rows import Rows
+from termbag.tables.table import Table
+from termbag.vectorizing.weighting import IDF, NORM, TF, Weighting, weigh
+
+
+def explain_row(row: Rows, weighting: Weighting) -> Table:
+    """Every figure comes from the weighting itself, run with one more step each time."""
+    formula, scheme, corpus, cells = (
+        weighting.formula,
+        weighting.scheme,
+        weighting.corpus,
+        len(row.counts),
+    )
+    unscaled = formula._replace(norm=NORM["none"].how)
+    steps = (unscaled._replace(idf=np.zeros(0)), unscaled, formula)
+    tf, product, weight = (weigh(row, step, np.empty(cells), 1) for step in steps)
+    columns = {
+        "count": row.counts.astype(np.int64),
+        "length": np.full(cells, row.lengths[0]),
+        "df": corpus.frequencies[row.indices],
+        "tf": tf,
+        "idf": formula.idf[row.indices] if len(formula.idf) else np.ones(cells),
+        "norm": np.full(cells, product.sum() / weight.sum() if weight.any() else 1.0),
+        "weight": weight,
+    }
+    norm = NORM[scheme.norm].formula
+    if formula.slope != 1:
+        norm = f"{1 - formula.slope:g} x the pivot {formula.pivot:g} + {formula.slope:g} x {norm}"
+    known = [f"N = {corpus.documents:,} documents"]
+    if scheme.tf == "bm25":
+        known += [
+            f"k1 = {scheme.k1:g}",
+            f"b = {scheme.b:g}",
+            f"mean length = {formula.mean_length:g}",
+        ]
+    note = (
+        f"weight = tf x idf / norm, where tf = {TF[scheme.tf].formula}; idf = "
+        f"{IDF[scheme.idf].formula}; norm = {norm}; {', '.join(known)}."
+    )
+    table = Table(
+        {"term": corpus.terms.take(row.indices), **columns},
+        note if cells else "It holds no known term.",
+    )
+    return table.take(np.argsort(-weight, kind="stable"))

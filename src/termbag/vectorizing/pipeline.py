@@ -1,0 +1,127 @@
+"""Settings made ready for use, and how they are saved."""
+
+import dataclasses
+import os
+import warnings
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from termbag.analysis.analyzer import Analyzer
+from termbag.analysis.building import ANALYZER_VERSION, build_analyzer, stop_words_of
+from termbag.counting.columns import HashedColumns, Vocabulary
+from termbag.counting.shard import Shard
+from termbag.errors import SettingError, TermbagWarning
+from termbag.settings import Settings
+from termbag.storage import Saved
+from termbag.strings.batches import Texts
+from termbag.strings.interner import first_repeat
+from termbag.strings.packed import Strings
+
+
+def _lines_of(path: str | os.PathLike[str]) -> list[str]:
+    from termbag.reading.file_documents import read_lines
+
+    return read_lines(path)
+
+
+def _stemmer_version(settings: Settings) -> str | None:
+    if settings.stem is None:
+        return None
+    import Stemmer
+
+    return str(Stemmer.version())
+
+
+def _fixed_vocabulary(settings: Settings) -> Vocabulary | None:
+    if settings.hashing:
+        return Vocabulary(Strings.numerals(np.arange(settings.hashing)))
+    if (given := settings.vocabulary) is None:
+        return None
+    if isinstance(given, str):
+        given = _lines_of(given) if settings.unit != "word" else map(str.strip, _lines_of(given))
+    terms = Strings.of(given)  # type: ignore[arg-type]
+    if not len(terms):
+        raise SettingError("The vocabulary is empty. Give it at least one term.")
+    if (repeat := first_repeat(terms)) is not None:
+        raise SettingError(f"The vocabulary has {repeat!r} twice. Keep one.")
+    return Vocabulary(terms)
+
+
+class Recipe(NamedTuple):
+    """Settings made ready for use: the files they name have been read."""
+
+    settings: Settings
+    analyzer: Analyzer
+    fixed: Vocabulary | None
+    analyzer_version: int  # a loaded model keeps the one that it was fitted with
+
+    @classmethod
+    def of(cls, settings: Settings, stop_words: Iterable[str] | None = None) -> Self:
+        if stop_words is None:
+            stop_file = settings.stop_words_file
+            file_entries = [] if stop_file is None else map(str.strip, _lines_of(stop_file))
+            stop_words = stop_words_of(settings, file_entries)
+        analyzer = build_analyzer(settings, stop_words)
+        if settings.hashing:
+            analyzer = dataclasses.replace(
+                analyzer, respell_terms=HashedColumns(settings.hashing).names
+            )
+        return cls(settings, analyzer, _fixed_vocabulary(settings), ANALYZER_VERSION)
+
+    def with_threads(self, threads: int | None) -> Self:
+        return self._replace(settings=dataclasses.replace(self.settings, threads=threads))
+
+    def facts(self) -> dict[str, Any]:
+        """Everything that decides the terms and weights, and nothing about this machine."""
+        settings = dict(vars(self.settings))
+        for name in ("threads", "stop_words_file", "vocabulary"):
+            del settings[name]
+        if not isinstance(settings["stop_words"], str):
+            settings["stop_words"] = None
+        return {
+            "settings": settings,
+            "stop_list": sorted(self.analyzer.stop_words),
+            "fixed_vocabulary": self.fixed is not None,
+            "analyzer_version": self.analyzer_version,
+            "stemmer_version": _stemmer_version(self.settings),
+        }
+
+    def difference(self, other: "Recipe") -> str | None:
+        """The name of something in which two recipes differ."""
+
+        def traits(recipe: Recipe) -> dict[str, Any]:
+            facts, fixed = recipe.facts(), recipe.fixed and recipe.fixed.terms.to_list()
+            spelled = {name: repr(value) for name, value in facts["settings"].items()}
+            return {**spelled, "stop_words": facts["stop_list"], "vocabulary": fixed}
+
+        theirs = traits(other)
+        return next((name for name, value in traits(self).items() if value != theirs[name]), None)
+
+    @classmethod
+    def load(cls, saved: Saved, vocabulary: Vocabulary, threads: int | None) -> Self:
+        facts = saved.facts
+        analyzer_version = saved.whole_number("analyzer_version")
+        if analyzer_version > ANALYZER_VERSION:
+            raise saved.too_new(f"analyzer version {analyzer_version}")
+        # A setting that the file lacks was added later, and its default is the old behaviour.
+        settings = Settings.of({**facts["settings"], "threads": threads})
+        saved.require(settings.stop_words_file is settings.vocabulary is None, "settings")
+        saved.require(settings.hashing in (None, vocabulary.width), "hashing")
+        recipe = cls.of(settings, Strings.of(facts["stop_list"]).to_list())
+        if facts["stemmer_version"] != (installed := _stemmer_version(settings)):
+            warnings.warn(
+                f"{saved.path} was made with PyStemmer {facts['stemmer_version']} and this is "
+                f"{installed}, so a few words may stem differently. Fit it again to be sure.",
+                TermbagWarning,
+                stacklevel=2,
+            )
+        fixed = vocabulary if facts["fixed_vocabulary"] else None
+        return recipe._replace(fixed=fixed, analyzer_version=analyzer_version)
+
+    def unreachable(self, corpus: Shard) -> list[str]:
+        """The entries of a fixed vocabulary that did not occur and that no text can give."""
+        unseen = corpus.terms.take(np.flatnonzero(corpus.counts == 0)).to_list()
+        produced = self.analyzer.token_lists([Texts.of(unseen)])
+        return [entry for entry, terms in zip(unseen, produced, strict=False) if entry not in terms]

@@ -1,0 +1,193 @@
+"""Weightings: a choice of tf, idf and norm. The names are presets."""
+
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termbag.base.arrays import Floats, Int64s
+from termbag.base.threads import even_ranges, in_parallel, share_count
+from termbag.counting.rows import Rows, row_bound
+from termbag.counting.shard import Shard
+from termbag.kernels import weigh as kernels
+from termbag.kernels.weigh import Formula
+from termbag.settings import Settings
+
+_NOTHING = np.zeros(0)
+_LOGS = np.log(np.arange(256).clip(1))
+
+
+class Factor(NamedTuple):
+    formula: str
+    how: Any
+
+
+TF = {
+    "count": Factor("count", kernels.COUNT),
+    "binary": Factor("1", kernels.BINARY),
+    "relative": Factor("count / length", kernels.RELATIVE),
+    "log": Factor("1 + ln(count)", kernels.LOG),
+    "log2": Factor("1 + log2(count)", kernels.LOG2),
+    "double_log2": Factor("1 + log2(1 + log2(count))", kernels.DOUBLE_LOG2),
+    "augmented": Factor("0.5 + 0.5 count / greatest count", kernels.AUGMENTED),
+    "log_average": Factor("(1 + log2(count)) / (1 + log2(mean count))", kernels.LOG_AVERAGE),
+    "bm25": Factor("count / (count + k1 (1 - b + b length / mean length))", kernels.BM25),
+}
+IDF = {
+    "none": Factor("1", None),
+    "plain": Factor("ln(N / df)", lambda n, df: np.log(n / df)),
+    "smooth": Factor("ln((1 + N) / (1 + df)) + 1", lambda n, df: np.log((1 + n) / (1 + df)) + 1),
+    "unsmoothed": Factor("ln(N / df) + 1", lambda n, df: np.log(n / df) + 1),
+    "log2": Factor("log2(N / df)", lambda n, df: np.log2(n / df)),
+    "log2_plus": Factor("log2((N + 1) / df)", lambda n, df: np.log2((n + 1) / df)),
+    "odds": Factor("max(0, log2((N - df) / df))", lambda n, df: np.log2(np.fmax((n - df) / df, 1))),
+    "bm25": Factor(
+        "ln(1 + (N - df + 0.5) / (df + 0.5))", lambda n, df: np.log1p((n - df + 0.5) / (df + 0.5))
+    ),
+}
+NORM = {
+    "none": Factor("1", kernels.NO_NORM),
+    "l1": Factor("the sum of the row", kernels.L1),
+    "l2": Factor("the square root of the row's sum of squares", kernels.L2),
+    "unique": Factor("the number of terms in the row", kernels.UNIQUE),
+    "characters": Factor("the row's length in characters", kernels.CHARACTERS),
+}
+_PRESETS = {
+    "count": ("count", "none", "none"),
+    "binary": ("binary", "none", "none"),
+    "frequency": ("count", "none", "l1"),
+    "textbook": ("relative", "plain", "none"),
+    "tfidf": ("count", "smooth", "l2"),
+    "sublinear": ("log", "smooth", "l2"),
+    "bm25": ("bm25", "bm25", "none"),
+}
+_SMART_LETTERS = (
+    {
+        "n": "count",
+        "t": "count",
+        "b": "binary",
+        "l": "log2",
+        "d": "double_log2",
+        "a": "augmented",
+        "L": "log_average",
+    },
+    {"n": "none", "x": "none", "f": "log2", "t": "log2_plus", "p": "odds"},
+    {"n": "none", "x": "none", "c": "l2", "u": "unique", "b": "characters"},
+)
+
+
+class Scheme(NamedTuple):
+    tf: str
+    idf: str
+    norm: str
+    pivot: float | None = None
+    slope: float = 1.0
+    k1: float = 0.0
+    b: float = 0.0
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        letters = settings.weighting.removeprefix("smart:")
+        tf, idf, norm = _PRESETS.get(settings.weighting) or map(
+            dict.__getitem__, _SMART_LETTERS, letters
+        )
+        if settings.norm != "auto":
+            norm = settings.norm or "none"
+        if settings.pivot is not None and norm == "none":
+            norm = "l2"
+        return cls(tf, idf, norm, settings.pivot, settings.slope, settings.k1, settings.b)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether every weight is a whole number."""
+        return self.tf in ("count", "binary") and self.idf == self.norm == "none"
+
+    @property
+    def is_cosine(self) -> bool:
+        return self.norm == "l2" and self.pivot is None
+
+    @property
+    def needs_corpus(self) -> bool:
+        pivots_on_mean = self.pivot is None and self.norm in ("unique", "characters")
+        return self.idf != "none" or pivots_on_mean
+
+    def formula(self, corpus: Shard) -> Formula:
+        """Put in the figures of the corpus that was fitted."""
+        documents, pivot, sizes = max(corpus.documents, 1), self.pivot, _NOTHING
+        if self.norm == "characters":
+            sizes = np.fromiter(map(len, corpus.terms.to_list()), float, len(corpus.terms)) + 1
+        if pivot is None and self.norm in ("unique", "characters"):
+            total = corpus.frequencies.sum() if self.norm == "unique" else corpus.counts @ sizes
+            pivot = float(total) / documents
+        idf = None
+        if self.idf != "none":
+            idf = inverse_frequencies(self.idf, corpus.documents, corpus.frequencies, unseen=0)
+        return plain_formula(self.tf, idf, self.norm)._replace(
+            term_sizes=sizes,
+            pivot=pivot or 0.0,
+            slope=1.0 if pivot is None else self.slope,
+            k1=self.k1,
+            b=self.b,
+            mean_length=corpus.length / documents or 1.0,
+        )
+
+
+def plain_formula(tf: str, idf: Floats | None, norm: str) -> Formula:
+    idf = _NOTHING if idf is None else idf
+    return Formula(TF[tf].how, NORM[norm].how, idf, _NOTHING, _LOGS, 0.0, 1.0, 0.0, 0.0, 1.0)
+
+
+def inverse_frequencies(
+    idf: str,
+    documents: int,
+    frequencies: NDArray[Any],
+    dtype: Any = float,
+    unseen: int | None = None,
+) -> NDArray[Any]:
+    """Each term's idf. With `unseen`, that is the idf of a term that is in no document."""
+    by_table = documents < len(frequencies)  # there are then fewer possible values than terms
+    df = np.arange(documents + 1) if by_table else frequencies
+    with np.errstate(divide="ignore", invalid="ignore"):
+        values: NDArray[Any] = IDF[idf].how(documents, df.astype(dtype))
+    if unseen is not None:
+        values[df == 0] = unseen
+    return values.take(frequencies) if by_table else values
+
+
+def weigh(rows: Rows, formula: Formula, weights: NDArray[Any], threads: int | None) -> NDArray[Any]:
+    """Write a weight for each cell into `weights`, which may be `rows.counts` itself."""
+
+    def work(indptr: NDArray[Any], lengths: Int64s) -> None:
+        room = np.empty(row_bound(indptr, len(weights)))
+        kernels.weigh_rows(formula, indptr, rows.indices, rows.counts, lengths, room, weights)
+
+    if (shares := share_count(len(weights), threads)) == 1:
+        work(rows.indptr, rows.lengths)
+    else:
+        spans = even_ranges(rows.indptr, shares)
+        in_parallel(
+            lambda at: work(rows.indptr[at[0] : at[1] + 1], rows.lengths[at[0] :]), spans, shares
+        )
+    return weights
+
+
+class Weighting:
+    """A scheme, with the figures of the corpus that was fitted."""
+
+    def __init__(self, settings: Settings, corpus: Shard) -> None:
+        self.settings, self.corpus, self.scheme = settings, corpus, Scheme.of(settings)
+        self.formula = self.scheme.formula(corpus)
+        self.dtype = np.int64 if self.scheme.is_whole else np.float64
+        self._makes_zeros = not self.formula.idf.all()
+
+    def weights(self, rows: Rows) -> NDArray[Any]:
+        return weigh(
+            rows, self.formula, np.empty(len(rows.counts), self.dtype), self.settings.threads
+        )
+
+    def matrix(self, rows: Rows) -> Any:
+        """The weighted rows as a CSR matrix with no stored zeros."""
+        matrix = rows.own_matrix(self.weights(rows))
+        if self._makes_zeros:
+            matrix.eliminate_zeros()
+        return matrix

@@ -1,0 +1,99 @@
+import os
+
+import numpy as np
+import pytest
+from support.processes import output_of, run_python, start_python
+
+from termbag.kernels.jit import cache
+from termbag.kernels.rows import longest_row
+
+COMPILED = "termbag.compile\n5"
+SMALL_JOB = """
+import logging, sys
+logging.basicConfig(stream=sys.stdout, level=logging.INFO, format="%(name)s")
+import numpy as np
+from termbag.kernels.rows import longest_row
+print(longest_row(np.array([0, 2, 7])))
+"""
+
+
+def test_a_kernel_is_compiled_once_even_by_two_processes_at_a_time(tmp_path):
+    both = [start_python(SMALL_JOB, TERMBAG_CACHE_DIR=str(tmp_path)) for _ in range(2)]
+    outputs = [output_of(process) for process in both]
+    assert COMPILED in outputs
+    assert all(output.endswith("5") for output in outputs)
+    assert run_python(SMALL_JOB, TERMBAG_CACHE_DIR=str(tmp_path)) == "5"
+
+
+def test_a_damaged_cache_file_is_replaced(tmp_path):
+    run_python(SMALL_JOB, TERMBAG_CACHE_DIR=str(tmp_path))
+    (stored,) = tmp_path.glob("*/*")
+    stored.write_bytes(stored.read_bytes()[:-100])
+    assert run_python(SMALL_JOB, TERMBAG_CACHE_DIR=str(tmp_path)) == COMPILED
+
+
+def test_no_cache_folder_is_needed():
+    assert run_python(SMALL_JOB, TERMBAG_CACHE_DIR=f"{os.devnull}/cache") == COMPILED
+
+
+def test_numbas_own_settings(tmp_path):
+    settings = {"TERMBAG_CACHE_DIR": "", "NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_DISABLE_JIT": "1"}
+    assert run_python(SMALL_JOB, **settings) == COMPILED
+    assert len(list(tmp_path.glob("termbag/*/*"))) == 1
+
+
+def test_bounds_checks_catch_a_write_past_the_end():
+    code = """
+import numpy as np
+from termbag.kernels.packed import spell_numbers
+try:
+    spell_numbers(np.array([123]), np.empty(8, np.uint8)[:2], np.empty(2, np.int64))
+except IndexError:
+    print("caught")
+"""
+    assert run_python(code, NUMBA_BOUNDSCHECK="1") == "caught"
+
+
+def test_a_strided_array_is_refused():
+    with pytest.raises(TypeError, match="contiguous"):
+        longest_row(np.arange(10)[::2])
+
+
+def stored_kernel(root):
+    """Compile into `root` under a umask that lets anyone write."""
+    run_python(f"import os; os.umask(0){SMALL_JOB}", TERMBAG_CACHE_DIR=str(root))
+    (stored,) = root.glob("*/*")
+    return stored
+
+
+def test_a_cache_that_another_user_could_write_is_not_loaded(tmp_path, monkeypatch):
+    root = tmp_path / "cache"
+    stored = stored_kernel(root)
+    modes = [path.stat().st_mode & 0o777 for path in (root, stored.parent, stored)]
+    assert modes == [0o700, 0o700, 0o600]
+    monkeypatch.setattr(cache, "_folder", lambda: stored.parent)
+    assert cache.load(stored.name) is not None
+    for path, mode in [(stored.parent, 0o770), (stored.parent, 0o707), (stored, 0o620)]:
+        private = path.stat().st_mode
+        path.chmod(mode)
+        assert cache.load(stored.name) is None
+        path.chmod(private)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "geteuid", lambda: stored.stat().st_uid + 1)
+        assert cache.load(stored.name) is None
+    stored.chmod(0o666)
+    assert run_python(SMALL_JOB, TERMBAG_CACHE_DIR=str(root)) == COMPILED
+    assert cache.load(stored.name) is not None
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "del compiler.CompileResult._rebuild, compiler.CompileResult._reduce",
+        "codegen.CPUCodegen.magic_tuple = None",
+    ],
+)
+def test_a_change_in_numbas_private_calls_costs_a_compilation(tmp_path, change):
+    stored_kernel(tmp_path)
+    job = f"from numba.core import codegen, compiler\n{change}{SMALL_JOB}"
+    assert run_python(job, TERMBAG_CACHE_DIR=str(tmp_path)) == COMPILED
