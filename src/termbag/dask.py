@@ -24,18 +24,18 @@ from termbag.counting.passes import learn_terms
 from termbag.counting.shard import Shard
 from termbag.documents.chunks import Chunk
 from termbag.documents.memory import as_documents
-from termbag.documents.metadata import Names
+from termbag.documents.metadata import Metadata
 from termbag.errors import DataError, InputTypeError, SettingError, import_extra
 from termbag.reading.file_documents import Files, Reading
 from termbag.reading.inputs import Found
-from termbag.reading.options import Request
+from termbag.reading.options import ReadOptions
 from termbag.reading.summary import Summary
 from termbag.strings.ragged import running_total
 from termbag.tables.labelled_matrix import LONG_COLUMNS
 from termbag.tables.matrices import write_matrix
 from termbag.vectorizing.bag import Bag
 from termbag.vectorizing.model import Model
-from termbag.vectorizing.pipeline import Recipe
+from termbag.vectorizing.pipeline import Pipeline
 from termbag.vectorizing.vectorizer import Vectorizer
 
 _dask = import_extra("dask", "dask", "termbag.dask")
@@ -49,7 +49,7 @@ _FEWEST_PARTITIONS = 8
 
 @dataclass(frozen=True)
 class _SomeFiles:
-    request: Request
+    options: ReadOptions
     is_only_input: bool
     found: list[Found]
 
@@ -60,7 +60,7 @@ class _Reading:
     def __init__(self, partition: Any) -> None:
         self.summary = Summary()
         if isinstance(partition, _SomeFiles):
-            reading = Reading(partition.request, partition.is_only_input, self.summary)
+            reading = Reading(partition.options, partition.is_only_input, self.summary)
             self.chunks = reading.chunks(partition.found)
         else:
             texts = list(partition) if isinstance(partition, Iterator) else partition
@@ -72,10 +72,10 @@ class _Reading:
             yield chunk
 
 
-def _learn(partition: Any, recipe: Recipe) -> tuple[Shard, Summary]:
+def _learn(partition: Any, pipeline: Pipeline) -> tuple[Shard, Summary]:
     reading = _Reading(partition)
     batches = (chunk.batch for chunk in reading.chunks)
-    return learn_terms(batches, recipe.analyzer, recipe.settings.threads), reading.summary
+    return learn_terms(batches, pipeline.analyzer, pipeline.settings.threads), reading.summary
 
 
 def _add_up(*shards: Shard) -> Shard:
@@ -92,9 +92,9 @@ def _count_documents(partition: Any) -> Summary:
 def _bags(partition: Any, model: Model, first: int) -> Iterator[Bag]:
     """At least one, so that even an empty partition has a shape."""
     for chunks in itertools.chain([[]], ([chunk] for chunk in _Reading(partition).chunks)):
-        names = Names(first)
-        yield Bag(model.count(names.note(chunks)), names, model.weighting)
-        first += names.count
+        metadata = Metadata(first)
+        yield Bag(model.count(metadata.note(chunks)), metadata, model.weighting)
+        first += metadata.count
 
 
 def _transform(partition: Any, model: Model) -> Any:
@@ -102,7 +102,7 @@ def _transform(partition: Any, model: Model) -> Any:
 
 
 def _write_part(partition: Any, model: Model, first: int, path: Path, long: bool) -> None:
-    write_matrix(map(Bag.grid, _bags(partition, model, first)), path, long, False, ())
+    write_matrix(map(Bag.labelled_matrix, _bags(partition, model, first)), path, long, False, ())
 
 
 class Partitions:
@@ -129,7 +129,7 @@ class Partitions:
         sizes = running_total(np.array([each.source.size + 1024 for each in found], np.int64))
         shares = max(math.ceil(sizes[-1] / _PARTITION_BYTES), _FEWEST_PARTITIONS)
         groups = (found[start:stop] for start, stop in even_ranges(sizes, shares))
-        parts = (_SomeFiles(texts.request, len(texts.inputs) == 1, group) for group in groups)
+        parts = (_SomeFiles(texts.options, len(texts.inputs) == 1, group) for group in groups)
         return cls(list(map(_whole, parts)), texts)
 
     def refuse_new_files(self) -> None:
@@ -156,15 +156,15 @@ def _whole(value: Any) -> Any:
     )
 
 
-def _on_one_thread(recipe: Recipe) -> Recipe:
+def _on_one_thread(pipeline: Pipeline) -> Pipeline:
     """Dask already gives every core a task."""
-    return recipe.with_threads(recipe.settings.threads or 1)
+    return pipeline.with_threads(pipeline.settings.threads or 1)
 
 
 def fit(vectorizer: Vectorizer, texts: Any) -> Vectorizer:
     """Fit the vectorizer, and return it. The model is exactly that of `vectorizer.fit`."""
-    partitions, recipe = Partitions.of(texts), _whole(_on_one_thread(vectorizer.recipe))
-    learned = [_dask.delayed(_learn, nout=2)(task, recipe) for task in partitions.tasks]
+    partitions, pipeline = Partitions.of(texts), _whole(_on_one_thread(vectorizer.pipeline))
+    learned = [_dask.delayed(_learn, nout=2)(task, pipeline) for task in partitions.tasks]
     shards = [shard for shard, _ in learned]
     while len(shards) > 1:
         groups = (shards[at : at + _FAN_IN] for at in range(0, len(shards), _FAN_IN))
@@ -175,7 +175,7 @@ def fit(vectorizer: Vectorizer, texts: Any) -> Vectorizer:
 
 
 def _shipped(vectorizer: Vectorizer) -> Any:
-    return _whole(Model(_on_one_thread(vectorizer.recipe), vectorizer.model.corpus))
+    return _whole(Model(_on_one_thread(vectorizer.pipeline), vectorizer.model.corpus))
 
 
 def transform(vectorizer: Vectorizer, texts: Any) -> Any:

@@ -53,9 +53,9 @@ def describe(path: str | os.PathLike[str]) -> Table:
             "bytes": os.path.getsize(path),
             "documents": model.corpus.documents,
             "terms": model.vocabulary.width,
-            "stop_list": len(model.recipe.analyzer.stop_words),
-            "weighting": model.recipe.settings.weighting,
-            **model.recipe.settings.changed(),
+            "stop_list": len(model.pipeline.analyzer.stop_words),
+            "weighting": model.pipeline.settings.weighting,
+            **model.pipeline.settings.changed(),
             **{
                 name: saved.facts[name] for name in ("classifier", "classes") if name in saved.facts
             },

@@ -175,10 +175,10 @@ class Saved:
         )
         return offsets
 
-    def strings(self, name: str, count: int | None = None, check_spelling: bool = True) -> Strings:
+    def strings(self, name: str, count: int | None = None, check_utf8: bool = True) -> Strings:
         data = self.array(f"{name}.data", np.uint8)
         offsets = self.offsets(f"{name}.offsets", count, len(data) - SLACK)
-        if check_spelling:
+        if check_utf8:
             str(data.data, "utf-8", "surrogatepass")
             self.require((data[offsets] & 0xC0 != 0x80).all(), name)
         return Strings(data, offsets)

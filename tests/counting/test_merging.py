@@ -23,7 +23,7 @@ def test_merging_sorts_by_code_point_and_adds_up(small_shares, threads, count, p
     terms = total.terms.to_list()
     assert terms == sorted(expected)
     assert total.counts.tolist() == [expected[term] for term in terms]
-    assert total.frequencies.tolist() == [2 * expected[term] for term in terms]
+    assert total.document_frequencies.tolist() == [2 * expected[term] for term in terms]
     assert (total.documents, total.length) == (12, 20)
     for shard, places in zip(shards, ranks, strict=True):
         assert [terms[place] for place in places] == shard.terms.to_list()

@@ -18,13 +18,13 @@ from termbag.analysis.scanner import Tokens
 from termbag.base.arrays import Bytes, Int64s
 from termbag.base.state import lazy
 from termbag.errors import SettingError
-from termbag.kernels.words import Sieve, renumber, sift_words
+from termbag.kernels.words import TokenFilter, filter_words, renumber
 from termbag.strings.batches import Batch, Texts, TokenLists
 from termbag.strings.batching import BATCH_TOKENS, batched
 from termbag.strings.interner import Interner, number_distinct
 from termbag.strings.packed import Strings
 
-Respell = Callable[[Strings], Strings]
+TermMap = Callable[[Strings], Strings]
 
 _UNIT_LETTERS = {"char": r"[\s\S]", "char_wb": r"\S"}
 
@@ -40,11 +40,11 @@ class Analyzer:
     token_pattern: str | None = None
     stop_words: frozenset[str] = frozenset()
     drop_numbers: bool = False
-    stem: Respell | None = None
+    stem: TermMap | None = None
     unit: str = "word"
     ngrams: tuple[int, int] = (1, 1)
     phrases: bool = False
-    respell_terms: Respell | None = None
+    map_terms: TermMap | None = None
 
     @lazy
     def scans(self) -> bool:
@@ -74,28 +74,28 @@ class Analyzer:
         else:
             tokens = self.words(batch)
             if self.stem is not None:
-                tokens = _respelled(tokens, self.stem, self._marks_phrases)
+                tokens = _mapped(tokens, self.stem, self._marks_phrases)
             if self.unit == "char_wb":
                 tokens = scanner.padded_grams(tokens, low, high)
         length_offsets = tokens.stream.offsets
         if self.unit == "word" and high > 1:
             tokens = scanner.word_grams(tokens, low, high)
-        if self.respell_terms is not None:
-            tokens = _respelled(tokens, self.respell_terms, False)
+        if self.map_terms is not None:
+            tokens = _mapped(tokens, self.map_terms, False)
         return Analysis(tokens, length_offsets)
 
     def words(self, batch: Batch) -> Tokens:
         """The words that are left after stop words, before stemming."""
         if isinstance(batch, Texts):
             words = scanner.scan_words(batch, self._alphabet, self._marks_phrases)
-            sieve = self._text_sieve
+            token_filter = self._text_token_filter
         else:
-            words, sieve = scanner.number_tokens(batch), self._token_sieve
-        if sieve is None:
+            words, token_filter = scanner.number_tokens(batch), self._token_token_filter
+        if token_filter is None:
             return words
         spelled = words.terms
         numbers = np.empty(len(spelled), np.int32)
-        kept = sift_words(spelled.data, spelled.offsets, sieve, numbers)
+        kept = filter_words(spelled.data, spelled.offsets, token_filter, numbers)
         if kept < len(numbers):
             renumber(words.stream, numbers, self._marks_phrases)
         return Tokens(spelled.between(0, kept), words.stream)
@@ -124,17 +124,17 @@ class Analyzer:
         return alphabet_of(self._rule, self._marks_phrases)
 
     @lazy
-    def _text_sieve(self) -> Sieve | None:
+    def _text_token_filter(self) -> TokenFilter | None:
         run = character_run(self.token_pattern) if self.token_pattern else None
         if run is None or self.unit != "word":
-            return self._token_sieve
-        return _sieve(self.stop_words, self.drop_numbers, run.shortest, run.longest)
+            return self._token_token_filter
+        return _token_filter(self.stop_words, self.drop_numbers, run.shortest, run.longest)
 
     @lazy
-    def _token_sieve(self) -> Sieve | None:
+    def _token_token_filter(self) -> TokenFilter | None:
         if not (self.stop_words or self.drop_numbers):
             return None
-        return _sieve(self.stop_words, self.drop_numbers, 0, UNLIMITED)
+        return _token_filter(self.stop_words, self.drop_numbers, 0, UNLIMITED)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
@@ -146,12 +146,14 @@ def _letters() -> Bytes:
     return np.char.isalpha(every_character).view(np.uint8)
 
 
-def _sieve(stop_words: frozenset[str], drop_numbers: bool, shortest: int, longest: int) -> Sieve:
+def _token_filter(
+    stop_words: frozenset[str], drop_numbers: bool, shortest: int, longest: int
+) -> TokenFilter:
     letters = _letters() if drop_numbers else np.zeros(0, np.uint8)
-    return Sieve(Interner.of(Strings.of(stop_words)).table, shortest, longest, letters)
+    return TokenFilter(Interner.of(Strings.of(stop_words)).table, shortest, longest, letters)
 
 
-def _respelled(tokens: Tokens, respell: Respell, phrases: bool) -> Tokens:
-    terms, numbers = number_distinct(respell(tokens.terms))
+def _mapped(tokens: Tokens, term_map: TermMap, phrases: bool) -> Tokens:
+    terms, numbers = number_distinct(term_map(tokens.terms))
     renumber(tokens.stream, numbers, phrases)
     return Tokens(terms, tokens.stream)

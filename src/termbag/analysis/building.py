@@ -5,7 +5,7 @@ import functools
 from collections.abc import Iterable
 
 from termbag.analysis import languages
-from termbag.analysis.analyzer import Analyzer, Respell
+from termbag.analysis.analyzer import Analyzer, TermMap
 from termbag.analysis.rules import Rule
 from termbag.settings import Settings
 from termbag.strings.batches import Texts
@@ -14,7 +14,7 @@ from termbag.strings.batches import Texts
 ANALYZER_VERSION = 1
 
 
-def _stemmer(settings: Settings) -> Respell | None:
+def _stemmer(settings: Settings) -> TermMap | None:
     if not (settings.stem or settings.lemmatize):
         return None
     from termbag.analysis.stemming import Lemmas, Stems

@@ -12,7 +12,7 @@ from termbag.analysis.alphabet import Alphabet
 from termbag.base.arrays import Bytes
 from termbag.errors import DataError
 from termbag.kernels import fold, grams, scan
-from termbag.kernels.intern import Table
+from termbag.kernels.intern import HashTable
 from termbag.kernels.scan import Scratch, Stream
 from termbag.kernels.texts import NORMALIZED
 from termbag.strings.batches import Texts, TokenLists
@@ -46,7 +46,7 @@ def _scratch(size: int) -> Scratch:
 
 
 def _write_stream(
-    step: Callable[[int, Scratch, Table, Stream], tuple[int, int]],
+    step: Callable[[int, Scratch, HashTable, Stream], tuple[int, int]],
     interner: Interner,
     documents: int,
     expected_ids: int,
@@ -78,10 +78,10 @@ class _Folding:
     """The texts being scanned, some of which Python may have to normalize."""
 
     def __init__(self, texts: Texts, alphabet: Alphabet) -> None:
-        self.texts, self.alphabet, self.places = texts, alphabet, texts.places
+        self.texts, self.alphabet, self.pointers = texts, alphabet, texts.pointers
         self.room = 2 * texts.size
         if self.room > _USUAL_SCRATCH:
-            self.room = _USUAL_SCRATCH + int(texts.places.sizes.max()) * 5 // 4
+            self.room = _USUAL_SCRATCH + int(texts.pointers.sizes.max()) * 5 // 4
         self._normalized: Texts | None = None
 
     def mend(self, index: int, obstacle: int) -> None:
@@ -89,20 +89,20 @@ class _Folding:
             self.alphabet.learn_wanted()
             return
         if self._normalized is None:
-            self.places = copy.deepcopy(self.places)
+            self.pointers = copy.deepcopy(self.pointers)
         # The scanner never goes back, so only the latest normalized text has to stay alive.
         self._normalized = Texts.of([self.alphabet.rule.normalize(self.texts[index])])
-        addresses, sizes, forms = self._normalized.places
-        self.places.addresses[index], self.places.sizes[index] = addresses[0], sizes[0]
-        self.places.forms[index] = forms[0] | NORMALIZED
+        addresses, sizes, forms = self._normalized.pointers
+        self.pointers.addresses[index], self.pointers.sizes[index] = addresses[0], sizes[0]
+        self.pointers.forms[index] = forms[0] | NORMALIZED
 
 
 def scan_words(texts: Texts, alphabet: Alphabet, phrases: bool) -> Tokens:
     folding = _Folding(texts, alphabet)
 
-    def step(first: int, scratch: Scratch, table: Table, stream: Stream) -> tuple[int, int]:
+    def step(first: int, scratch: Scratch, table: HashTable, stream: Stream) -> tuple[int, int]:
         return scan.scan_words(
-            folding.places, first, alphabet.table, scratch, table, stream, phrases
+            folding.pointers, first, alphabet.table, scratch, table, stream, phrases
         )
 
     words = _expected_words(texts.size)
@@ -118,7 +118,7 @@ def number_tokens(lists: TokenLists) -> Tokens:
 def word_grams(words: Tokens, low: int, high: int) -> Tokens:
     spelled, total = words.terms, words.total
 
-    def step(first: int, scratch: Scratch, table: Table, stream: Stream) -> tuple[int, int]:
+    def step(first: int, scratch: Scratch, table: HashTable, stream: Stream) -> tuple[int, int]:
         return grams.word_grams(
             words.stream, first, spelled.data, spelled.offsets, scratch, table, stream, low, high
         )
@@ -140,9 +140,9 @@ def _spaces() -> Bytes:
 def character_grams(texts: Texts, alphabet: Alphabet, low: int, high: int) -> Tokens:
     folding = _Folding(texts, alphabet)
 
-    def step(first: int, scratch: Scratch, table: Table, stream: Stream) -> tuple[int, int]:
+    def step(first: int, scratch: Scratch, table: HashTable, stream: Stream) -> tuple[int, int]:
         return grams.character_grams(
-            folding.places, first, alphabet.table, scratch, table, stream, low, high, _spaces()
+            folding.pointers, first, alphabet.table, scratch, table, stream, low, high, _spaces()
         )
 
     expected, ids = 4 * _expected_words(texts.size), texts.size * min(high - low + 1, 8)
@@ -154,7 +154,7 @@ def padded_grams(words: Tokens, low: int, high: int) -> Tokens:
     """`char_wb` n-grams: worked out for each distinct word, then copied wherever it stands."""
     spelled = words.terms
 
-    def step(first: int, scratch: Scratch, table: Table, stream: Stream) -> tuple[int, int]:
+    def step(first: int, scratch: Scratch, table: HashTable, stream: Stream) -> tuple[int, int]:
         return grams.padded_grams(
             spelled.data, first, spelled.offsets, scratch, table, stream, low, high
         )

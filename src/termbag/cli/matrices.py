@@ -18,7 +18,7 @@ def _print_matrix(bag: "Bag", long: bool, transpose: bool, flags: dict[str, Any]
     from termbag.tables import display
     from termbag.tables.matrices import matrix_lines
 
-    grid = bag.grid().transposed() if transpose else bag.grid()
+    grid = bag.labelled_matrix().transposed() if transpose else bag.labelled_matrix()
     if not session.prints_table(flags):
         session.print_lines(matrix_lines(grid, flags["layout"] or "csv", long))
     elif long:

@@ -55,5 +55,5 @@ class HashedColumns:
         return columns
 
     def names(self, terms: Strings) -> Strings:
-        """Respell each term as the number of its column."""
+        """TermMap each term as the number of its column."""
         return Strings.numerals(self.find(terms))

@@ -76,9 +76,9 @@ class _Pooled:
         )
 
     def _fill(self, job: tuple[Shard, Stretch]) -> UInt64s:
-        (strings, counts, frequencies, _, _), stretch = job
+        (strings, counts, document_frequencies, _, _), stretch = job
         terms, keys = (
-            Terms(strings.data, strings.offsets, counts, frequencies),
+            Terms(strings.data, strings.offsets, counts, document_frequencies),
             np.empty(len(strings), np.uint64),
         )
         kernels.make_sort_keys(terms, self._index_bits, keys)
@@ -143,9 +143,9 @@ def merge(shards: list[Shard], threads: int | None) -> tuple[Shard, list[Int32s]
     documents, length = sum(each.documents for each in shards), sum(each.length for each in shards)
     pooled = _Pooled(shards, threads)
     shards.clear()
-    data, offsets, counts, frequencies = pooled.join()
+    data, offsets, counts, document_frequencies = pooled.join()
     return Shard(
-        Strings(data, offsets), counts, frequencies, documents, length
+        Strings(data, offsets), counts, document_frequencies, documents, length
     ), pooled.new_numbers()
 
 

@@ -82,8 +82,8 @@ class Counted:
     def _read(self, batches: Iterable[Batch], analyzer: Analyzer) -> Iterator[Shard]:
         def count(analysis: Analysis) -> tuple[Shard, tuple[Stream, Int64s, Int32s]]:
             shard = Shard.of(analysis)
-            frequencies = shard.frequencies.astype(np.int32)
-            return shard, (analysis.tokens.stream, analysis.length_offsets, frequencies)
+            document_frequencies = shard.document_frequencies.astype(np.int32)
+            return shard, (analysis.tokens.stream, analysis.length_offsets, document_frequencies)
 
         for shard, part in _analyze(batches, analyzer, self._threads, count):
             self._parts.append(part)
@@ -93,11 +93,16 @@ class Counted:
         """`columns` gives the shard's terms a column each, or -1. None leaves them as they are."""
 
         def place(number: int) -> Piece:
-            (stream, length_offsets, frequencies), found = self._parts[number], self._ranks[number]
+            (stream, length_offsets, document_frequencies), found = (
+                self._parts[number],
+                self._ranks[number],
+            )
             if columns is None:
-                return Piece(stream, length_offsets, found, int(frequencies.sum()))
+                return Piece(stream, length_offsets, found, int(document_frequencies.sum()))
             found = columns.take(found)
-            return Piece(stream, length_offsets, found, int((frequencies * (found >= 0)).sum()))
+            return Piece(
+                stream, length_offsets, found, int((document_frequencies * (found >= 0)).sum())
+            )
 
         threads = share_count(sum(map(len, self._ranks)), self._threads)
         pieces = in_parallel(place, range(len(self._parts)), threads)

@@ -33,9 +33,9 @@ def prune(shard: Shard, limits: Limits) -> Int64s | None:
     if limits.min_count > 1:
         tests.append(shard.counts >= limits.min_count)
     if limits.min_df > 1:
-        tests.append(shard.frequencies >= limits.min_df)
+        tests.append(shard.document_frequencies >= limits.min_df)
     if limits.max_df < shard.documents:
-        tests.append(shard.frequencies <= limits.max_df)
+        tests.append(shard.document_frequencies <= limits.max_df)
     most = limits.max_terms or len(shard.terms)
     if not tests and most >= len(shard.terms):
         return None
@@ -72,13 +72,13 @@ def prune_by(shard: Shard, settings: Settings) -> Int64s | None:
 
 def _why_none_is_left(shard: Shard, settings: Settings, least: int, most: int) -> str:
     removed = f"removed all {plural(len(shard.terms), 'term')}"
-    if least > (widest := int(shard.frequencies.max())):
+    if least > (widest := int(shard.document_frequencies.max())):
         cause = f"the commonest is in {plural(widest, 'document')}. Use {widest} or less."
         return f"min_df={settings.min_df} {removed}: {cause}"
     if settings.min_count > (highest := int(shard.counts.max())):
         cause = f"the commonest occurs {plural(highest, 'time')}. Use {highest} or less."
         return f"min_count={settings.min_count} {removed}: {cause}"
-    if most < (narrowest := int(shard.frequencies.min())):
+    if most < (narrowest := int(shard.document_frequencies.min())):
         cause = f"the rarest is in {plural(narrowest, 'document')}. Use {narrowest} or more."
         return f"max_df={settings.max_df} {removed}: {cause}"
     limits = (

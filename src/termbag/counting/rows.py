@@ -48,12 +48,14 @@ class Rows(NamedTuple):
     def term_counts(self) -> Int64s:
         return np.bincount(self.indices, self.counts, self.width).astype(np.int64)
 
-    def frequencies(self) -> Int64s:
+    def document_frequencies(self) -> Int64s:
         return np.bincount(self.indices, minlength=self.width)
 
     def shard(self, terms: Strings) -> Shard:
         length = int(self.lengths.sum())
-        return Shard(terms, self.term_counts(), self.frequencies(), len(self.lengths), length)
+        return Shard(
+            terms, self.term_counts(), self.document_frequencies(), len(self.lengths), length
+        )
 
     def moved(self, columns: Int32s, width: int) -> Self:
         """The same counts under new, distinct column numbers. Those given -1 are dropped."""

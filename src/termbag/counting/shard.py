@@ -13,21 +13,24 @@ from termbag.strings.packed import Strings
 class Shard(NamedTuple):
     terms: Strings
     counts: Int64s  # how often each term occurs
-    frequencies: Int64s  # in how many documents
+    document_frequencies: Int64s  # in how many documents
     documents: int
     length: int  # of all documents together
 
     @classmethod
     def of(cls, analysis: Analysis) -> Self:
         terms, stream = analysis.tokens
-        counts, frequencies = np.empty(len(terms), np.int64), np.empty(len(terms), np.int64)
-        tally(stream, counts, frequencies, np.zeros(2 * len(terms), np.int64))
+        counts, document_frequencies = (
+            np.empty(len(terms), np.int64),
+            np.empty(len(terms), np.int64),
+        )
+        tally(stream, counts, document_frequencies, np.zeros(2 * len(terms), np.int64))
         length = int(analysis.length_offsets[-1])
-        return cls(terms, counts, frequencies, len(stream.offsets) - 1, length)
+        return cls(terms, counts, document_frequencies, len(stream.offsets) - 1, length)
 
     def take(self, picks: Int64s) -> Self:
         return self._replace(
             terms=self.terms.take(picks),
             counts=self.counts[picks],
-            frequencies=self.frequencies[picks],
+            document_frequencies=self.document_frequencies[picks],
         )

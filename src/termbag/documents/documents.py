@@ -4,7 +4,7 @@ import abc
 from collections.abc import Iterator
 
 from termbag.documents.chunks import Chunk, Label, classes_of
-from termbag.documents.metadata import Names
+from termbag.documents.metadata import Metadata
 from termbag.errors import InputTypeError
 from termbag.strings.batches import Batch
 
@@ -37,18 +37,18 @@ class Documents(abc.ABC):
     @property
     def ids(self) -> list[str]:
         """Each document's id. Documents that have none are numbered from 1."""
-        return self.names().ids().to_list()
+        return self.metadata().ids().to_list()
 
     @property
     def labels(self) -> list[Label] | None:
         """Each document's label, or None if there are no labels."""
-        return self.names().labels()
+        return self.metadata().labels()
 
     def classes(self) -> list[str]:
         return classes_of(label for chunk in self.chunks() for label in set(chunk.labels or ()))
 
-    def names(self) -> Names:
-        names = Names()
-        for _ in names.note(self.chunks()):
+    def metadata(self) -> Metadata:
+        metadata = Metadata()
+        for _ in metadata.note(self.chunks()):
             pass
-        return names
+        return metadata

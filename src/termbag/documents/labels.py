@@ -7,12 +7,12 @@ import numpy as np
 from termbag.base.arrays import Int64s
 from termbag.base.wording import plural
 from termbag.documents.chunks import Label, classes_of
-from termbag.documents.metadata import Names
+from termbag.documents.metadata import Metadata
 from termbag.errors import DataError
 
 
 def encode_labels(
-    labels: Sequence[Label] | None, names: Names, classes: Sequence[Label] | None = None
+    labels: Sequence[Label] | None, metadata: Metadata, classes: Sequence[Label] | None = None
 ) -> tuple[list[str], Int64s]:
     """The classes, by default the labels in sorted order, and each document's place among them."""
     if labels is None:
@@ -20,14 +20,14 @@ def encode_labels(
             "The documents have no labels. Give one for each text, name their column with "
             "label=NAME, or put the files in a subfolder for each label."
         )
-    if len(labels) != names.count:
+    if len(labels) != metadata.count:
         raise DataError(
-            f"There are {names.count:,} texts and {len(labels):,} labels. Give one each."
+            f"There are {metadata.count:,} texts and {len(labels):,} labels. Give one each."
         )
     if None in labels:
         raise DataError(
             f"The label is missing for {plural(labels.count(None), 'document')}, the first with id "
-            f"{names.ids()[labels.index(None)]!r}. Label them, or leave them out."
+            f"{metadata.ids()[labels.index(None)]!r}. Label them, or leave them out."
         )
     known = classes_of(labels) if classes is None else list(filter(None, classes))
     places: dict[Label, int] = {label: place for place, label in enumerate(known)}

@@ -16,13 +16,13 @@ from termbag.strings.batches import Batch
 from termbag.strings.batching import BATCH_CHARACTERS, batched
 
 # Strings or token lists in any iterable or column, a dict from id to text, or what `read` returns.
-Corpus: TypeAlias = Iterable[Any]
+TextInput: TypeAlias = Iterable[Any]
 
 
 class InMemory(Documents):
     may_have_labels = False
 
-    def __init__(self, texts: Corpus) -> None:
+    def __init__(self, texts: TextInput) -> None:
         if isinstance(texts, str | bytes):
             raise InputTypeError(
                 "A single string was given where a list of texts is expected. "
@@ -110,7 +110,7 @@ class _Named(Documents):
 
 
 def as_documents(
-    texts: Corpus, ids: Iterable[Any] | None = None, labels: str | Iterable[Any] | None = None
+    texts: TextInput, ids: Iterable[Any] | None = None, labels: str | Iterable[Any] | None = None
 ) -> Documents:
     if isinstance(texts, Mapping):
         texts, ids = list(texts.values()), list(texts) if ids is None else ids

@@ -13,7 +13,7 @@ from termbag.strings.batches import Batch
 from termbag.strings.packed import Strings
 
 
-class Names:
+class Metadata:
     """Ids and labels, noted as their texts go by. Numbered ids are spelled only when asked for."""
 
     def __init__(self, first: int = 1) -> None:
@@ -23,9 +23,9 @@ class Names:
 
     @classmethod
     def of(cls, ids: Strings, labels: Sequence[Label] | None = None) -> Self:
-        names = cls()
-        names.count, names._ids, names._labels = len(ids), [ids], [labels or len(ids)]
-        return names
+        metadata = cls()
+        metadata.count, metadata._ids, metadata._labels = len(ids), [ids], [labels or len(ids)]
+        return metadata
 
     def take(self, rows: np.ndarray) -> Self:
         labels = self.labels()

@@ -5,7 +5,7 @@ These kernels stop and resume as the scanner does.
 
 from termbag.base.arrays import Bytes, Int32s, Int64s, UInt32s
 from termbag.kernels.fold import MARGIN, NO_ROOM, FoldTable
-from termbag.kernels.intern import Spans, Table, copy_string, intern_spans
+from termbag.kernels.intern import HashTable, Spans, copy_string, intern_spans
 from termbag.kernels.jit.decorators import helper, inline, kernel
 from termbag.kernels.jit.instructions import copy_64_bytes
 from termbag.kernels.scan import (
@@ -17,7 +17,7 @@ from termbag.kernels.scan import (
     Stream,
     fold_group,
 )
-from termbag.kernels.texts import UTF8, Places, read_character, starts_character
+from termbag.kernels.texts import UTF8, TextPointers, read_character, starts_character
 
 SPARE_IDS = 16  # `expand` copies this many at a time
 _BLANK = ord(" ")
@@ -25,7 +25,7 @@ _BLANK = ord(" ")
 
 @helper
 def _intern_grams(
-    table: Table, text: Bytes, bounds: UInt32s, units: int, gap: int, low: int, high: int,
+    table: HashTable, text: Bytes, bounds: UInt32s, units: int, gap: int, low: int, high: int,
     ids: Int32s, end: int,
 ) -> int:  # fmt: skip
     """Append the n-grams of `units` words or characters. Return the new end, or an obstacle."""
@@ -41,7 +41,7 @@ def _intern_grams(
 
 @kernel
 def word_grams(
-    words: Stream, first: int, data: Bytes, offsets: Int64s, scratch: Scratch, table: Table,
+    words: Stream, first: int, data: Bytes, offsets: Int64s, scratch: Scratch, table: HashTable,
     stream: Stream, low: int, high: int,
 ) -> tuple[int, int]:  # fmt: skip
     """Join words with spaces. If `low` is 1, the table must start with the words, in order."""
@@ -100,12 +100,12 @@ def _squeeze_spaces(scratch: Scratch, at: int, stop: int, spaces: Bytes) -> int:
 
 @kernel
 def character_grams(
-    places: Places, first: int, folding: FoldTable, scratch: Scratch, table: Table, stream: Stream,
+    pointers: TextPointers, first: int, folding: FoldTable, scratch: Scratch, table: HashTable, stream: Stream,
     low: int, high: int, spaces: Bytes,
 ) -> tuple[int, int]:  # fmt: skip
     ends, obstacle = stream.offsets[1:], DONE
-    while first < len(places.forms) and obstacle == DONE:
-        last, _, obstacle = fold_group(places, first, folding, scratch.folded, ends)
+    while first < len(pointers.forms) and obstacle == DONE:
+        last, _, obstacle = fold_group(pointers, first, folding, scratch.folded, ends)
         start = 0
         for text in range(first, last):
             units = _squeeze_spaces(scratch, start, ends[text], spaces)
@@ -122,7 +122,7 @@ def character_grams(
 
 @kernel
 def padded_grams(
-    data: Bytes, first: int, offsets: Int64s, scratch: Scratch, table: Table, stream: Stream,
+    data: Bytes, first: int, offsets: Int64s, scratch: Scratch, table: HashTable, stream: Stream,
     low: int, high: int,
 ) -> tuple[int, int]:  # fmt: skip
     """The character n-grams of each word between two blanks; a short word counts once, whole."""

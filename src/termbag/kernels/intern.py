@@ -33,7 +33,7 @@ _UNHASHED = _LONG | 1
 _GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)
 
 
-class Table(NamedTuple):
+class HashTable(NamedTuple):
     slots: UInt32s
     keys: Int64s  # a pair that ends in NO_KEY, for empty slots; then a pair for each string
     data: Bytes
@@ -72,18 +72,18 @@ def _same_bytes(left: Bytes, left_start: int, right: Bytes, right_start: int, si
 
 
 @inline
-def _home(table: Table, digest: int) -> int:
+def _home(table: HashTable, digest: int) -> int:
     return int(shift_right(digest, 32) & (len(table.slots) - 1))
 
 
 @inline
-def _tag(table: Table, digest: int) -> int:
+def _tag(table: HashTable, digest: int) -> int:
     return int(digest & (0x100000000 - len(table.slots)))
 
 
 @inline
 def _probe(
-    table: Table, low: int, high: int, digest: int, text: Bytes, start: int, size: int
+    table: HashTable, low: int, high: int, digest: int, text: Bytes, start: int, size: int
 ) -> int:
     """Return the string's number, or ~slot for the empty slot where it belongs."""
     mask, slot, tag = len(table.slots) - 1, _home(table, digest), _tag(table, digest)
@@ -114,14 +114,14 @@ def copy_string(target: Bytes, to: int, source: Bytes, at: int, size: int) -> No
 
 
 @inline
-def find(table: Table, text: Bytes, start: int, size: int) -> int:
+def find(table: HashTable, text: Bytes, start: int, size: int) -> int:
     low, high = _key(text, start, size, table.seed)
     found = _probe(table, low, high, _hash(low, high, table.seed), text, start, size)
     return max(found, MISSING)
 
 
 @inline
-def _guess(table: Table, text: Bytes, start: int, size: int) -> tuple[int, bool]:
+def _guess(table: HashTable, text: Bytes, start: int, size: int) -> tuple[int, bool]:
     """The number in the string's first slot, and whether it is right. Most are, and nothing here
     branches, so the processor has many of these in flight."""
     low, high = load_padded(text, start, min(size, _INLINE))
@@ -131,7 +131,7 @@ def _guess(table: Table, text: Bytes, start: int, size: int) -> tuple[int, bool]
 
 
 @inline
-def _add(table: Table, low: int, high: int, text: Bytes, start: int, size: int) -> int:
+def _add(table: HashTable, low: int, high: int, text: Bytes, start: int, size: int) -> int:
     """The string's number, new or not, or MISSING if there is no room for it."""
     digest = _hash(low, high, table.seed)
     number = _probe(table, low, high, digest, text, start, size)
@@ -177,7 +177,7 @@ def _span(spans: Spans, index: int) -> tuple[int, int]:
 
 @inline
 def _try_first_slots(
-    table: Table, spans: Spans, first: int, count: int, work: _Work, ids: Int32s
+    table: HashTable, spans: Spans, first: int, count: int, work: _Work, ids: Int32s
 ) -> int:
     """Most strings are short and in their first slot. List the others, and return how many.
 
@@ -203,7 +203,7 @@ def _try_first_slots(
 
 
 @inline
-def _key_long_ones(table: Table, spans: Spans, first: int, missed: int, work: _Work) -> None:
+def _key_long_ones(table: HashTable, spans: Spans, first: int, missed: int, work: _Work) -> None:
     count = 0
     for miss in range(missed):
         work.long_ones[count] = work.places[miss]
@@ -221,7 +221,7 @@ def _key_long_ones(table: Table, spans: Spans, first: int, missed: int, work: _W
 
 
 @inline
-def intern_spans(table: Table, spans: Spans, count: int, ids: Int32s) -> bool:
+def intern_spans(table: HashTable, spans: Spans, count: int, ids: Int32s) -> bool:
     """Number the strings into `ids`, adding the new ones. Return False if the table fills up."""
     room = table.state[1:]
     work = _Work(room, room[BATCH:], room[2 * BATCH :], room[3 * BATCH :])
@@ -239,12 +239,12 @@ def intern_spans(table: Table, spans: Spans, count: int, ids: Int32s) -> bool:
 
 
 @kernel
-def intern_packed(table: Table, data: Bytes, offsets: Int64s, ids: Int32s) -> bool:
+def intern_packed(table: HashTable, data: Bytes, offsets: Int64s, ids: Int32s) -> bool:
     return intern_spans(table, Spans(data, offsets, 1, 1, 0), len(offsets) - 1, ids)
 
 
 @kernel
-def find_packed(table: Table, data: Bytes, offsets: Int64s, ids: Int32s) -> None:
+def find_packed(table: HashTable, data: Bytes, offsets: Int64s, ids: Int32s) -> None:
     """Look strings up. The table is only read, so threads may share it."""
     for first in range(0, len(ids), BATCH):
         last = min(first + BATCH, len(ids))
@@ -258,7 +258,7 @@ def find_packed(table: Table, data: Bytes, offsets: Int64s, ids: Int32s) -> None
 
 
 @kernel
-def refill_slots(table: Table) -> None:
+def refill_slots(table: HashTable) -> None:
     """Place every key in slots that are all empty."""
     digests = table.state[1:]
     for first in range(0, table.state[0], BATCH):

@@ -39,7 +39,7 @@ class Terms(NamedTuple):
     data: Bytes
     offsets: Int64s
     counts: Int64s
-    frequencies: Int64s
+    document_frequencies: Int64s
 
 
 class Stretch(NamedTuple):
@@ -98,13 +98,16 @@ def fill_pool(
             coming = keys[at + 2 * _AHEAD] & index_mask
             prefetch(terms.offsets, coming)
             prefetch(terms.counts, coming)
-            prefetch(terms.frequencies, coming)
+            prefetch(terms.document_frequencies, coming)
             prefetch(terms.data, terms.offsets[keys[at + _AHEAD] & index_mask])
         index, place = keys[at] & index_mask, stretch.first + at
         size = terms.offsets[index + 1] - terms.offsets[index]
         _copy_within(stretch, pool.data, end, terms.data, terms.offsets[index], size)
         pool.offsets[place + 1] = end = end + size
-        tallies[2 * place], tallies[2 * place + 1] = terms.counts[index], terms.frequencies[index]
+        tallies[2 * place], tallies[2 * place + 1] = (
+            terms.counts[index],
+            terms.document_frequencies[index],
+        )
         origins[at], keys[at] = index, keys[at] ^ index | place
 
 
@@ -166,7 +169,7 @@ def join_equal(
         merged.offsets[number + 1] = end = start + size
         merged.counts[number] = count = choose(is_new, 0, count) + tallies[2 * index]
         frequency = choose(is_new, 0, frequency) + tallies[2 * index + 1]
-        merged.frequencies[number], tallies[2 * index] = frequency, number
+        merged.document_frequencies[number], tallies[2 * index] = frequency, number
 
 
 @kernel

@@ -12,7 +12,7 @@ def copy_spans(data: Bytes, starts: Int64s, out: Bytes, offsets: Int64s) -> None
 
 
 @kernel
-def spell_numbers(numbers: Int64s, data: Bytes, offsets: Int64s) -> None:
+def format_numbers(numbers: Int64s, data: Bytes, offsets: Int64s) -> None:
     end = offsets[0] = 0
     for index in range(len(numbers)):
         rest = numbers[index]
@@ -26,7 +26,7 @@ def spell_numbers(numbers: Int64s, data: Bytes, offsets: Int64s) -> None:
 
 
 @kernel
-def weave_rows(
+def join_rows(
     data: Bytes, offsets: Int64s, firsts: Int64s, strides: Int64s, out: Bytes, ends: Int64s
 ) -> None:
     """Row r is string `firsts[p] + r * strides[p]` for each part p, joined."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from termbag.base.arrays import Bytes, Int32s, Int64s, UInt32s
 from termbag.kernels.fold import UNKNOWN_CHARACTERS, FoldTable, fold_text
-from termbag.kernels.intern import Spans, Table, intern_spans
+from termbag.kernels.intern import HashTable, Spans, intern_spans
 from termbag.kernels.jit.blocks import BLOCK, PUNCTUATION, SPACE, word_mask
 from termbag.kernels.jit.decorators import helper, inline, kernel
 from termbag.kernels.jit.instructions import (
@@ -19,7 +19,7 @@ from termbag.kernels.jit.instructions import (
     shift_right,
     trailing_zeros,
 )
-from termbag.kernels.texts import Places
+from termbag.kernels.texts import TextPointers
 
 DONE = 0
 TABLE_FULL = -4
@@ -41,25 +41,25 @@ class Scratch(NamedTuple):
 
 
 @helper
-def _fold(places: Places, index: int, folding: FoldTable, folded: Bytes, end: int) -> int:
-    text = bytes_at(places.addresses[index], places.sizes[index])
-    return fold_text(text, places.forms[index], folding, folded, end)
+def _fold(pointers: TextPointers, index: int, folding: FoldTable, folded: Bytes, end: int) -> int:
+    text = bytes_at(pointers.addresses[index], pointers.sizes[index])
+    return fold_text(text, pointers.forms[index], folding, folded, end)
 
 
 @helper
 def fold_group(
-    places: Places, first: int, folding: FoldTable, folded: Bytes, ends: Int64s
+    pointers: TextPointers, first: int, folding: FoldTable, folded: Bytes, ends: Int64s
 ) -> tuple[int, int, int]:
     """Fold texts from `first` on, a SPACE after each, noting where each stops in `ends[text]`.
 
     Return the first text left out, the size of the group, and the obstacle if there was one.
     """
     last, size, obstacle = first, 0, DONE
-    while last < len(places.forms) and size < GROUP_BYTES:
-        coming = min(last + 2, len(places.forms) - 1)
-        for line in range(0, min(places.sizes[coming], 1024), BLOCK):
-            prefetch(bytes_at(places.addresses[coming], 0), line)
-        end = _fold(places, last, folding, folded, size)
+    while last < len(pointers.forms) and size < GROUP_BYTES:
+        coming = min(last + 2, len(pointers.forms) - 1)
+        for line in range(0, min(pointers.sizes[coming], 1024), BLOCK):
+            prefetch(bytes_at(pointers.addresses[coming], 0), line)
+        end = _fold(pointers, last, folding, folded, size)
         if end < 0:
             obstacle = end
             break
@@ -68,9 +68,9 @@ def fold_group(
         last, size = last + 1, end + 1
     if obstacle == UNKNOWN_CHARACTERS:  # ask for those of the coming texts in the same round
         ahead, seen = last + 1, 0
-        while ahead < len(places.forms) and seen < _LOOK_AHEAD_BYTES:
-            _fold(places, ahead, folding, folded, size)
-            ahead, seen = ahead + 1, seen + places.sizes[ahead] + 1
+        while ahead < len(pointers.forms) and seen < _LOOK_AHEAD_BYTES:
+            _fold(pointers, ahead, folding, folded, size)
+            ahead, seen = ahead + 1, seen + pointers.sizes[ahead] + 1
     return last, size, obstacle
 
 
@@ -112,12 +112,12 @@ def _mark_phrases(scratch: Scratch, words: int, ids: Int32s) -> None:
 
 @kernel
 def scan_words(
-    places: Places, first: int, folding: FoldTable, scratch: Scratch, table: Table, stream: Stream,
+    pointers: TextPointers, first: int, folding: FoldTable, scratch: Scratch, table: HashTable, stream: Stream,
     phrases: bool,
 ) -> tuple[int, int]:  # fmt: skip
     ends, obstacle = stream.offsets[1:], DONE
-    while first < len(places.forms) and obstacle == DONE:
-        last, size, obstacle = fold_group(places, first, folding, scratch.folded, ends)
+    while first < len(pointers.forms) and obstacle == DONE:
+        last, size, obstacle = fold_group(pointers, first, folding, scratch.folded, ends)
         base = stream.offsets[first]
         words = _split(scratch, size, ends, first, last, base)
         if base + words > len(stream.ids):

@@ -32,7 +32,7 @@ _AHEAD = 16
 _STR_SUBCLASS_FLAG = 1 << 28
 
 
-class Places(NamedTuple):
+class TextPointers(NamedTuple):
     addresses: Int64s
     sizes: Int64s
     forms: Bytes
@@ -84,10 +84,10 @@ def _decode_into(code: Code, items: Any, index: Any, address: Any, size: Any) ->
 
 
 @python_kernel
-def locate_strings(tuple_id: int, str_id: int, places: Places) -> int:
-    """Fill `places` from a tuple. Return the total size, or ~index of an item that is no str."""
-    total, last = 0, len(places.forms) - 1
-    for index in range(len(places.forms)):
+def locate_strings(tuple_id: int, str_id: int, pointers: TextPointers) -> int:
+    """Fill `pointers` from a tuple. Return the total size, or ~index of an item that is no str."""
+    total, last = 0, len(pointers.forms) - 1
+    for index in range(len(pointers.forms)):
         item = _tuple_item(tuple_id, index)
         prefetch(bytes_at(_tuple_item(tuple_id, min(index + _AHEAD, last)), 0), _TYPE_OFFSET)
         if load_64_bits(bytes_at(item, _TYPE_OFFSET + 8), _TYPE_OFFSET) != str_id and not _is_str(
@@ -95,19 +95,19 @@ def locate_strings(tuple_id: int, str_id: int, places: Places) -> int:
         ):
             return ~index
         address, length, width, is_ascii = _look_inside(item)
-        places.addresses[index] = address
-        places.sizes[index] = length * width
-        places.forms[index] = UTF8 if is_ascii else width
+        pointers.addresses[index] = address
+        pointers.sizes[index] = length * width
+        pointers.forms[index] = UTF8 if is_ascii else width
         total += length * width
     return total
 
 
 @kernel
-def locate_packed(data: Bytes, offsets: Int64s, places: Places) -> None:
-    for index in range(len(places.forms)):
-        places.addresses[index] = address_of(data) + offsets[index]
-        places.sizes[index] = offsets[index + 1] - offsets[index]
-        places.forms[index] = UTF8
+def locate_packed(data: Bytes, offsets: Int64s, pointers: TextPointers) -> None:
+    for index in range(len(pointers.forms)):
+        pointers.addresses[index] = address_of(data) + offsets[index]
+        pointers.sizes[index] = offsets[index + 1] - offsets[index]
+        pointers.forms[index] = UTF8
 
 
 @python_kernel
@@ -146,12 +146,12 @@ def starts_character(byte: int) -> bool:
 
 
 @kernel
-def encode_texts(places: Places, data: Bytes, offsets: Int64s) -> None:
+def encode_texts(pointers: TextPointers, data: Bytes, offsets: Int64s) -> None:
     """Pack the texts as UTF-8, which takes at most twice their size. Surrogates pass through."""
     end = offsets[0] = 0
-    for index in range(len(places.forms)):
-        text = bytes_at(places.addresses[index], places.sizes[index])
-        width, at = places.forms[index] & WIDTH, 0
+    for index in range(len(pointers.forms)):
+        text = bytes_at(pointers.addresses[index], pointers.sizes[index])
+        width, at = pointers.forms[index] & WIDTH, 0
         if width == UTF8:
             copy(data, end, text, 0, len(text))
             at = len(text)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from termbag.base.arrays import Bytes, Int32s, Int64s
-from termbag.kernels.intern import MISSING, Table, find
+from termbag.kernels.intern import MISSING, HashTable, find
 from termbag.kernels.jit.blocks import SPOILER
 from termbag.kernels.jit.decorators import inline, kernel
 from termbag.kernels.jit.instructions import choose, copy, count_ones, load_padded
@@ -14,8 +14,8 @@ _LOW_BITS = 0x0101010101010101
 _TOP_BITS = 0x8080808080808080 - (1 << 64)
 
 
-class Sieve(NamedTuple):
-    stop_words: Table
+class TokenFilter(NamedTuple):
+    stop_words: HashTable
     shortest: int  # in characters
     longest: int
     letters: Bytes  # 1 for each code point that is a letter, if a word must have one; else empty
@@ -43,18 +43,21 @@ def _has_letter(data: Bytes, at: int, stop: int, letters: Bytes) -> bool:
 
 
 @kernel
-def sift_words(data: Bytes, offsets: Int64s, sieve: Sieve, numbers: Int32s) -> int:
+def filter_words(data: Bytes, offsets: Int64s, token_filter: TokenFilter, numbers: Int32s) -> int:
     """Close up the words that stay, in place. Give each word's new number, and return how many."""
     kept = start = 0
     for word in range(len(numbers)):
         size = offsets[word + 1] - start
         if (
-            sieve.shortest <= _measure(data, start, size) <= sieve.longest
+            token_filter.shortest <= _measure(data, start, size) <= token_filter.longest
             and (
-                not sieve.stop_words.state[0]
-                or find(sieve.stop_words, data, start, size) == MISSING
+                not token_filter.stop_words.state[0]
+                or find(token_filter.stop_words, data, start, size) == MISSING
             )
-            and (not len(sieve.letters) or _has_letter(data, start, start + size, sieve.letters))
+            and (
+                not len(token_filter.letters)
+                or _has_letter(data, start, start + size, token_filter.letters)
+            )
         ):
             copy(data, offsets[kept], data, start, size)
             offsets[kept + 1] = offsets[kept] + size

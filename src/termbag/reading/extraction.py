@@ -12,8 +12,8 @@ from termbag.errors import DataError
 from termbag.reading.damage import naming_damage
 from termbag.reading.decoding import BinaryFileError, line_blocks, unix_lines, whole_text
 from termbag.reading.files import Source
-from termbag.reading.gathering import Loose
-from termbag.reading.options import Page, Request
+from termbag.reading.gathering import PendingDocuments
+from termbag.reading.options import Page, ReadOptions
 from termbag.reading.splitting import Parts, paragraphs_of, split_paragraphs, split_plain
 from termbag.reading.summary import Summary
 from termbag.strings.batches import Batch, Texts
@@ -46,11 +46,11 @@ def _reader(place: str) -> Any:
     return getattr(importlib.import_module(f"termbag.reading.formats.{module}"), function)
 
 
-def _format_of(source: Source, request: Request) -> str:
+def _format_of(source: Source, options: ReadOptions) -> str:
     """The format given, or the one in the name, or else the one that the content shows."""
-    if request.input_format:
-        return request.input_format
-    if source.format == "text" and request.text and not source.in_folder:
+    if options.input_format:
+        return options.input_format
+    if source.format == "text" and options.text and not source.in_folder:
         return "csv"  # Excel saves tab-separated tables as .txt
     if source.format or source.in_folder:
         return source.format or "text"
@@ -61,7 +61,7 @@ def _format_of(source: Source, request: Request) -> str:
     cells = re.split(
         r"[,;\t|]", start.partition(b"\n")[0].decode(errors="replace").replace('"', "")
     )
-    return "csv" if request.text or (len(cells) > 1 and request.is_header(cells)) else "text"
+    return "csv" if options.text or (len(cells) > 1 and options.is_header(cells)) else "text"
 
 
 def _page_batch(page: Page, name: str) -> Batch:
@@ -83,10 +83,10 @@ def _page_batch(page: Page, name: str) -> Batch:
 
 
 def _table_chunks(
-    source: Source, file_format: str, request: Request, summary: Summary
+    source: Source, file_format: str, options: ReadOptions, summary: Summary
 ) -> Iterator[Chunk]:
     rows_done = 0
-    for page in _reader(_TABLE_READERS[file_format])(source, request, summary):
+    for page in _reader(_TABLE_READERS[file_format])(source, options, summary):
         summary.columns.update(dict.fromkeys(page.choice.texts))
         batch = _page_batch(page, source.name)
         ids, labels = (
@@ -96,7 +96,7 @@ def _table_chunks(
         if labels is None and source.label:
             labels = [source.label] * len(batch)
         chunk = Chunk(batch, ids, labels)
-        yield _split_rows(chunk, request.split or "file", source, rows_done)
+        yield _split_rows(chunk, options.split or "file", source, rows_done)
         rows_done += len(batch)
 
 
@@ -114,28 +114,28 @@ def _split_rows(chunk: Chunk, split: str, source: Source, rows_done: int) -> Chu
 
 
 def _prose_parts(
-    source: Source, file_format: str, split: str | None, request: Request, summary: Summary
+    source: Source, file_format: str, split: str | None, options: ReadOptions, summary: Summary
 ) -> Iterator[Parts]:
     if split is None:  # plain lines, which are numbered like the rows of a table
-        for block in map(unix_lines, line_blocks(source, request.encoding, summary)):
+        for block in map(unix_lines, line_blocks(source, options.encoding, summary)):
             yield list(filter(str.strip, block.split("\n"))), []
     elif file_format != "text":
-        paragraphs = _reader(_PARAGRAPH_READERS[file_format])(source, request, summary)
+        paragraphs = _reader(_PARAGRAPH_READERS[file_format])(source, options, summary)
         if split == "file":
             yield ["\n\n".join(paragraphs)], [source.id]
         else:
             yield split_paragraphs(paragraphs, split, source.id)
     elif split == "file":
-        yield [unix_lines(whole_text(source, request.encoding, summary))], [source.id]
+        yield [unix_lines(whole_text(source, options.encoding, summary))], [source.id]
     else:
-        blocks = map(unix_lines, line_blocks(source, request.encoding, summary))
+        blocks = map(unix_lines, line_blocks(source, options.encoding, summary))
         yield from split_plain(blocks, split, source.id)
 
 
-def _refuse_misfits(source: Source, file_format: str, request: Request) -> None:
-    if request.select and file_format != "html":
+def _refuse_misfits(source: Source, file_format: str, options: ReadOptions) -> None:
+    if options.select and file_format != "html":
         raise DataError(f"select=CSS narrows a web page, and {source.name} is not one. Drop it.")
-    if (column := request.label or request.id) and file_format not in _TABLE_READERS:
+    if (column := options.label or options.id) and file_format not in _TABLE_READERS:
         raise DataError(
             f"{source.name} is not a table, so it has no column {column!r}. Give a table, or a "
             "folder with a subfolder for each label."
@@ -143,25 +143,25 @@ def _refuse_misfits(source: Source, file_format: str, request: Request) -> None:
 
 
 def documents_in(
-    source: Source, is_alone: bool, request: Request, summary: Summary
-) -> Iterator[Chunk | Loose]:
+    source: Source, is_alone: bool, options: ReadOptions, summary: Summary
+) -> Iterator[Chunk | PendingDocuments]:
     """`is_alone` says that this is the only file. In a folder, one that is not text is skipped."""
     with naming_damage(source.name):
-        yield from _documents(source, is_alone, request, summary)
+        yield from _documents(source, is_alone, options, summary)
         source.check()
 
 
 def _documents(
-    source: Source, is_alone: bool, request: Request, summary: Summary
-) -> Iterator[Chunk | Loose]:
-    file_format, parts = _format_of(source, request), 0
+    source: Source, is_alone: bool, options: ReadOptions, summary: Summary
+) -> Iterator[Chunk | PendingDocuments]:
+    file_format, parts = _format_of(source, options), 0
     if not source.in_folder:
-        _refuse_misfits(source, file_format, request)
+        _refuse_misfits(source, file_format, options)
     if file_format in _TABLE_READERS:
-        yield from _table_chunks(source, file_format, request, summary)
+        yield from _table_chunks(source, file_format, options, summary)
         summary.files += 1
         return
-    split = request.split or (
+    split = options.split or (
         "file" if not is_alone else None if file_format == "text" else "paragraph"
     )
     try:
@@ -169,8 +169,10 @@ def _documents(
             if not source.is_zipped:
                 source.is_checked = True  # its name alone is why it is skipped
             raise BinaryFileError(f"{source.name} is an archive inside another input.")
-        for texts, ids in _prose_parts(source, file_format, split, request, summary):
-            yield Loose(texts, ids, [source.label] * len(texts) if source.label else None)
+        for texts, ids in _prose_parts(source, file_format, split, options, summary):
+            yield PendingDocuments(
+                texts, ids, [source.label] * len(texts) if source.label else None
+            )
             parts += 1
         summary.files += 1
     except BinaryFileError:

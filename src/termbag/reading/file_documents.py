@@ -12,9 +12,9 @@ from termbag.documents.documents import Documents
 from termbag.errors import DataError, InputTypeError
 from termbag.reading import extraction, files
 from termbag.reading.files import Source
-from termbag.reading.gathering import Loose, gathered
+from termbag.reading.gathering import PendingDocuments, gathered
 from termbag.reading.inputs import Found, Input, id_prefix, inputs_named, refuse_changes
-from termbag.reading.options import FORMATS, SPLITS, Request
+from termbag.reading.options import FORMATS, SPLITS, ReadOptions
 from termbag.reading.summary import Summary
 
 PathLike = str | os.PathLike[str]
@@ -23,8 +23,8 @@ PathLike = str | os.PathLike[str]
 class Reading:
     """One pass over some files, with its own summary. It gives no text from a file that changed."""
 
-    def __init__(self, request: Request, is_only_input: bool, summary: Summary) -> None:
-        self._request = request
+    def __init__(self, options: ReadOptions, is_only_input: bool, summary: Summary) -> None:
+        self._options = options
         self._is_only_input = is_only_input
         self._summary = summary
         self._unchecked: list[Found] = []  # the last of them is being read
@@ -58,13 +58,13 @@ class Reading:
                 yield source
             summary.bytes_done += source.size
 
-    def _pieces(self, found: list[Found]) -> Iterator[Chunk | Loose]:
+    def _pieces(self, found: list[Found]) -> Iterator[Chunk | PendingDocuments]:
         for source in self._unpacked(found):
-            request = self._request
-            if source.encoding and not request.encoding and _is_encoding(source.encoding):
-                request = dataclasses.replace(request, encoding=source.encoding)
+            options = self._options
+            if source.encoding and not options.encoding and _is_encoding(source.encoding):
+                options = dataclasses.replace(options, encoding=source.encoding)
             is_alone = self._is_only_input and not source.in_folder
-            yield from extraction.documents_in(source, is_alone, request, self._summary)
+            yield from extraction.documents_in(source, is_alone, options, self._summary)
 
 
 @dataclasses.dataclass
@@ -78,9 +78,9 @@ class _Latest:
 class Files(Documents):
     """What `read` returns. Nothing is read until it is used, and any thread may use it again."""
 
-    def __init__(self, inputs: list[Input], request: Request) -> None:
+    def __init__(self, inputs: list[Input], options: ReadOptions) -> None:
         self._inputs = inputs
-        self.request = request
+        self.options = options
         self._latest = _Latest(Summary(), Summary())
         self._classes: list[str] | None = None  # known after a whole reading
 
@@ -111,7 +111,7 @@ class Files(Documents):
         return any(each.is_spooled for each in self._inputs)
 
     def labelled_by(self, column: str) -> Self:
-        twin = type(self)(self._inputs, dataclasses.replace(self.request, label=column))
+        twin = type(self)(self._inputs, dataclasses.replace(self.options, label=column))
         twin._latest = self._latest
         return twin
 
@@ -120,7 +120,7 @@ class Files(Documents):
         summary = Summary()
         self._latest.begun = summary
         classes: set[Label] = set()
-        for chunk in Reading(self.request, len(self._inputs) == 1, summary).chunks(self.found()):
+        for chunk in Reading(self.options, len(self._inputs) == 1, summary).chunks(self.found()):
             classes.update(chunk.labels or ())
             yield chunk
         for each in listed_before:
@@ -197,7 +197,7 @@ def read(
     if not given or not all(isinstance(each, str | os.PathLike) for each in given):
         raise InputTypeError("read takes the paths or URLs of one or more inputs.")
     named = inputs_named([os.fspath(each) for each in given])
-    request = Request(
+    options = ReadOptions(
         (text,) if isinstance(text, str) else tuple(text or ()),
         id,
         label,
@@ -207,11 +207,11 @@ def read(
         checked("input_format", input_format, one_of(None, *FORMATS)),
         sheet,
     )
-    return Files(named, request)
+    return Files(named, options)
 
 
 def read_lines(path: PathLike) -> list[str]:
     """The lines of a file of words that are not blank. There may be none."""
     file = read(path, input_format="text")
-    chunks = Reading(file.request, True, Summary()).chunks(file.found())
+    chunks = Reading(file.options, True, Summary()).chunks(file.found())
     return [line for chunk in chunks for line in chunk.batch.to_list()]

@@ -12,7 +12,7 @@ _SMALL_CHUNK = 1 << 16
 _TEXT_COST = 64
 
 
-class Loose(NamedTuple):
+class PendingDocuments(NamedTuple):
     """Documents that are not a chunk yet."""
 
     texts: Sequence[str]
@@ -20,32 +20,32 @@ class Loose(NamedTuple):
     labels: Sequence[Label] | None
 
 
-def _names(pieces: list[Loose], field: str) -> list[str | None] | None:
+def _names(pieces: list[PendingDocuments], field: str) -> list[str | None] | None:
     if not any(getattr(piece, field) for piece in pieces):
         return None
     lists = (getattr(piece, field) or [None] * len(piece.texts) for piece in pieces)
     return list(itertools.chain.from_iterable(lists))
 
 
-def _joined(pieces: list[Loose]) -> Iterator[Chunk]:
+def _joined(pieces: list[PendingDocuments]) -> Iterator[Chunk]:
     if texts := Texts.of(itertools.chain.from_iterable(piece.texts for piece in pieces)):
         yield Chunk(texts, _names(pieces, "ids"), _names(pieces, "labels"))
 
 
-def _loosened(piece: Chunk | Loose) -> Chunk | Loose:
+def _loosened(piece: Chunk | PendingDocuments) -> Chunk | PendingDocuments:
     if (
         isinstance(piece, Chunk)
         and isinstance(piece.batch, Texts)
         and piece.batch.size < _SMALL_CHUNK
     ):
-        return Loose(piece.batch.to_list(), piece.ids, piece.labels)
+        return PendingDocuments(piece.batch.to_list(), piece.ids, piece.labels)
     return piece
 
 
-def gathered(pieces: Iterable[Chunk | Loose]) -> Iterator[Chunk]:
-    waiting, size = list[Loose](), 0
+def gathered(pieces: Iterable[Chunk | PendingDocuments]) -> Iterator[Chunk]:
+    waiting, size = list[PendingDocuments](), 0
     for piece in map(_loosened, pieces):
-        if isinstance(piece, Loose):
+        if isinstance(piece, PendingDocuments):
             waiting.append(piece)
             size += sum(map(len, piece.texts)) + _TEXT_COST * len(piece.texts)
         if isinstance(piece, Chunk) or size > _CHUNK_CHARACTERS:

@@ -39,7 +39,7 @@ def plain_name(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Request:
+class ReadOptions:
     text: tuple[str, ...] = ()
     id: str | None = None
     label: str | None = None

@@ -133,7 +133,7 @@ class CountVectorizer(ExplainsPath, StampsPickles, parents.CountVectorizer):
         if self.fixed_vocabulary_:
             self._warn_of_capitals()
             rows = self._known_rows(documents)
-            return rows, rows.frequencies()
+            return rows, rows.document_frequencies()
         counted = Counted(*engine_input(self, documents), None)
         kept = self._kept_terms(counted.shard)
         corpus = counted.shard if kept is None else counted.shard.take(kept)
@@ -141,7 +141,7 @@ class CountVectorizer(ExplainsPath, StampsPickles, parents.CountVectorizer):
         self.__dict__.pop("vocabulary_", None)
         columns = None if kept is None else columns_of(kept, len(counted.shard.terms))
         del counted.shard  # the pruned terms can be most of the memory in use
-        return counted.rows(columns, len(corpus.terms)), corpus.frequencies
+        return counted.rows(columns, len(corpus.terms)), corpus.document_frequencies
 
     def _kept_terms(self, shard: Shard) -> Int64s | None:
         if not len(shard.terms):
@@ -162,7 +162,7 @@ class CountVectorizer(ExplainsPath, StampsPickles, parents.CountVectorizer):
 
     def _tie_order(self, shard: Shard, candidates: Int64s) -> Int64s:
         """NumPy's unstable sort decides ties, so it must see the array that scikit-learn's does."""
-        totals = (shard.frequencies if self.binary else shard.counts)[candidates]
+        totals = (shard.document_frequencies if self.binary else shard.counts)[candidates]
         dtype = np.dtype(self.dtype)
         order: Int64s = (-totals.astype(dtype if dtype.kind == "f" else np.int_)).argsort()
         return order

@@ -138,7 +138,7 @@ class TfidfVectorizer(CountVectorizer, parents.TfidfVectorizer):
         )
         private.set_transformer(self, transformer)
         try:
-            rows, frequencies = self._fit_rows(documents)
+            rows, document_frequencies = self._fit_rows(documents)
         except CannotCountError as error:
             counts = self._fit_by_parent(error)
             transformer.fit(counts)
@@ -148,7 +148,7 @@ class TfidfVectorizer(CountVectorizer, parents.TfidfVectorizer):
         if self.use_idf:
             idf = "smooth" if self.smooth_idf else "unsmoothed"
             transformer.idf_ = inverse_frequencies(
-                idf, len(rows.lengths), frequencies, self._floats
+                idf, len(rows.lengths), document_frequencies, self._floats
             )
         transformer.n_features_in_ = rows.width  # last, because it marks the fit as complete
         return rows

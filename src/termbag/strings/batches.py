@@ -11,8 +11,8 @@ from termbag.base.arrays import Bytes, Int64s
 from termbag.base.limits import LARGEST_TEXT
 from termbag.base.threads import even_ranges, share_count
 from termbag.errors import DataError
-from termbag.kernels.texts import UTF8, WIDTH, Places, locate_packed
-from termbag.strings.packed import NotTextError, Strings, empty_places, locate
+from termbag.kernels.texts import UTF8, WIDTH, TextPointers, locate_packed
+from termbag.strings.packed import NotTextError, Strings, empty_pointers, locate
 from termbag.strings.ragged import running_total
 
 if TYPE_CHECKING:
@@ -26,13 +26,13 @@ _CODECS = {UTF8: "utf-8", 1: "latin-1", 4: "utf-32-le"}
 class Texts:
     """Texts in place. `owner` keeps their memory alive, and is a tuple if they are Python's."""
 
-    __slots__ = ("owner", "places", "size")
+    __slots__ = ("owner", "pointers", "size")
 
-    def __init__(self, places: Places, size: int, owner: Any) -> None:
-        self.places, self.size, self.owner = places, size, owner
-        if size > LARGEST_TEXT and places.sizes.max() > LARGEST_TEXT:
+    def __init__(self, pointers: TextPointers, size: int, owner: Any) -> None:
+        self.pointers, self.size, self.owner = pointers, size, owner
+        if size > LARGEST_TEXT and pointers.sizes.max() > LARGEST_TEXT:
             raise DataError(
-                f"One text takes {places.sizes.max():,} bytes; the limit is {LARGEST_TEXT:,}. "
+                f"One text takes {pointers.sizes.max():,} bytes; the limit is {LARGEST_TEXT:,}. "
                 "Split it into paragraphs or lines."
             )
 
@@ -43,9 +43,9 @@ class Texts:
 
     @classmethod
     def packed(cls, data: Bytes, offsets: Int64s) -> Self:
-        places = empty_places(len(offsets) - 1)
-        locate_packed(data, offsets, places)
-        return cls(places, int(offsets[-1] - offsets[0]), data)
+        pointers = empty_pointers(len(offsets) - 1)
+        locate_packed(data, offsets, pointers)
+        return cls(pointers, int(offsets[-1] - offsets[0]), data)
 
     @classmethod
     def from_arrow(cls, array: "pa.Array") -> Self:
@@ -58,23 +58,23 @@ class Texts:
         texts = cls.packed(np.frombuffer(data_buffer or b"", np.uint8), offsets.astype(np.int64))
         if array.null_count:
             bits = np.unpackbits(np.frombuffer(array.buffers()[0], np.uint8), bitorder="little")
-            texts.places.sizes[bits[array.offset : array.offset + len(array)] == 0] = 0
+            texts.pointers.sizes[bits[array.offset : array.offset + len(array)] == 0] = 0
         return texts
 
     def __len__(self) -> int:
-        return len(self.places.forms)
+        return len(self.pointers.forms)
 
     def __getitem__(self, index: int) -> str:
-        address, size, form = (int(field[index]) for field in self.places)
+        address, size, form = (int(field[index]) for field in self.pointers)
         stored = ctypes.string_at(address, size)
         if form & WIDTH == 2:  # as UTF-16, two lone surrogates would join
             stored, form = np.frombuffer(stored, np.uint16).astype("<u4").tobytes(), 4
         return stored.decode(_CODECS[form & WIDTH], "surrogatepass")
 
     def between(self, start: int, stop: int) -> Self:
-        addresses, sizes, forms = self.places
-        places = Places(addresses[start:stop], sizes[start:stop], forms[start:stop])
-        return type(self)(places, int(places.sizes.sum()), [self.owner])
+        addresses, sizes, forms = self.pointers
+        pointers = TextPointers(addresses[start:stop], sizes[start:stop], forms[start:stop])
+        return type(self)(pointers, int(pointers.sizes.sum()), [self.owner])
 
     def split(self, threads: int | None) -> list[Self]:
         shares = share_count(self.size + _TEXT_COST * len(self), threads)
@@ -82,17 +82,17 @@ class Texts:
             return [self]
         stride = max(1, len(self) // (shares << 10))  # a sample balances the shares well enough
         if stride > 1:
-            sizes = np.add.reduceat(self.places.sizes, np.arange(0, len(self), stride))
+            sizes = np.add.reduceat(self.pointers.sizes, np.arange(0, len(self), stride))
         else:
-            sizes = self.places.sizes
+            sizes = self.pointers.sizes
         ranges = even_ranges(running_total(sizes + _TEXT_COST * stride), shares)
         return [self.between(start * stride, stop * stride) for start, stop in ranges]
 
     def count_empty(self) -> int:
-        return len(self) - int(np.count_nonzero(self.places.sizes))
+        return len(self) - int(np.count_nonzero(self.pointers.sizes))
 
     def to_strings(self) -> Strings:
-        return Strings.encode(self.places, self.size)
+        return Strings.encode(self.pointers, self.size)
 
     def to_list(self) -> Sequence[str]:
         return self.owner if isinstance(self.owner, tuple) else self.to_strings().to_list()

@@ -22,14 +22,14 @@ class Numbered(NamedTuple):
     numbers: Int32s
 
 
-def _empty_table(capacity: int, size: int) -> intern.Table:
+def _empty_table(capacity: int, size: int) -> intern.HashTable:
     capacity = 1 << max(capacity - 1, 1).bit_length()
     if capacity > MOST_STRINGS:
         raise DataError(f"There are over {MOST_STRINGS:,} distinct terms. Use hashing.")
     offsets, keys = np.empty(capacity + 1, np.int64), np.empty(2 * capacity + 2, np.int64)
     state = np.empty(1 + intern.WORK, np.int64)
     offsets[0], keys[1], state[0] = 0, intern.NO_KEY, 0
-    return intern.Table(
+    return intern.HashTable(
         np.zeros(2 * capacity, np.uint32),
         keys,
         np.empty(size + SLACK, np.uint8),

@@ -9,16 +9,18 @@ from numpy.typing import NDArray
 from termbag.base.arrays import Bytes, Int64s
 from termbag.errors import DataError
 from termbag.kernels.jit.instructions import SLACK
-from termbag.kernels.packed import copy_spans, spell_numbers
-from termbag.kernels.texts import Places, decode_packed, encode_texts, locate_strings
+from termbag.kernels.packed import copy_spans, format_numbers
+from termbag.kernels.texts import TextPointers, decode_packed, encode_texts, locate_strings
 from termbag.strings.ragged import running_total
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 
-def empty_places(count: int) -> Places:
-    return Places(np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count, np.uint8))
+def empty_pointers(count: int) -> TextPointers:
+    return TextPointers(
+        np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count, np.uint8)
+    )
 
 
 class NotTextError(TypeError):
@@ -29,13 +31,13 @@ class NotTextError(TypeError):
         self.index, self.item = index, item
 
 
-def locate(items: tuple[Any, ...]) -> tuple[Places, int]:
+def locate(items: tuple[Any, ...]) -> tuple[TextPointers, int]:
     """Where Python keeps these strings, for as long as the tuple lives, and their total size."""
-    places = empty_places(len(items))
-    size = locate_strings(id(items), id(str), places)
+    pointers = empty_pointers(len(items))
+    size = locate_strings(id(items), id(str), pointers)
     if size < 0:
         raise NotTextError(~size, items[~size])
-    return places, size
+    return pointers, size
 
 
 class Strings:
@@ -52,10 +54,10 @@ class Strings:
         return cls.encode(*locate(items))
 
     @classmethod
-    def encode(cls, places: Places, size: int) -> Self:
+    def encode(cls, pointers: TextPointers, size: int) -> Self:
         data = np.empty(2 * size + SLACK, np.uint8)
-        offsets = np.empty(len(places.forms) + 1, np.int64)
-        encode_texts(places, data, offsets)
+        offsets = np.empty(len(pointers.forms) + 1, np.int64)
+        encode_texts(pointers, data, offsets)
         return cls(data, offsets)
 
     @classmethod
@@ -71,7 +73,7 @@ class Strings:
         """The decimal spelling of each whole number, none of them negative."""
         data = np.empty(len(numbers) * len(str(numbers.max(initial=0))) + SLACK, np.uint8)
         offsets = np.empty(len(numbers) + 1, np.int64)
-        spell_numbers(numbers.astype(np.int64, copy=False), data, offsets)
+        format_numbers(numbers.astype(np.int64, copy=False), data, offsets)
         return cls(data, offsets)
 
     @classmethod

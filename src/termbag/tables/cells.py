@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termbag.kernels.jit.instructions import SLACK
-from termbag.kernels.packed import weave_rows
+from termbag.kernels.packed import join_rows
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import running_total
-from termbag.tables.columns import Column, Lists, Picks, missing_rows
+from termbag.tables.columns import Categorical, Column, Lists, missing_rows
 
 _FORMULA_STARTS = "=+-@\t\r"
 
@@ -54,7 +54,7 @@ DIALECTS = {
 }
 
 
-def weave(parts: Sequence[Strings | str]) -> Strings:
+def join_columns(parts: Sequence[Strings | str]) -> Strings:
     """Join columns row by row. A plain string stands in every row."""
     rows = next(len(part) for part in parts if isinstance(part, Strings))
     pieces = [part if isinstance(part, Strings) else Strings.of([part]) for part in parts]
@@ -64,7 +64,7 @@ def weave(parts: Sequence[Strings | str]) -> Strings:
         piece.size * (1 if own else rows) for piece, own in zip(pieces, strides, strict=True)
     )
     woven = Strings(np.empty(size + SLACK, np.uint8), np.empty(rows + 1, np.int64))
-    weave_rows(pool.data, pool.offsets, firsts, strides, woven.data, woven.offsets)
+    join_rows(pool.data, pool.offsets, firsts, strides, woven.data, woven.offsets)
     return woven
 
 
@@ -76,7 +76,7 @@ def _byte_test(characters: str) -> NDArray[np.bool_]:
     return np.isin(np.arange(256), list(characters.encode()))
 
 
-def spell_strings(strings: Strings, dialect: Dialect) -> Strings:
+def format_strings(strings: Strings, dialect: Dialect) -> Strings:
     strings = strings.well_formed()
     offsets = strings.offsets
     hits = np.flatnonzero(_byte_test(dialect.special)[strings.data[offsets[0] : offsets[-1]]])
@@ -85,11 +85,11 @@ def spell_strings(strings: Strings, dialect: Dialect) -> Strings:
     )
     is_special[offsets.searchsorted(hits + offsets[0], "right") - 1] = True
     rows = np.flatnonzero(is_special)
-    plain = weave([dialect.quote, strings, dialect.quote]) if dialect.quote else strings
+    plain = join_columns([dialect.quote, strings, dialect.quote]) if dialect.quote else strings
     return _replaced(plain, rows, list(map(dialect.escape, strings.take(rows).to_list())))
 
 
-def spell_numbers(numbers: NDArray[Any]) -> Strings:
+def format_numbers(numbers: NDArray[Any]) -> Strings:
     """The shortest spelling that reads back as the same number."""
     data = np.frombuffer(msgspec.json.encode(numbers.tolist()) + bytes(SLACK), np.uint8)
     ends = np.append(np.flatnonzero(data == ord(",")), len(data) - SLACK - 1)[: len(numbers)]
@@ -98,15 +98,15 @@ def spell_numbers(numbers: NDArray[Any]) -> Strings:
 
 
 def _joined(items: Strings, lists: Lists, separator: str) -> Strings:
-    joined = Picks(weave([separator, items]), lists.items.numbers).spelled()
+    joined = Categorical(join_columns([separator, items]), lists.items.numbers).decoded()
     bounds = joined.offsets[lists.offsets]
     starts = np.minimum(bounds[:-1] + 1, bounds[1:])  # past the first separator, if there is one
     return Strings.spans(joined.data, starts, bounds[1:] - starts)
 
 
 def _lists_as_json(lists: Lists) -> Strings:
-    items = spell_strings(lists.items.strings, DIALECTS["jsonl"])
-    return weave(["[", _joined(items, lists, ","), "]"])
+    items = format_strings(lists.items.strings, DIALECTS["jsonl"])
+    return join_columns(["[", _joined(items, lists, ","), "]"])
 
 
 def lists_as_text(lists: Lists) -> Strings:
@@ -121,13 +121,13 @@ def spell(column: Column, dialect: Dialect) -> Strings:
             return _lists_as_json(column)
         column = lists_as_text(column)
     if isinstance(column, np.ndarray):
-        cells = spell_numbers(column)
+        cells = format_numbers(column)
     elif isinstance(column, Strings):
-        cells = spell_strings(column, dialect)
+        cells = format_strings(column, dialect)
     elif len(column.strings) < len(column):
-        cells = Picks(spell_strings(column.strings, dialect), column.numbers).spelled()
+        cells = Categorical(format_strings(column.strings, dialect), column.numbers).decoded()
     else:
-        cells = spell_strings(column.spelled(), dialect)
+        cells = format_strings(column.decoded(), dialect)
     missing = np.flatnonzero(missing_rows(column))
     return _replaced(cells, missing, [dialect.missing] * len(missing))
 
@@ -135,14 +135,14 @@ def spell(column: Column, dialect: Dialect) -> Strings:
 def header_line(names: Strings, dialect: Dialect) -> bytes:
     if dialect.is_json:
         return b""
-    return weave([dialect.separator, spell_strings(names, dialect)]).to_bytes()[1:] + b"\n"
+    return join_columns([dialect.separator, format_strings(names, dialect)]).to_bytes()[1:] + b"\n"
 
 
 def lead_ins(names: Strings, dialect: Dialect) -> Strings:
     """What stands before each column's value in a line."""
     first, separator = ("{", ",") if dialect.is_json else ("", dialect.separator)
     marks = Strings.of([first, separator]).take(np.arange(len(names)).clip(max=1))
-    return weave([marks, spell_strings(names, dialect), ":"]) if dialect.is_json else marks
+    return join_columns([marks, format_strings(names, dialect), ":"]) if dialect.is_json else marks
 
 
 def line_end(dialect: Dialect) -> str:

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from termbag.base.atomic import replacing
 from termbag.base.wording import shortened
 from termbag.errors import TermbagWarning
-from termbag.tables.labelled_matrix import Grid
+from termbag.tables.labelled_matrix import LabelledMatrix
 from termbag.tables.table import Table
 from termbag.tables.writers import format_of
 
@@ -95,7 +95,7 @@ def rank_frequency(terms: Table) -> Figure:
     return figure
 
 
-def heat_map(grid: Grid) -> Figure:
+def heat_map(grid: LabelledMatrix) -> Figure:
     """Evenly spaced documents, and the terms that weigh most in them."""
     rows = np.unique(np.linspace(0, len(grid.rows) - 1, _MAP_ROWS).round().astype(np.int64))[
         : len(grid.rows)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Picks:
+class Categorical:
     """Strings that repeat, as numbers into a list of them. -1 is a missing value."""
 
     strings: Strings
@@ -24,7 +24,7 @@ class Picks:
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def spelled(self) -> Strings:
+    def decoded(self) -> Strings:
         """Every string in full, a missing one as empty."""
         starts = self.strings.offsets[self.numbers]
         sizes = np.where(self.numbers < 0, 0, self.strings.offsets[self.numbers + 1] - starts)
@@ -35,22 +35,22 @@ class Picks:
 class Lists:
     """A list of strings in each row: row i holds `items[offsets[i]:offsets[i + 1]]`."""
 
-    items: Picks
+    items: Categorical
     offsets: NDArray[np.int64]
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
 
-Column: TypeAlias = NDArray[Any] | Strings | Picks | Lists
+Column: TypeAlias = NDArray[Any] | Strings | Categorical | Lists
 
 
 def take(column: Column, rows: NDArray[Any]) -> Column:
-    if isinstance(column, Picks):
-        return Picks(column.strings, column.numbers[rows])
+    if isinstance(column, Categorical):
+        return Categorical(column.strings, column.numbers[rows])
     if isinstance(column, Lists):
         cells, offsets = ranges(column.offsets, rows)
-        return Lists(Picks(column.items.strings, column.items.numbers[cells]), offsets)
+        return Lists(Categorical(column.items.strings, column.items.numbers[cells]), offsets)
     return column.take(rows)
 
 
@@ -59,7 +59,7 @@ def missing_rows(column: Column) -> NDArray[np.bool_]:
         column, "mask"
     ):  # whole numbers, some of them missing
         return np.ma.getmaskarray(column)
-    if isinstance(column, Picks):
+    if isinstance(column, Categorical):
         return column.numbers < 0
     if isinstance(column, np.ndarray) and column.dtype.kind == "f":
         return np.isnan(column)
@@ -70,7 +70,7 @@ def to_list(column: Column) -> list[Any]:
     if isinstance(column, Lists):
         items = to_list(column.items)
         return [items[start:stop] for start, stop in itertools.pairwise(column.offsets.tolist())]
-    packed = column.spelled() if isinstance(column, Picks) else column
+    packed = column.decoded() if isinstance(column, Categorical) else column
     values: list[Any] = packed.to_list() if isinstance(packed, Strings) else packed.tolist()
     for row in np.flatnonzero(missing_rows(column)).tolist():
         values[row] = None
@@ -91,6 +91,6 @@ def to_arrow(column: Column) -> "pa.Array":
             [pa.py_buffer(np.ascontiguousarray(column))],
         )
     else:
-        strings = (column.spelled() if isinstance(column, Picks) else column).to_arrow()
+        strings = (column.decoded() if isinstance(column, Categorical) else column).to_arrow()
         kind, buffers = strings.type, strings.buffers()[1:]
     return pa.Array.from_buffers(kind, len(column), [valid, *buffers])

@@ -12,7 +12,7 @@ from termbag.base.wording import plural
 from termbag.errors import DataError
 from termbag.strings.packed import Strings
 from termbag.tables import cells, display
-from termbag.tables.columns import Picks
+from termbag.tables.columns import Categorical
 from termbag.tables.table import Table
 
 LONG_COLUMNS = ["id", "term", "weight"]
@@ -21,7 +21,7 @@ _PAGE_CELLS = 1 << 20
 _PAGE_BYTES = 1 << 24
 
 
-class Grid(NamedTuple):
+class LabelledMatrix(NamedTuple):
     matrix: Any  # CSR, with sorted indices
     rows: Strings
     columns: Strings
@@ -50,8 +50,8 @@ class Grid(NamedTuple):
                 np.insert(weights, places, 0),
                 sizes.clip(1),
             )
-        ids = Picks(self.rows, np.repeat(np.arange(len(sizes)), sizes))
-        columns = ids, Picks(self.columns, terms), weights
+        ids = Categorical(self.rows, np.repeat(np.arange(len(sizes)), sizes))
+        columns = ids, Categorical(self.columns, terms), weights
         return Table(dict(zip(LONG_COLUMNS, columns, strict=True)))
 
     def header(self) -> Strings:
@@ -69,12 +69,12 @@ class Grid(NamedTuple):
         """Every cell as text. Runs of zeros are cut from one line of nothing but zeros."""
         dialect = cells.DIALECTS[file_format]
         lead_ins = cells.lead_ins(self.header(), dialect)
-        zeros = cells.weave([lead_ins.between(1, len(lead_ins)), "0"])
+        zeros = cells.join_columns([lead_ins.between(1, len(lead_ins)), "0"])
         blank_line = Strings.of([zeros.to_bytes().decode() + cells.line_end(dialect)])
         for page in self.pages(1 + blank_line.size * _PAGE_CELLS // _PAGE_BYTES):
             indptr, rows = page.matrix.indptr, len(page.rows)
-            names = cells.weave([lead_ins[0], cells.spell_strings(page.rows, dialect)])
-            pool = Strings.concatenate([blank_line, names, cells.spell_numbers(page.matrix.data)])
+            names = cells.join_columns([lead_ins[0], cells.format_strings(page.rows, dialect)])
+            pool = Strings.concatenate([blank_line, names, cells.format_numbers(page.matrix.data)])
             # A line is pairs of spans: the id or a value, then the blank line up to the next value.
             values = np.insert(1 + rows + np.arange(indptr[-1]), indptr[:-1], 1 + np.arange(rows))
             after = zeros.offsets[1:][page.matrix.indices]

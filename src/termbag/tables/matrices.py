@@ -13,7 +13,7 @@ from termbag.base.limits import MOST_SHEET_CELLS
 from termbag.errors import DataError, SettingError
 from termbag.strings.packed import Strings
 from termbag.tables import cells, writers
-from termbag.tables.labelled_matrix import Grid
+from termbag.tables.labelled_matrix import LabelledMatrix
 
 STREAMED_SUFFIXES = ("parquet", "svmlight", "svm", "libsvm")
 MATRIX_SUFFIXES = ("csv", "tsv", "jsonl", "xlsx", "npz", "mtx", *STREAMED_SUFFIXES)
@@ -23,10 +23,12 @@ _JSON = cells.DIALECTS["jsonl"]
 
 
 def _json_list(strings: Strings) -> bytes:
-    return b"[" + cells.weave([",", cells.spell_strings(strings, _JSON)]).to_bytes()[1:] + b"]"
+    return (
+        b"[" + cells.join_columns([",", cells.format_strings(strings, _JSON)]).to_bytes()[1:] + b"]"
+    )
 
 
-def _names(grid: Grid) -> dict[str, Strings]:
+def _names(grid: LabelledMatrix) -> dict[str, Strings]:
     terms, ids = (grid.columns, grid.rows) if grid.corner == "_id" else (grid.rows, grid.columns)
     return {"terms": terms, "ids": ids}
 
@@ -35,7 +37,7 @@ def _json_object(lists: dict[str, Strings]) -> bytes:
     return b"{%s}" % b",".join(b'"%s":%s' % (k.encode(), _json_list(v)) for k, v in lists.items())
 
 
-def matrix_lines(grid: Grid, file_format: str, long: bool) -> Iterator[bytes]:
+def matrix_lines(grid: LabelledMatrix, file_format: str, long: bool) -> Iterator[bytes]:
     if long:
         return writers.table_lines((page.long() for page in grid.pages()), file_format)
     grid.refuse_too_wide(len(grid.rows))
@@ -45,7 +47,7 @@ def matrix_lines(grid: Grid, file_format: str, long: bool) -> Iterator[bytes]:
     return itertools.chain([header], grid.wide_lines(file_format))
 
 
-def _write_npz(grid: Grid, path: Path) -> None:
+def _write_npz(grid: LabelledMatrix, path: Path) -> None:
     matrix, names = grid.matrix, _names(grid)
     arrays: dict[str, Any] = {"names": np.array(_json_object(names))}
     for key, strings in names.items():
@@ -57,7 +59,7 @@ def _write_npz(grid: Grid, path: Path) -> None:
         np.savez(file, format=b"csr", shape=matrix.shape, **csr, **arrays)
 
 
-def _write_matrix_market(grid: Grid, path: Path) -> dict[str, Strings]:
+def _write_matrix_market(grid: LabelledMatrix, path: Path) -> dict[str, Strings]:
     import scipy.io
 
     with path.open("wb") as file:
@@ -65,13 +67,13 @@ def _write_matrix_market(grid: Grid, path: Path) -> dict[str, Strings]:
     return _names(grid)
 
 
-def _svmlight_lines(page: Grid, targets: Strings) -> bytes:
+def _svmlight_lines(page: LabelledMatrix, targets: Strings) -> bytes:
     matrix = page.matrix
     columns = Strings.numerals(matrix.indices + 1)
-    pairs = cells.weave([" ", columns, ":", cells.spell_numbers(matrix.data)])
+    pairs = cells.join_columns([" ", columns, ":", cells.format_numbers(matrix.data)])
     rows = Strings(pairs.data, pairs.offsets[matrix.indptr])
-    return cells.weave(
-        [targets, rows, " # ", cells.spell_strings(page.rows, _JSON), "\n"]
+    return cells.join_columns(
+        [targets, rows, " # ", cells.format_strings(page.rows, _JSON), "\n"]
     ).to_bytes()
 
 
@@ -83,7 +85,7 @@ def _is_number(label: str) -> bool:
 
 
 def _write_svmlight(
-    grids: Iterable[Grid], path: Path, classes: Sequence[str]
+    grids: Iterable[LabelledMatrix], path: Path, classes: Sequence[str]
 ) -> dict[str, Strings]:
     """Labels that are all numbers stay as they are. Others become their place in `classes`."""
     as_given = all(map(_is_number, classes))
@@ -106,7 +108,7 @@ def refuse_transposing(transpose: bool, long: bool, is_streamed: bool) -> None:
 
 
 def write_matrix(
-    grids: Iterable[Grid],
+    grids: Iterable[LabelledMatrix],
     path: str | os.PathLike[str],
     long: bool,
     transpose: bool,

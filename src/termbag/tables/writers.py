@@ -39,7 +39,7 @@ def table_lines(pages: Iterable[Table], file_format: str) -> Iterator[bytes]:
                 cells.lead_ins(names, dialect).to_list(), piece.data.values(), strict=True
             ):
                 parts += [lead_in, cells.spell(column, dialect)]
-            yield cells.weave([*parts, cells.line_end(dialect)]).to_bytes()
+            yield cells.join_columns([*parts, cells.line_end(dialect)]).to_bytes()
 
 
 def write_lines(lines: Iterable[bytes], path: Path) -> None:

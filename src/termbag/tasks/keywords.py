@@ -9,15 +9,15 @@ from termbag.base.arrays import Int64s
 from termbag.base.checks import checked, whole
 from termbag.base.wording import plural
 from termbag.documents.labels import encode_labels
-from termbag.documents.memory import Corpus, as_documents
+from termbag.documents.memory import TextInput, as_documents
 from termbag.errors import DataError
 from termbag.settings import Settings
 from termbag.strings.packed import Strings
-from termbag.tables.columns import Picks
+from termbag.tables.columns import Categorical
 from termbag.tables.table import Table
 from termbag.tasks.defaults import describe, task_settings
 from termbag.tasks.ranking import positive_part, ranked_terms
-from termbag.tasks.surface_forms import Spelled
+from termbag.tasks.surface_forms import SurfaceCounts
 from termbag.vectorizing.bag import Bag, membership
 
 
@@ -39,7 +39,7 @@ def contrast(bag: Bag, codes: Int64s, groups: int) -> Any:
 
 
 def keywords(
-    texts: Corpus,
+    texts: TextInput,
     by: str | Iterable[Any] | None = None,
     top: int = 10,
     *,
@@ -64,11 +64,11 @@ def keywords(
     ['love', 'hate', 'knit']
     """
     top, used = checked("top", top, whole()), readable_settings(settings, language)
-    bag, note = Spelled(as_documents(texts, ids, by), used).bag(), describe(used)
+    bag, note = SurfaceCounts(as_documents(texts, ids, by), used).bag(), describe(used)
     if by is None:
-        scores, names = bag.matrix, bag.names.ids()
+        scores, names = bag.matrix, bag.metadata.ids()
     else:
-        groups, codes = encode_labels(bag.labels, bag.names)
+        groups, codes = encode_labels(bag.labels, bag.metadata)
         if len(groups) < 2:
             raise DataError(
                 f"Every text is in the group {groups[0]!r}. A contrast needs two groups."
@@ -78,5 +78,5 @@ def keywords(
     if len(without := np.flatnonzero(np.diff(scores.indptr) == 0)):
         noun = "document" if by is None else "group"
         note += f" No keywords for {plural(len(without), noun)}, such as {names[without[0]]!r}."
-    rows, columns = ranked_terms(scores, bag.weigher.corpus.terms, top, used.threads)
-    return Table({"id": Picks(names, rows), **columns}, note)
+    rows, columns = ranked_terms(scores, bag.weighting_model.corpus.terms, top, used.threads)
+    return Table({"id": Categorical(names, rows), **columns}, note)

@@ -9,7 +9,7 @@ from termbag.base.threads import even_ranges, in_parallel, share_count
 from termbag.kernels.heap import Ranking, heaviest_cells
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import places_within, running_total
-from termbag.tables.columns import Column, Lists, Picks
+from termbag.tables.columns import Categorical, Column, Lists
 
 _CELL_COST = 10  # nanoseconds
 
@@ -37,14 +37,14 @@ def ranked_terms(
     rows = np.arange(len(sizes)).repeat(sizes)
     return rows, {
         "rank": places_within(sizes) + 1,
-        "term": Picks(terms, best.items),
+        "term": Categorical(terms, best.items),
         "score": best.scores,
     }
 
 
 def term_lists(matrix: Any, terms: Strings, top: int, threads: int | None) -> Lists:
     offsets, best = _heaviest(matrix, top, threads)
-    return Lists(Picks(terms, best.items), offsets)
+    return Lists(Categorical(terms, best.items), offsets)
 
 
 def positive_part(matrix: Any) -> Any:

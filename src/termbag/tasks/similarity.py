@@ -9,19 +9,19 @@ import numpy as np
 
 from termbag.base.arrays import Int64s
 from termbag.base.checks import checked, number, optional, whole
-from termbag.documents.memory import Corpus, as_documents
-from termbag.documents.metadata import Names
+from termbag.documents.memory import TextInput, as_documents
+from termbag.documents.metadata import Metadata
 from termbag.errors import SettingError
 from termbag.kernels.groups import flatten_groups, unite
-from termbag.kernels.search import Goal
+from termbag.kernels.search import Cutoff
 from termbag.strings.packed import Strings
-from termbag.tables.columns import Picks
+from termbag.tables.columns import Categorical
 from termbag.tables.table import Table
 from termbag.tasks.copies import first_copies
 from termbag.tasks.defaults import describe, task_settings
-from termbag.tasks.search.postings import Matches, Postings, lists_of
+from termbag.tasks.search.postings import Matches, Postings, sparse_rows
 from termbag.vectorizing.model import Model
-from termbag.vectorizing.pipeline import Recipe
+from termbag.vectorizing.pipeline import Pipeline
 
 NEAR_DUPLICATE = 0.8
 _TOLERANCE = 1e-12  # a text's cosine with its copy may round to just under 1
@@ -43,8 +43,8 @@ def nearest(queries: Any, others: Any, top: int, min_score: float, threads: int 
     postings = Postings.of(
         _emptied(others, first_copies(others)[1] > min(top, others.shape[0])), True
     )
-    goal = Goal(top, max(min_score - _TOLERANCE, 0.0), others is queries)
-    matches = postings.match(lists_of(queries), goal, threads)
+    cutoff = Cutoff(top, max(min_score - _TOLERANCE, 0.0), others is queries)
+    matches = postings.match(sparse_rows(queries), cutoff, threads)
     return matches._replace(scores=np.where(matches.scores > 1 - _TOLERANCE, 1.0, matches.scores))
 
 
@@ -54,12 +54,12 @@ def group_leaders(matrix: Any, min_score: float, threads: int | None) -> Int64s:
     is_empty = np.diff(matrix.indptr) == 0
     parents[is_empty] = np.flatnonzero(is_empty)
     distinct = _emptied(matrix, earlier > 0)
-    goal = Goal(matrix.shape[0], max(min_score - _TOLERANCE, 0.0), True)
+    cutoff = Cutoff(matrix.shape[0], max(min_score - _TOLERANCE, 0.0), True)
 
     def join(matches: Matches) -> None:
         unite(parents, matches.queries(), matches.documents.astype(np.int64))
 
-    Postings.of(distinct, True).each_match(lists_of(distinct), goal, threads, join)
+    Postings.of(distinct, True).each_match(sparse_rows(distinct), cutoff, threads, join)
     flatten_groups(parents)
     return parents
 
@@ -67,15 +67,17 @@ def group_leaders(matrix: Any, min_score: float, threads: int | None) -> Int64s:
 def group_table(leaders: Int64s, ids: Strings, note: str = "") -> Table:
     members = np.flatnonzero(np.bincount(leaders)[leaders] > 1)
     members = members[np.argsort(leaders[members], kind="stable")]
-    return Table({"id": Picks(ids, members), "group": Picks(ids, leaders[members])}, note)
+    return Table(
+        {"id": Categorical(ids, members), "group": Categorical(ids, leaders[members])}, note
+    )
 
 
 def similar(
-    texts: Corpus,
+    texts: TextInput,
     top: int = 5,
     min_score: float | None = None,
     *,
-    against: Corpus | None = None,
+    against: TextInput | None = None,
     groups: bool = False,
     ids: Iterable[Any] | None = None,
     language: str | None = None,
@@ -107,22 +109,24 @@ def similar(
     used = task_settings(settings, language)
     if used.norm not in ("auto", "l2") or used.pivot is not None:
         raise SettingError("A cosine compares rows of length 1, so norm and pivot cannot apply.")
-    names, other_names = Names(), Names()
-    batches = names.note(as_documents(texts, ids).chunks())
+    metadata, other_metadata = Metadata(), Metadata()
+    batches = metadata.note(as_documents(texts, ids).chunks())
     if against is not None:
-        batches = itertools.chain(batches, other_names.note(as_documents(against).chunks()))
-    model, rows, _ = Model.fit_rows(Recipe.of(dataclasses.replace(used, norm="l2")), batches)
+        batches = itertools.chain(batches, other_metadata.note(as_documents(against).chunks()))
+    model, rows, _ = Model.fit_rows(Pipeline.of(dataclasses.replace(used, norm="l2")), batches)
     queries = others = model.weighting.matrix(rows)
     if groups:
         leaders = group_leaders(queries, NEAR_DUPLICATE if least is None else least, used.threads)
-        return group_table(leaders, names.ids(), describe(used))
+        return group_table(leaders, metadata.ids(), describe(used))
     if against is not None:
-        if not other_names.count:
+        if not other_metadata.count:
             raise SettingError("There are no texts to match against. Give some.")
-        queries, others = queries[: names.count], queries[names.count :]
+        queries, others = queries[: metadata.count], queries[metadata.count :]
     matches = nearest(queries, others, top, least or 0.0, used.threads)
     columns = {
-        "id": Picks(names.ids(), matches.queries()),
-        "other": Picks((names if against is None else other_names).ids(), matches.documents),
+        "id": Categorical(metadata.ids(), matches.queries()),
+        "other": Categorical(
+            (metadata if against is None else other_metadata).ids(), matches.documents
+        ),
     }
     return Table({**columns, "score": matches.scores}, describe(used))

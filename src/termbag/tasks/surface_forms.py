@@ -4,48 +4,50 @@ import dataclasses
 
 import numpy as np
 
-from termbag.analysis.analyzer import Respell
+from termbag.analysis.analyzer import TermMap
 from termbag.base.arrays import Int32s
 from termbag.counting.passes import Counted
 from termbag.counting.prune import columns_of
 from termbag.documents.documents import Documents
-from termbag.documents.metadata import Names
+from termbag.documents.metadata import Metadata
 from termbag.errors import SettingError
 from termbag.settings import Settings
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
-from termbag.tables.cells import weave
+from termbag.tables.cells import join_columns
 from termbag.vectorizing.bag import Bag
 from termbag.vectorizing.model import Model
-from termbag.vectorizing.pipeline import Recipe
+from termbag.vectorizing.pipeline import Pipeline
 
 
-def _families(terms: Strings, stem: Respell, has_phrases: bool) -> Int32s:
+def _families(terms: Strings, stem: TermMap, has_phrases: bool) -> Int32s:
     """A number for each term, shared by those whose words have the same stems."""
     if not has_phrases:
         return number_distinct(stem(terms)).numbers
-    spaced = weave([terms, " "])
+    spaced = join_columns([terms, " "])
     stops = np.flatnonzero(spaced.data[: spaced.size] == ord(" "))
     starts = np.append(0, stops + 1)[:-1]
     words, numbers = number_distinct(Strings.spans(spaced.data, starts, stops - starts))
-    stems = weave([stem(words), " "]).take(numbers)
+    stems = join_columns([stem(words), " "]).take(numbers)
     return number_distinct(
         Strings(stems.data, stems.offsets[starts.searchsorted(spaced.offsets)])
     ).numbers
 
 
-class Spelled:
+class SurfaceCounts:
     """Counts of documents under readable terms, not yet pruned or weighted."""
 
     def __init__(self, documents: Documents, settings: Settings) -> None:
         if settings.hashing:
             raise SettingError("Hashed columns have no words to show. Drop hashing.")
-        recipe = Recipe.of(settings)
-        stem = recipe.analyzer.stem if settings.unit == "word" else None
+        pipeline = Pipeline.of(settings)
+        stem = pipeline.analyzer.stem if settings.unit == "word" else None
         if stem is not None:
-            recipe = recipe._replace(analyzer=dataclasses.replace(recipe.analyzer, stem=None))
-        self._recipe, self.names = recipe, Names()
-        counted = Counted(self.names.note(documents.chunks()), recipe.analyzer, settings.threads)
+            pipeline = pipeline._replace(analyzer=dataclasses.replace(pipeline.analyzer, stem=None))
+        self._pipeline, self.metadata = pipeline, Metadata()
+        counted = Counted(
+            self.metadata.note(documents.chunks()), pipeline.analyzer, settings.threads
+        )
         self._terms, columns = counted.shard.terms, None
         if stem is not None and len(self._terms):
             families = _families(self._terms, stem, settings.ngram_range[1] > 1)
@@ -59,6 +61,6 @@ class Spelled:
 
     def bag(self, settings: Settings | None = None) -> Bag:
         """`settings` may differ from the first in their limits and weights."""
-        recipe = self._recipe._replace(settings=settings or self._recipe.settings)
-        model, rows = Model.fit_counts(recipe, self._terms, self._rows)
-        return Bag(rows, self.names, model.weighting)
+        pipeline = self._pipeline._replace(settings=settings or self._pipeline.settings)
+        model, rows = Model.fit_counts(pipeline, self._terms, self._rows)
+        return Bag(rows, self.metadata, model.weighting)

@@ -11,14 +11,14 @@ from termbag.base.arrays import Floats
 from termbag.base.checks import checked, whole
 from termbag.base.limits import MOST_TOPICS
 from termbag.base.wording import plural
-from termbag.documents.memory import Corpus, as_documents
+from termbag.documents.memory import TextInput, as_documents
 from termbag.errors import DataError
 from termbag.tables.table import Table
 from termbag.tasks.defaults import describe
 from termbag.tasks.keywords import readable_settings
 from termbag.tasks.ranking import ranked_terms
 from termbag.tasks.solvers import solve
-from termbag.tasks.surface_forms import Spelled
+from termbag.tasks.surface_forms import SurfaceCounts
 from termbag.vectorizing.bag import Bag
 
 _FEWEST_TO_PRUNE = 100  # in a smaller corpus, a word in one document or in most can make a topic
@@ -37,9 +37,9 @@ class Topics(Table):
     assignments: Table
 
 
-def topic_bag(spelled: Spelled, given: Mapping[str, Any], language: str | None) -> Bag:
+def topic_bag(spelled: SurfaceCounts, given: Mapping[str, Any], language: str | None) -> Bag:
     defaults: dict[str, Any] = {"weighting": "bm25", "norm": "l2"}
-    if spelled.names.count >= _FEWEST_TO_PRUNE:
+    if spelled.metadata.count >= _FEWEST_TO_PRUNE:
         with contextlib.suppress(DataError):  # limits that nobody asked for must not end the job
             return spelled.bag(readable_settings(given, language, min_df=2, max_df=0.5, **defaults))
     return spelled.bag(readable_settings(given, language, **defaults))
@@ -82,9 +82,9 @@ def topics_of(bag: Bag, count: int, top: int) -> Topics:
             "fewer."
         )
     amounts, words = _factorize(bag.matrix.astype(np.float64, copy=False), count)
-    settings, totals = bag.weigher.settings, amounts.sum(1)
+    settings, totals = bag.weighting_model.settings, amounts.sum(1)
     rows, columns = ranked_terms(
-        scipy.sparse.csr_matrix(words), bag.weigher.corpus.terms, top, settings.threads
+        scipy.sparse.csr_matrix(words), bag.weighting_model.corpus.terms, top, settings.threads
     )
     found = Topics({"topic": rows + 1, **columns}, describe(settings))
     found.mix = amounts / totals.clip(1e-300)[:, None]
@@ -93,12 +93,12 @@ def topics_of(bag: Bag, count: int, top: int) -> Topics:
     note = found.note
     if unplaced := int(np.count_nonzero(totals == 0)):
         note += f" No topic for {plural(unplaced, 'document')} with no word of any topic."
-    found.assignments = Table({"id": bag.names.ids(), "topic": main, "score": shares}, note)
+    found.assignments = Table({"id": bag.metadata.ids(), "topic": main, "score": shares}, note)
     return found
 
 
 def topics(
-    texts: Corpus,
+    texts: TextInput,
     topics: int,
     top: int = 10,
     *,
@@ -117,5 +117,5 @@ def topics(
         **settings: Those of a Vectorizer.
     """
     count, top = checked("topics", topics, whole(1, MOST_TOPICS)), checked("top", top, whole())
-    spelled = Spelled(as_documents(texts, ids), readable_settings(settings, language))
+    spelled = SurfaceCounts(as_documents(texts, ids), readable_settings(settings, language))
     return topics_of(topic_bag(spelled, settings, language), count, top)

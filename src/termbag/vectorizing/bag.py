@@ -18,13 +18,13 @@ from termbag.counting.matrices import check_indices
 from termbag.counting.rows import Rows
 from termbag.documents.chunks import Label, classes_of
 from termbag.documents.labels import encode_labels
-from termbag.documents.metadata import Names
+from termbag.documents.metadata import Metadata
 from termbag.documents.values import as_names
 from termbag.errors import DataError, SettingError, import_extra
 from termbag.settings import names_in
 from termbag.strings.packed import Strings
 from termbag.tables import display
-from termbag.tables.labelled_matrix import Grid
+from termbag.tables.labelled_matrix import LabelledMatrix
 from termbag.tables.table import Table
 from termbag.vectorizing.explanation import explain_row
 from termbag.vectorizing.minibatches import Minibatch, minibatches
@@ -41,31 +41,31 @@ class Bag:
         matrix: The weights, as a SciPy CSR matrix with sorted indices.
     """
 
-    def __init__(self, rows: Rows, names: Names, weighting: Weighting) -> None:
-        self.rows, self.names, self.weigher = rows, names, weighting
+    def __init__(self, rows: Rows, metadata: Metadata, weighting: Weighting) -> None:
+        self.rows, self.metadata, self.weighting_model = rows, metadata, weighting
         self.matrix = weighting.matrix(rows)
         self._lists = ListLender()
 
     @property
     def terms(self) -> list[str]:
         """The name of each column."""
-        return self._lists.lend("terms", self.weigher.corpus.terms.to_list)
+        return self._lists.lend("terms", self.weighting_model.corpus.terms.to_list)
 
     @property
     def ids(self) -> list[str]:
         """The name of each row."""
-        return self._lists.lend("ids", lambda: self.names.ids().to_list())
+        return self._lists.lend("ids", lambda: self.metadata.ids().to_list())
 
     @property
     def labels(self) -> list[Label] | None:
         """Each row's label, or None if the documents had none."""
-        if not self.names.has_labels:
+        if not self.metadata.has_labels:
             return None
-        return self._lists.lend("labels", lambda: self.names.labels() or ())
+        return self._lists.lend("labels", lambda: self.metadata.labels() or ())
 
     @property
     def weighting(self) -> str:
-        return self.weigher.settings.weighting
+        return self.weighting_model.settings.weighting
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -89,7 +89,7 @@ class Bag:
     @property
     def document_frequencies(self) -> Int64s:
         """How many of these rows hold each term."""
-        return self.rows.frequencies()
+        return self.rows.document_frequencies()
 
     def __len__(self) -> int:
         return len(self.rows.lengths)
@@ -97,7 +97,7 @@ class Bag:
     def __getitem__(self, rows: Any) -> Self:
         """Some rows, by position, slice, mask or id. Their weights stay as they are."""
         picks = self.positions(rows)
-        return type(self)(self.rows.take(picks), self.names.take(picks), self.weigher)
+        return type(self)(self.rows.take(picks), self.metadata.take(picks), self.weighting_model)
 
     def positions(self, rows: Any) -> Int64s:
         if isinstance(rows, slice):
@@ -119,24 +119,28 @@ class Bag:
             raise SettingError(
                 f"{min(unfit)} is not about weights. Make a new Vectorizer to change it."
             )
-        old = self.weigher.settings
+        old = self.weighting_model.settings
         if weighting is not None:
             settings = {"weighting": weighting, "norm": "auto", "pivot": None, **settings}
-        weigher = Weighting(dataclasses.replace(old, **settings), self.weigher.corpus)
-        return type(self)(self.rows, self.names, weigher)
+        weighting_model = Weighting(
+            dataclasses.replace(old, **settings), self.weighting_model.corpus
+        )
+        return type(self)(self.rows, self.metadata, weighting_model)
 
     def sum_by(self, groups: Iterable[Any] | None = None) -> Self:
         """A row for each group, by default each label. The groups are weighted as the documents."""
         if isinstance(groups, str):
             raise SettingError("Give a group for each row, or read the column with label=NAME.")
-        names, codes = encode_labels(
-            self.labels if groups is None else as_names(groups), self.names
+        metadata, codes = encode_labels(
+            self.labels if groups is None else as_names(groups), self.metadata
         )
-        members = membership(codes, len(names))
+        members = membership(codes, len(metadata))
         rows = Rows.of(members @ self.counts, members @ self.lengths)
-        corpus = rows.shard(self.weigher.corpus.terms)
+        corpus = rows.shard(self.weighting_model.corpus.terms)
         return type(self)(
-            rows, Names.of(Strings.of(names), names), Weighting(self.weigher.settings, corpus)
+            rows,
+            Metadata.of(Strings.of(metadata), metadata),
+            Weighting(self.weighting_model.settings, corpus),
         )
 
     @property
@@ -148,7 +152,7 @@ class Bag:
         if self.labels is None and not classes:
             return None
         return encode_labels(
-            self.labels, self.names, None if classes is None else as_names(classes)
+            self.labels, self.metadata, None if classes is None else as_names(classes)
         )[1]
 
     def batches(
@@ -158,7 +162,7 @@ class Bag:
         codes = (
             self.encoded_labels()
             if labels is None
-            else encode_labels(as_names(labels), self.names)[1]
+            else encode_labels(as_names(labels), self.metadata)[1]
         )
         if seed is None:
             return minibatches([(self.matrix, codes)], size)
@@ -167,11 +171,13 @@ class Bag:
 
     def term_table(self) -> Table:
         """`term, count, documents` for these rows, commonest first."""
-        return term_table(self.weigher.corpus.terms, self.term_counts, self.document_frequencies)
+        return term_table(
+            self.weighting_model.corpus.terms, self.term_counts, self.document_frequencies
+        )
 
     def explain(self, document: int | str) -> Table:
         """How a document's weights come about, heaviest first. Give its position or its id."""
-        return explain_row(self.rows.take(self.positions([document])), self.weigher)
+        return explain_row(self.rows.take(self.positions([document])), self.weighting_model)
 
     def plot(self, chart: str = "terms", path: str | os.PathLike[str] | None = None) -> "Figure":
         """A Matplotlib figure of the commonest "terms", their "rank" and count, or a "heatmap".
@@ -181,7 +187,7 @@ class Bag:
         from termbag.tables import charts
 
         if checked("chart", chart, one_of("terms", "rank", "heatmap")) == "heatmap":
-            figure = charts.heat_map(self.grid())
+            figure = charts.heat_map(self.labelled_matrix())
         else:
             draw = charts.commonest_terms if chart == "terms" else charts.rank_frequency
             figure = draw(self.term_table())
@@ -189,9 +195,11 @@ class Bag:
             charts.save(figure, path)
         return figure
 
-    def grid(self) -> Grid:
-        terms = self.weigher.corpus.terms
-        return Grid(self._checked_matrix(), self.names.ids(), terms, self.names.labels())
+    def labelled_matrix(self) -> LabelledMatrix:
+        terms = self.weighting_model.corpus.terms
+        return LabelledMatrix(
+            self._checked_matrix(), self.metadata.ids(), terms, self.metadata.labels()
+        )
 
     def _checked_matrix(self) -> Any:
         """`matrix` is the user's to edit or replace, and the writers' kernels trust its indices."""
@@ -215,20 +223,20 @@ class Bag:
         """Write a .csv, .tsv, .jsonl, .xlsx, .parquet, .npz, .mtx or .svmlight file."""
         from termbag.tables.matrices import write_matrix
 
-        write_matrix([self.grid()], path, long, transpose, self.classes)
+        write_matrix([self.labelled_matrix()], path, long, transpose, self.classes)
 
     def to_pandas(self, *, dense: bool = False) -> Any:
         """A DataFrame with a row for each id and a column for each term, sparse unless `dense`."""
         pandas = import_extra("pandas", "pandas", "to_pandas")
         if dense:
-            self.grid().refuse_too_wide(len(self), MOST_DENSE_CELLS_IN_MEMORY)
+            self.labelled_matrix().refuse_too_wide(len(self), MOST_DENSE_CELLS_IN_MEMORY)
             return pandas.DataFrame(self.matrix.toarray(), self.ids, self.terms)
         frame = pandas.DataFrame.sparse.from_spmatrix(self.matrix, self.ids, self.terms)
         return frame.fillna(0)  # pandas would show the absent cells as NaN
 
     def to_table(self) -> Table:
         """`id, term, weight` for each non-zero cell."""
-        return self.grid().long()
+        return self.labelled_matrix().long()
 
     def to_arrow(self) -> Any:
         """The table of `to_table`, in Arrow."""
@@ -243,10 +251,12 @@ class Bag:
         return f"{rows} x {columns}, {self.weighting}."
 
     def __repr__(self) -> str:
-        return display.as_text(self.grid().preview(10, display.terminal_width(), self.describe()))
+        return display.as_text(
+            self.labelled_matrix().preview(10, display.terminal_width(), self.describe())
+        )
 
     def _repr_html_(self) -> str:
-        return display.as_html(self.grid().preview(10, 160, self.describe()))
+        return display.as_html(self.labelled_matrix().preview(10, 160, self.describe()))
 
 
 def membership(codes: NDArray[Any], groups: int) -> Any:
@@ -255,8 +265,12 @@ def membership(codes: NDArray[Any], groups: int) -> Any:
     return scipy.sparse.csr_matrix((ones, (codes, rows)), (groups, len(codes)))
 
 
-def term_table(terms: Strings, counts: Int64s, frequencies: Int64s) -> Table:
+def term_table(terms: Strings, counts: Int64s, document_frequencies: Int64s) -> Table:
     order = np.argsort(-counts, kind="stable")
     return Table(
-        {"term": terms.take(order), "count": counts[order], "documents": frequencies[order]}
+        {
+            "term": terms.take(order),
+            "count": counts[order],
+            "documents": document_frequencies[order],
+        }
     )

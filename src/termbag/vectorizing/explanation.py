@@ -21,7 +21,7 @@ def explain_row(row: Rows, weighting: Weighting) -> Table:
     columns = {
         "count": row.counts.astype(np.int64),
         "length": np.full(cells, row.lengths[0]),
-        "df": corpus.frequencies[row.indices],
+        "df": corpus.document_frequencies[row.indices],
         "tf": tf,
         "idf": formula.idf[row.indices] if len(formula.idf) else np.ones(cells),
         "norm": np.full(cells, product.sum() / weight.sum() if weight.any() else 1.0),

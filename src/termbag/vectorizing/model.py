@@ -17,60 +17,62 @@ from termbag.errors import DataError, TermbagWarning
 from termbag.storage import Saved
 from termbag.strings.batches import Batch
 from termbag.strings.packed import Strings
-from termbag.vectorizing.pipeline import Recipe
+from termbag.vectorizing.pipeline import Pipeline
 from termbag.vectorizing.weighting import Weighting
 
 
 def _through(shard: Shard, columns: Int32s, vocabulary: Vocabulary) -> Shard:
     known = np.flatnonzero(columns >= 0)
-    counts, frequencies = np.zeros((2, vocabulary.width), np.int64)
-    counts[columns[known]], frequencies[columns[known]] = (
+    counts, document_frequencies = np.zeros((2, vocabulary.width), np.int64)
+    counts[columns[known]], document_frequencies[columns[known]] = (
         shard.counts[known],
-        shard.frequencies[known],
+        shard.document_frequencies[known],
     )
-    return Shard(vocabulary.terms, counts, frequencies, shard.documents, shard.length)
+    return Shard(vocabulary.terms, counts, document_frequencies, shard.documents, shard.length)
 
 
 class Model:
     """The terms that are columns, their statistics, and the weighting that follows from them."""
 
-    def __init__(self, recipe: Recipe, corpus: Shard, vocabulary: Vocabulary | None = None) -> None:
-        self.recipe, self.corpus = recipe, corpus
-        self.vocabulary = vocabulary or recipe.fixed or Vocabulary(corpus.terms)
-        self.weighting = Weighting(recipe.settings, corpus)
+    def __init__(
+        self, pipeline: Pipeline, corpus: Shard, vocabulary: Vocabulary | None = None
+    ) -> None:
+        self.pipeline, self.corpus = pipeline, corpus
+        self.vocabulary = vocabulary or pipeline.fixed or Vocabulary(corpus.terms)
+        self.weighting = Weighting(pipeline.settings, corpus)
 
     @classmethod
-    def fit(cls, recipe: Recipe, shard: Shard) -> tuple[Self, Int32s | None]:
+    def fit(cls, pipeline: Pipeline, shard: Shard) -> tuple[Self, Int32s | None]:
         """Choose the columns. Also give the column of each term of the shard, if any moved."""
         if not shard.documents:
             raise DataError("There are no documents. Check that the input is not empty.")
-        if recipe.fixed is None:
-            kept = prune_by(shard, recipe.settings)
+        if pipeline.fixed is None:
+            kept = prune_by(shard, pipeline.settings)
             if kept is None:
-                return cls(recipe, shard), None
-            return cls(recipe, shard.take(kept)), columns_of(kept, len(shard.terms))
-        columns = recipe.fixed.find(shard.terms)
-        corpus = _through(shard, columns, recipe.fixed)
-        if not recipe.settings.hashing and (entries := recipe.unreachable(corpus)):
+                return cls(pipeline, shard), None
+            return cls(pipeline, shard.take(kept)), columns_of(kept, len(shard.terms))
+        columns = pipeline.fixed.find(shard.terms)
+        corpus = _through(shard, columns, pipeline.fixed)
+        if not pipeline.settings.hashing and (entries := pipeline.unreachable(corpus)):
             warnings.warn(
                 f"These entries of the vocabulary can never match: {listing(entries)}. Spell them "
                 "as the analyzer does (termbag tokens shows how), or change the analysis settings.",
                 TermbagWarning,
                 stacklevel=4,
             )
-        return cls(recipe, corpus), columns
+        return cls(pipeline, corpus), columns
 
     @classmethod
-    def fit_rows(cls, recipe: Recipe, batches: Iterable[Batch]) -> tuple[Self, Rows, Shard]:
+    def fit_rows(cls, pipeline: Pipeline, batches: Iterable[Batch]) -> tuple[Self, Rows, Shard]:
         """Fit and count in one reading. The shard holds the pruned terms too."""
-        counted = Counted(batches, recipe.analyzer, recipe.settings.threads)
-        model, columns = cls.fit(recipe, counted.shard)
+        counted = Counted(batches, pipeline.analyzer, pipeline.settings.threads)
+        model, columns = cls.fit(pipeline, counted.shard)
         return model, counted.rows(columns, model.vocabulary.width), counted.shard
 
     @classmethod
-    def fit_counts(cls, recipe: Recipe, terms: Strings, rows: Rows) -> tuple[Self, Rows]:
+    def fit_counts(cls, pipeline: Pipeline, terms: Strings, rows: Rows) -> tuple[Self, Rows]:
         """Fit on rows that were counted already, over sorted terms."""
-        model, columns = cls.fit(recipe, rows.shard(terms))
+        model, columns = cls.fit(pipeline, rows.shard(terms))
         return model, model.narrowed(rows, columns)
 
     def narrowed(self, rows: Rows, columns: Int32s | None) -> Rows:
@@ -79,17 +81,17 @@ class Model:
 
     def count(self, batches: Iterable[Batch]) -> Rows:
         return count_known(
-            batches, self.recipe.analyzer, self.vocabulary, self.recipe.settings.threads
+            batches, self.pipeline.analyzer, self.vocabulary, self.pipeline.settings.threads
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.recipe, self.corpus)
+        return type(self), (self.pipeline, self.corpus)
 
     def stored(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """The facts and the arrays to save."""
-        terms, counts, frequencies, documents, length = self.corpus
-        facts = {**self.recipe.facts(), "documents": documents, "length": length}
-        return facts, {"terms": terms, "counts": counts, "frequencies": frequencies}
+        terms, counts, document_frequencies, documents, length = self.corpus
+        facts = {**self.pipeline.facts(), "documents": documents, "length": length}
+        return facts, {"terms": terms, "counts": counts, "frequencies": document_frequencies}
 
     @classmethod
     def load(cls, saved: Saved, threads: int | None) -> Self:
@@ -97,6 +99,6 @@ class Model:
         vocabulary = Vocabulary(terms)
         saved.require(len(terms) and not vocabulary.has_repeats(), "terms")
         counts = saved.within("counts", np.int64, len(terms), 0, 1 << 62)
-        frequencies = saved.within("frequencies", np.int64, len(terms), 0, documents)
-        corpus = Shard(terms, counts, frequencies, documents, saved.whole_number("length"))
-        return cls(Recipe.load(saved, vocabulary, threads), corpus, vocabulary)
+        document_frequencies = saved.within("frequencies", np.int64, len(terms), 0, documents)
+        corpus = Shard(terms, counts, document_frequencies, documents, saved.whole_number("length"))
+        return cls(Pipeline.load(saved, vocabulary, threads), corpus, vocabulary)

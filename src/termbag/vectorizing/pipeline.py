@@ -49,7 +49,7 @@ def _fixed_vocabulary(settings: Settings) -> Vocabulary | None:
     return Vocabulary(terms)
 
 
-class Recipe(NamedTuple):
+class Pipeline(NamedTuple):
     """Settings made ready for use: the files they name have been read."""
 
     settings: Settings
@@ -66,7 +66,7 @@ class Recipe(NamedTuple):
         analyzer = build_analyzer(settings, stop_words)
         if settings.hashing:
             analyzer = dataclasses.replace(
-                analyzer, respell_terms=HashedColumns(settings.hashing).names
+                analyzer, map_terms=HashedColumns(settings.hashing).names
             )
         return cls(settings, analyzer, _fixed_vocabulary(settings), ANALYZER_VERSION)
 
@@ -88,11 +88,11 @@ class Recipe(NamedTuple):
             "stemmer_version": _stemmer_version(self.settings),
         }
 
-    def difference(self, other: "Recipe") -> str | None:
-        """The name of something in which two recipes differ."""
+    def difference(self, other: "Pipeline") -> str | None:
+        """The name of something in which two pipelines differ."""
 
-        def traits(recipe: Recipe) -> dict[str, Any]:
-            facts, fixed = recipe.facts(), recipe.fixed and recipe.fixed.terms.to_list()
+        def traits(pipeline: Pipeline) -> dict[str, Any]:
+            facts, fixed = pipeline.facts(), pipeline.fixed and pipeline.fixed.terms.to_list()
             spelled = {name: repr(value) for name, value in facts["settings"].items()}
             return {**spelled, "stop_words": facts["stop_list"], "vocabulary": fixed}
 
@@ -109,7 +109,7 @@ class Recipe(NamedTuple):
         settings = Settings.of({**facts["settings"], "threads": threads})
         saved.require(settings.stop_words_file is settings.vocabulary is None, "settings")
         saved.require(settings.hashing in (None, vocabulary.width), "hashing")
-        recipe = cls.of(settings, Strings.of(facts["stop_list"]).to_list())
+        pipeline = cls.of(settings, Strings.of(facts["stop_list"]).to_list())
         if facts["stemmer_version"] != (installed := _stemmer_version(settings)):
             warnings.warn(
                 f"{saved.path} was made with PyStemmer {facts['stemmer_version']} and this is "
@@ -118,7 +118,7 @@ class Recipe(NamedTuple):
                 stacklevel=2,
             )
         fixed = vocabulary if facts["fixed_vocabulary"] else None
-        return recipe._replace(fixed=fixed, analyzer_version=analyzer_version)
+        return pipeline._replace(fixed=fixed, analyzer_version=analyzer_version)
 
     def unreachable(self, corpus: Shard) -> list[str]:
         """The entries of a fixed vocabulary that did not occur and that no text can give."""

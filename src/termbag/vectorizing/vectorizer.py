@@ -14,16 +14,16 @@ from termbag.counting.merging import RunningTotal
 from termbag.counting.passes import all_tokens, learn_terms
 from termbag.counting.shard import Shard
 from termbag.documents.documents import Documents
-from termbag.documents.memory import Corpus, as_documents
-from termbag.documents.metadata import Names
+from termbag.documents.memory import TextInput, as_documents
+from termbag.documents.metadata import Metadata
 from termbag.errors import DataError, NotFittedError, SettingError
 from termbag.settings import Settings
-from termbag.tables.columns import Lists, Picks
+from termbag.tables.columns import Categorical, Lists
 from termbag.tables.table import Table
 from termbag.vectorizing.bag import Bag, term_table
 from termbag.vectorizing.minibatches import Minibatch, minibatches
 from termbag.vectorizing.model import Model
-from termbag.vectorizing.pipeline import Recipe
+from termbag.vectorizing.pipeline import Pipeline
 from termbag.vectorizing.weighting import Scheme
 
 
@@ -31,9 +31,9 @@ class _Learned:
     """What a vectorizer has learned."""
 
     def __init__(
-        self, recipe: Recipe, total: RunningTotal | None = None, model: Model | None = None
+        self, pipeline: Pipeline, total: RunningTotal | None = None, model: Model | None = None
     ) -> None:
-        self.recipe = recipe
+        self.pipeline = pipeline
         self._total = total  # every term seen, the pruned ones too; a saved file lacks it
         self._given_model = model
 
@@ -45,13 +45,13 @@ class _Learned:
         if self._total is not None:
             shard = self._total.shard()
             self._total = RunningTotal(self._total.threads, shard)  # the same sum, added up
-            return Model.fit(self.recipe, shard)[0]
-        if self.recipe.fixed is None or Scheme.of(self.recipe.settings).needs_corpus:
+            return Model.fit(self.pipeline, shard)[0]
+        if self.pipeline.fixed is None or Scheme.of(self.pipeline.settings).needs_corpus:
             raise NotFittedError(
                 "This Vectorizer has not been fitted. Call fit or fit_transform first."
             )
-        zeros = np.zeros(self.recipe.fixed.width, np.int64)
-        return Model(self.recipe, Shard(self.recipe.fixed.terms, zeros, zeros, 0, 0))
+        zeros = np.zeros(self.pipeline.fixed.width, np.int64)
+        return Model(self.pipeline, Shard(self.pipeline.fixed.terms, zeros, zeros, 0, 0))
 
     def total(self) -> RunningTotal:
         if self._total is not None:
@@ -61,10 +61,10 @@ class _Learned:
                 "A loaded vectorizer cannot learn more: a saved file lacks the counts of pruned "
                 "terms, so the result would not be exact. Fit again on all the texts."
             )
-        return RunningTotal(self.recipe.settings.threads)
+        return RunningTotal(self.pipeline.settings.threads)
 
     def plus(self, shard: Shard) -> "_Learned":
-        return _Learned(self.recipe, self.total().plus(shard))
+        return _Learned(self.pipeline, self.total().plus(shard))
 
 
 class Vectorizer(Stateful[_Learned]):
@@ -83,35 +83,35 @@ class Vectorizer(Stateful[_Learned]):
     __signature__ = inspect.signature(Settings)
 
     def __init__(self, **settings: Any) -> None:
-        super().__init__(_Learned(Recipe.of(Settings.of(settings))))
+        super().__init__(_Learned(Pipeline.of(Settings.of(settings))))
 
     @classmethod
     def of(cls, model: Model) -> Self:
-        return cls._in_state(_Learned(model.recipe, model=model))
+        return cls._in_state(_Learned(model.pipeline, model=model))
 
     @property
-    def recipe(self) -> Recipe:
-        return self._state.recipe
+    def pipeline(self) -> Pipeline:
+        return self._state.pipeline
 
     @property
     def settings(self) -> Settings:
-        return self.recipe.settings
+        return self.pipeline.settings
 
     def __repr__(self) -> str:
         return repr(self.settings).replace("Settings", "Vectorizer", 1)
 
-    def fit(self, texts: Corpus) -> Self:
+    def fit(self, texts: TextInput) -> Self:
         """Learn the terms and their statistics. Memory grows with the terms, not with the text."""
         return self.fit_shard(self._learn(texts))
 
     def fit_shard(self, shard: Shard) -> Self:
-        self._start_over(shard, Model.fit(self.recipe, shard)[0])
+        self._start_over(shard, Model.fit(self.pipeline, shard)[0])
         return self
 
     def _start_over(self, shard: Shard, model: Model) -> None:
-        self._swap(_Learned(self.recipe, RunningTotal(self.settings.threads, shard), model))
+        self._swap(_Learned(self.pipeline, RunningTotal(self.settings.threads, shard), model))
 
-    def partial_fit(self, texts: Corpus) -> Self:
+    def partial_fit(self, texts: TextInput) -> Self:
         """Learn from more texts. Any split of a corpus gives exactly the model of one `fit`."""
         self._state.total()  # a loaded vectorizer is refused before any text is read
         shard = self._learn(texts)
@@ -120,39 +120,41 @@ class Vectorizer(Stateful[_Learned]):
 
     def merge(self, *others: "Vectorizer") -> Self:
         """A new vectorizer, as if fitted on the texts of this one and of the others."""
-        merged = _Learned(self.recipe)
+        merged = _Learned(self.pipeline)
         everyone: list[Vectorizer] = [self, *others]
         for each in everyone:
-            if difference := self.recipe.difference(each.recipe):
+            if difference := self.pipeline.difference(each.pipeline):
                 raise SettingError(
                     f"These vectorizers differ in {difference}. Fit them alike to merge them."
                 )
             merged = merged.plus(each._state.total().shard())
         return self._in_state(merged)
 
-    def fit_transform(self, texts: Corpus, *, ids: Iterable[Any] | None = None) -> Bag:
+    def fit_transform(self, texts: TextInput, *, ids: Iterable[Any] | None = None) -> Bag:
         """Learn from the texts and return their Bag, reading them once."""
-        names = Names()
-        batches = names.note(as_documents(texts, ids).chunks())
-        model, rows, shard = Model.fit_rows(self.recipe, batches)
-        bag = Bag(rows, names, model.weighting)
+        metadata = Metadata()
+        batches = metadata.note(as_documents(texts, ids).chunks())
+        model, rows, shard = Model.fit_rows(self.pipeline, batches)
+        bag = Bag(rows, metadata, model.weighting)
         self._start_over(shard, model)
         return bag
 
-    def transform(self, texts: Corpus, *, ids: Iterable[Any] | None = None) -> Bag:
+    def transform(self, texts: TextInput, *, ids: Iterable[Any] | None = None) -> Bag:
         """The Bag of new texts, over the terms and statistics already learned."""
-        model, names = self.model, Names()
+        model, metadata = self.model, Metadata()
         return Bag(
-            model.count(names.note(as_documents(texts, ids).chunks())), names, model.weighting
+            model.count(metadata.note(as_documents(texts, ids).chunks())), metadata, model.weighting
         )
 
-    def stream(self, texts: Corpus, *, labels: str | Iterable[Any] | None = None) -> Iterator[Bag]:
+    def stream(
+        self, texts: TextInput, *, labels: str | Iterable[Any] | None = None
+    ) -> Iterator[Bag]:
         """`transform`, as a series of Bags: one for each few megabytes that are read."""
         return _bags(self.model, as_documents(texts, labels=labels))
 
     def batches(
         self,
-        texts: Corpus,
+        texts: TextInput,
         size: int,
         *,
         labels: str | Iterable[Any] | None = None,
@@ -169,7 +171,7 @@ class Vectorizer(Stateful[_Learned]):
         return minibatches(((bag.matrix, bag.encoded_labels(classes)) for bag in bags), size)
 
     def write_matrix(
-        self, texts: Corpus, path: str | os.PathLike[str], *, long: bool = False
+        self, texts: TextInput, path: str | os.PathLike[str], *, long: bool = False
     ) -> None:
         """`transform` straight into a .parquet or .svmlight file, a few megabytes at a time."""
         from termbag.tables import matrices, writers
@@ -177,14 +179,16 @@ class Vectorizer(Stateful[_Learned]):
         documents = as_documents(texts)
         needs_classes = writers.format_of(path, matrices.STREAMED_SUFFIXES) != "parquet"
         classes = documents.classes() if needs_classes and documents.may_have_labels else []
-        matrices.write_matrix(map(Bag.grid, self.stream(documents)), path, long, False, classes)
+        matrices.write_matrix(
+            map(Bag.labelled_matrix, self.stream(documents)), path, long, False, classes
+        )
 
-    def tokens(self, texts: Corpus) -> Table:
+    def tokens(self, texts: TextInput) -> Table:
         """`id, tokens`: the terms that the analyzer finds in each text, before any are pruned."""
-        names = Names()
-        batches = names.note(as_documents(texts).chunks())
-        terms, (ids, offsets) = all_tokens(batches, self.recipe.analyzer, self.settings.threads)
-        return Table({"id": names.ids(), "tokens": Lists(Picks(terms, ids), offsets)})
+        metadata = Metadata()
+        batches = metadata.note(as_documents(texts).chunks())
+        terms, (ids, offsets) = all_tokens(batches, self.pipeline.analyzer, self.settings.threads)
+        return Table({"id": metadata.ids(), "tokens": Lists(Categorical(terms, ids), offsets)})
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model, whole or not at all. `termbag.load` reads it."""
@@ -207,7 +211,7 @@ class Vectorizer(Stateful[_Learned]):
     @property
     def document_frequencies(self) -> Int64s:
         """How many of the fitted texts held each term."""
-        return self.model.corpus.frequencies.copy()
+        return self.model.corpus.document_frequencies.copy()
 
     @property
     def documents(self) -> int:
@@ -218,15 +222,15 @@ class Vectorizer(Stateful[_Learned]):
         """`term, count, documents`, commonest first."""
         return term_table(*self.model.corpus[:3])
 
-    def _learn(self, texts: Corpus) -> Shard:
+    def _learn(self, texts: TextInput) -> Shard:
         return learn_terms(
-            as_documents(texts).batches(), self.recipe.analyzer, self.settings.threads
+            as_documents(texts).batches(), self.pipeline.analyzer, self.settings.threads
         )
 
 
 def _bags(model: Model, documents: Documents) -> Iterator[Bag]:
     first = 1
     for chunk in documents.chunks():
-        names = Names(first)
-        yield Bag(model.count(names.note([chunk])), names, model.weighting)
-        first += names.count
+        metadata = Metadata(first)
+        yield Bag(model.count(metadata.note([chunk])), metadata, model.weighting)
+        first += metadata.count

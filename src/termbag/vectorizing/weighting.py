@@ -117,11 +117,17 @@ class Scheme(NamedTuple):
         if self.norm == "characters":
             sizes = np.fromiter(map(len, corpus.terms.to_list()), float, len(corpus.terms)) + 1
         if pivot is None and self.norm in ("unique", "characters"):
-            total = corpus.frequencies.sum() if self.norm == "unique" else corpus.counts @ sizes
+            total = (
+                corpus.document_frequencies.sum()
+                if self.norm == "unique"
+                else corpus.counts @ sizes
+            )
             pivot = float(total) / documents
         idf = None
         if self.idf != "none":
-            idf = inverse_frequencies(self.idf, corpus.documents, corpus.frequencies, unseen=0)
+            idf = inverse_frequencies(
+                self.idf, corpus.documents, corpus.document_frequencies, unseen=0
+            )
         return plain_formula(self.tf, idf, self.norm)._replace(
             term_sizes=sizes,
             pivot=pivot or 0.0,
@@ -140,18 +146,20 @@ def plain_formula(tf: str, idf: Floats | None, norm: str) -> Formula:
 def inverse_frequencies(
     idf: str,
     documents: int,
-    frequencies: NDArray[Any],
+    document_frequencies: NDArray[Any],
     dtype: Any = float,
     unseen: int | None = None,
 ) -> NDArray[Any]:
     """Each term's idf. With `unseen`, that is the idf of a term that is in no document."""
-    by_table = documents < len(frequencies)  # there are then fewer possible values than terms
-    df = np.arange(documents + 1) if by_table else frequencies
+    by_table = documents < len(
+        document_frequencies
+    )  # there are then fewer possible values than terms
+    df = np.arange(documents + 1) if by_table else document_frequencies
     with np.errstate(divide="ignore", invalid="ignore"):
         values: NDArray[Any] = IDF[idf].how(documents, df.astype(dtype))
     if unseen is not None:
         values[df == 0] = unseen
-    return values.take(frequencies) if by_table else values
+    return values.take(document_frequencies) if by_table else values
 
 
 def weigh(rows: Rows, formula: Formula, weights: NDArray[Any], threads: int | None) -> NDArray[Any]:

@@ -45,9 +45,9 @@ def test_numbas_own_settings(tmp_path):
 def test_bounds_checks_catch_a_write_past_the_end():
     code = """
 import numpy as np
-from termbag.kernels.packed import spell_numbers
+from termbag.kernels.packed import format_numbers
 try:
-    spell_numbers(np.array([123]), np.empty(8, np.uint8)[:2], np.empty(2, np.int64))
+    format_numbers(np.array([123]), np.empty(8, np.uint8)[:2], np.empty(2, np.int64))
 except IndexError:
     print("caught")
 """

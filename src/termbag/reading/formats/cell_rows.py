@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from termbag.base.wording import plural
 from termbag.errors import DataError
-from termbag.reading.options import Page, Request
+from termbag.reading.options import Page, ReadOptions
 from termbag.reading.summary import Summary
 
 SAMPLE_ROWS = 40
@@ -32,7 +32,7 @@ def _is_title(row: Row, header: Row) -> bool:
     return _filled(row) <= max(1, _filled(header) // 2) or len(row) != len(header)
 
 
-def find_header(rows: Sequence[Row], request: Request) -> Header:
+def find_header(rows: Sequence[Row], options: ReadOptions) -> Header:
     """Look past titles and notes to the header, but never take a row of data for it."""
     filled = {index: row for index, row in enumerate(rows) if _filled(row)}
 
@@ -53,7 +53,7 @@ def find_header(rows: Sequence[Row], request: Request) -> Header:
         return bool(width) and all(_is_title(row, rows[index]) for row in above)
 
     if named := [
-        guess(at, True) for at, row in filled.items() if request.is_header(row) and can_lead(at)
+        guess(at, True) for at, row in filled.items() if options.is_header(row) and can_lead(at)
     ]:
         return max(named)
     usual = statistics.mode(map(_filled, filled.values()))
@@ -61,7 +61,11 @@ def find_header(rows: Sequence[Row], request: Request) -> Header:
 
 
 def row_pages(
-    rows: Iterable[tuple[int, Row]], name: str, request: Request, summary: Summary, row_word: str
+    rows: Iterable[tuple[int, Row]],
+    name: str,
+    options: ReadOptions,
+    summary: Summary,
+    row_word: str,
 ) -> Iterator[Page]:
     """`rows` starts with the header, and gives each row with its number in the file."""
     numbered = iter(rows)
@@ -71,7 +75,7 @@ def row_pages(
         return
     if header_number > 1:
         summary.late_headers[f"{row_word} {header_number}"] = None
-    choice = request.choose([cell for cell in header if cell], name)
+    choice = options.choose([cell for cell in header if cell], name)
     width, first_text = len(header), header.index(choice.texts[0])
     kept: list[Row] = []
     numbers: list[int] = []

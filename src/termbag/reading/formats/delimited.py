@@ -11,7 +11,7 @@ from termbag.errors import DataError
 from termbag.reading.decoding import line_blocks, unix_lines
 from termbag.reading.files import Source
 from termbag.reading.formats.cell_rows import SAMPLE_ROWS, Header, Row, find_header, row_pages
-from termbag.reading.options import Page, Request
+from termbag.reading.options import Page, ReadOptions
 from termbag.reading.summary import Summary
 
 _SEPARATORS = ",;\t|"
@@ -59,10 +59,10 @@ def _sample(block: str, separator: str) -> list[Row]:
     return rows
 
 
-def find_layout(block: str, request: Request, usual: str = ",") -> tuple[Header, str]:
+def find_layout(block: str, options: ReadOptions, usual: str = ",") -> tuple[Header, str]:
     """The header and the separator that explain the start of a file best."""
     samples = {each: _sample(block[: 1 << 20], each) for each in usual + _SEPARATORS}
-    guesses = {each: find_header(rows, request) for each, rows in samples.items()}
+    guesses = {each: find_header(rows, options) for each, rows in samples.items()}
     separator = max(guesses, key=guesses.__getitem__)
     header = guesses[separator]
 
@@ -74,12 +74,12 @@ def find_layout(block: str, request: Request, usual: str = ",") -> tuple[Header,
     return header, separator if cells(separator) > 1 else _NO_SEPARATOR
 
 
-def read_delimited(source: Source, request: Request, summary: Summary) -> Iterator[Page]:
+def read_delimited(source: Source, options: ReadOptions, summary: Summary) -> Iterator[Page]:
     csv.field_size_limit(max(csv.field_size_limit(), LARGEST_TEXT))
-    blocks = map(unix_lines, line_blocks(source, request.encoding, summary))
+    blocks = map(unix_lines, line_blocks(source, options.encoding, summary))
     first = next(blocks, "")
-    header, separator = find_layout(first, request, "\t" if source.format == "tsv" else ",")
+    header, separator = find_layout(first, options, "\t" if source.format == "tsv" else ",")
     streams = (io.StringIO(block, newline="") for block in itertools.chain([first], blocks))
     rows = _numbered_rows(itertools.chain.from_iterable(streams), separator, source.name)
     from_header = itertools.islice(rows, -header.earliness, None)
-    return row_pages(from_header, source.name, request, summary, "line")
+    return row_pages(from_header, source.name, options, summary, "line")

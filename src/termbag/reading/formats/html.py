@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 from termbag.errors import DataError, SettingError
 from termbag.reading.decoding import whole_text
 from termbag.reading.files import Source
-from termbag.reading.options import Request
+from termbag.reading.options import ReadOptions
 from termbag.reading.summary import Summary
 
 _NEVER_SHOWN = (
@@ -60,16 +60,16 @@ def _outermost(matches: list[Any], hidden: set[int]) -> Iterator[Any]:
             yield node
 
 
-def read_html(source: Source, request: Request, summary: Summary) -> list[str]:
-    page = LexborHTMLParser(whole_text(source, request.encoding, summary))
+def read_html(source: Source, options: ReadOptions, summary: Summary) -> list[str]:
+    page = LexborHTMLParser(whole_text(source, options.encoding, summary))
     hidden = {node.mem_id for node in page.css(_NEVER_SHOWN)}
     try:
-        roots = list(_outermost(page.css(request.select or "html"), hidden))
+        roots = list(_outermost(page.css(options.select or "html"), hidden))
     except SelectolaxError:
-        raise SettingError(f"select={request.select!r} is not a CSS selector. Try 'p'.") from None
-    if request.select and not roots:
+        raise SettingError(f"select={options.select!r} is not a CSS selector. Try 'p'.") from None
+    if options.select and not roots:
         raise DataError(
-            f"select={request.select!r} matches nothing visible in {source.name}. Try a wider "
+            f"select={options.select!r} matches nothing visible in {source.name}. Try a wider "
             "selector, such as 'p'."
         )
     left_out = hidden | {node.mem_id for node in page.css(_NAVIGATION)}

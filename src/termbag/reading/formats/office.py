@@ -7,7 +7,7 @@ from typing import Any
 from termbag.errors import DataError, import_extra
 from termbag.reading.decoding import unix_lines
 from termbag.reading.files import Source
-from termbag.reading.options import Request
+from termbag.reading.options import ReadOptions
 from termbag.reading.summary import Summary
 
 _LINE_END_HYPHEN = "\ufffe"  # how PDFium marks one
@@ -21,7 +21,7 @@ def _page_text(document: Any, number: int) -> str:
         return str(text.get_text_range())
 
 
-def read_pdf(source: Source, _request: Request, _summary: Summary) -> list[str]:
+def read_pdf(source: Source, _options: ReadOptions, _summary: Summary) -> list[str]:
     """A PDF does not mark its paragraphs, so each page counts as one."""
     pdfium = import_extra("pypdfium2", "documents", f"Reading {source.name}")
     content = source.whole().getvalue()
@@ -32,7 +32,7 @@ def read_pdf(source: Source, _request: Request, _summary: Summary) -> list[str]:
     return [unix_lines(page).replace(_LINE_END_HYPHEN, "") for page in pages]
 
 
-def read_docx(source: Source, _request: Request, _summary: Summary) -> list[str]:
+def read_docx(source: Source, _options: ReadOptions, _summary: Summary) -> list[str]:
     docx = import_extra("docx", "documents", f"Reading {source.name}")
     body = docx.Document(source.whole_zip()).element.body
     # Tables, text boxes and tracked insertions hold text that `Document.paragraphs` leaves out.

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from termbag.documents.arrow import decoded_sizes, validate
 from termbag.reading.files import Source
-from termbag.reading.options import Page, Request
+from termbag.reading.options import Page, ReadOptions
 from termbag.reading.summary import Summary
 from termbag.strings.batching import BATCH_CHARACTERS, ITEM_COST, bounded_ranges, grouped
 
@@ -54,7 +54,7 @@ def _batches(file: pq.ParquetFile, names: list[str]) -> Iterator[pa.RecordBatch]
                 yield batch[start:stop]
 
 
-def read_parquet(source: Source, request: Request, _summary: Summary) -> Iterator[Page]:
+def read_parquet(source: Source, options: ReadOptions, _summary: Summary) -> Iterator[Page]:
     with source.open() as stream:
         file = pq.ParquetFile(
             source.whole() if source.compression else stream,
@@ -63,7 +63,7 @@ def read_parquet(source: Source, request: Request, _summary: Summary) -> Iterato
             page_checksum_verification=True,
         )
         names = [name for name in file.schema_arrow.names if not name.startswith("__index_level")]
-        choice = request.choose(names, source.name)
+        choice = options.choose(names, source.name)
         done = 0
         for batch in _batches(file, choice.names):
             columns = {name: batch.column(name) for name in choice.names}

@@ -13,7 +13,7 @@ import msgspec
 from termbag.errors import DataError
 from termbag.reading.decoding import line_blocks, unix_lines, whole_text
 from termbag.reading.files import Source
-from termbag.reading.options import Choice, Page, Request, plain_name
+from termbag.reading.options import Choice, Page, ReadOptions, plain_name
 from termbag.reading.summary import Summary
 
 _ANY_RECORD = msgspec.json.Decoder()
@@ -36,17 +36,17 @@ def _parse(text: str, name: str, first_line: int) -> Any:
 class _Pager:
     """Turns records into pages. The columns are every key that has been seen so far."""
 
-    def __init__(self, name: str, request: Request, row_word: str) -> None:
-        self._name, self._request, self._row_word = name, request, row_word
+    def __init__(self, name: str, options: ReadOptions, row_word: str) -> None:
+        self._name, self._options, self._row_word = name, options, row_word
         self._keys: dict[str, None] = {}
         self._known: tuple[Choice, msgspec.json.Decoder[Any]] | None = None
 
     def of_records(self, records: Sequence[Any], numbers: Sequence[int]) -> Page:
         if set(map(type, records)) != {dict}:
-            column = self._request.text[0] if self._request.text else "text"
+            column = self._options.text[0] if self._options.text else "text"
             records = [each if isinstance(each, dict) else {column: each} for each in records]
         self._keys.update(dict.fromkeys(itertools.chain.from_iterable(records)))
-        choice, columns, self._known = self._request.choose(list(self._keys), self._name), {}, None
+        choice, columns, self._known = self._options.choose(list(self._keys), self._name), {}, None
         for name in choice.names:
             spellings = [
                 name,
@@ -105,19 +105,19 @@ def _column(records: Sequence[dict[str, Any]], spellings: list[str]) -> list[Any
     return [next((record[key] for key in spellings if key in record), None) for record in records]
 
 
-def read_json_lines(source: Source, request: Request, summary: Summary) -> Iterator[Page]:
-    blocks = line_blocks(source, request.encoding, summary)
+def read_json_lines(source: Source, options: ReadOptions, summary: Summary) -> Iterator[Page]:
+    blocks = line_blocks(source, options.encoding, summary)
     first = next(blocks, "")
     if re.match(r"\s*\[\s*\{", first):  # one list of records, whatever the file's name says
-        return read_json(source, request, summary)
-    return _Pager(source.name, request, "line").of_lines(itertools.chain([first], blocks))
+        return read_json(source, options, summary)
+    return _Pager(source.name, options, "line").of_lines(itertools.chain([first], blocks))
 
 
-def _records_in(value: Any, request: Request) -> list[Any]:
+def _records_in(value: Any, options: ReadOptions) -> list[Any]:
     """The rows of a list, of a list wrapped in an object, or of an object of columns."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
-    if request.is_header(list(value)):
+    if options.is_header(list(value)):
         if all(isinstance(column, dict) for column in value.values()):
             rows = dict.fromkeys(itertools.chain.from_iterable(value.values()))
             return [{key: column.get(row) for key, column in value.items()} for row in rows]
@@ -129,13 +129,13 @@ def _records_in(value: Any, request: Request) -> list[Any]:
     return lists[0] if len(lists) == 1 else [value]
 
 
-def read_json(source: Source, request: Request, summary: Summary) -> Iterator[Page]:
-    text = whole_text(source, request.encoding, summary)
+def read_json(source: Source, options: ReadOptions, summary: Summary) -> Iterator[Page]:
+    text = whole_text(source, options.encoding, summary)
     try:
-        records = _records_in(_parse(text, source.name, 1), request) if text.strip() else []
+        records = _records_in(_parse(text, source.name, 1), options) if text.strip() else []
     except DataError as error:
         if getattr(error.__cause__, "msg", "") != "Extra data":
             raise
-        return _Pager(source.name, request, "line").of_lines([text])
-    pager = _Pager(source.name, request, "record")
+        return _Pager(source.name, options, "line").of_lines([text])
+    pager = _Pager(source.name, options, "record")
     return iter([pager.of_records(records, range(1, len(records) + 1))] if records else [])

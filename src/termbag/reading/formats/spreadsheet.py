@@ -11,7 +11,7 @@ from termbag.documents.values import as_name
 from termbag.errors import DataError
 from termbag.reading.files import Source
 from termbag.reading.formats.cell_rows import SAMPLE_ROWS, Row, find_header, row_pages
-from termbag.reading.options import Page, Request, plain_name
+from termbag.reading.options import Page, ReadOptions, plain_name
 from termbag.reading.summary import Summary
 
 
@@ -20,16 +20,16 @@ def _rows(sheet: Any) -> Iterator[Row]:
         yield [cell if type(cell) is str else as_name(cell) or "" for cell in row]
 
 
-def _choose_sheet(workbook: Any, name: str, request: Request) -> Any:
+def _choose_sheet(workbook: Any, name: str, options: ReadOptions) -> Any:
     titles = workbook.sheet_names
-    if request.sheet:
-        titles = [title for title in titles if plain_name(title) == plain_name(request.sheet)]
+    if options.sheet:
+        titles = [title for title in titles if plain_name(title) == plain_name(options.sheet)]
     loaded = (workbook.get_sheet_by_name(title, load_merged_cells=False) for title in titles)
     sheets = [sheet for sheet in loaded if sheet.height]
     named = [
         sheet
         for sheet in sheets
-        if any(map(request.is_header, itertools.islice(_rows(sheet), SAMPLE_ROWS)))
+        if any(map(options.is_header, itertools.islice(_rows(sheet), SAMPLE_ROWS)))
     ]
     if len(named or sheets) > 1 or not titles:
         raise DataError(
@@ -38,10 +38,10 @@ def _choose_sheet(workbook: Any, name: str, request: Request) -> Any:
     return (named or sheets or [None])[0]
 
 
-def read_spreadsheet(source: Source, request: Request, summary: Summary) -> Iterator[Page]:
+def read_spreadsheet(source: Source, options: ReadOptions, summary: Summary) -> Iterator[Page]:
     workbook = CalamineWorkbook.from_filelike(source.whole_zip())
-    sheet = _choose_sheet(workbook, source.name, request)
+    sheet = _choose_sheet(workbook, source.name, options)
     if sheet is not None:
-        header = find_header(list(itertools.islice(_rows(sheet), SAMPLE_ROWS)), request)
+        header = find_header(list(itertools.islice(_rows(sheet), SAMPLE_ROWS)), options)
         rows = itertools.islice(enumerate(_rows(sheet), 1), -header.earliness, None)
-        yield from row_pages(rows, source.name, request, summary, "row")
+        yield from row_pages(rows, source.name, options, summary, "row")

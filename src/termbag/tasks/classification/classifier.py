@@ -17,13 +17,13 @@ from termbag.base.wording import listing, plural
 from termbag.counting.passes import Counted
 from termbag.counting.rows import Rows
 from termbag.documents.labels import encode_labels
-from termbag.documents.memory import Corpus, as_documents
-from termbag.documents.metadata import Names
+from termbag.documents.memory import TextInput, as_documents
+from termbag.documents.metadata import Metadata
 from termbag.documents.values import as_name
 from termbag.errors import DataError, NotFittedError, SettingError, TermbagWarning
 from termbag.settings import Settings
 from termbag.strings.packed import Strings
-from termbag.tables.columns import Column, Picks
+from termbag.tables.columns import Categorical, Column
 from termbag.tables.table import Table
 from termbag.tasks.classification import learners
 from termbag.tasks.classification.evaluation import Evaluation, held_out
@@ -31,7 +31,7 @@ from termbag.tasks.classification.learners import Layer, Network
 from termbag.tasks.defaults import task_settings
 from termbag.tasks.ranking import positive_part, term_lists
 from termbag.vectorizing.model import Model
-from termbag.vectorizing.pipeline import Recipe
+from termbag.vectorizing.pipeline import Pipeline
 
 _DEFAULTS: dict[str, dict[str, Any]] = {
     "linear": {"weighting": "sublinear", "ngrams": (1, 2), "max_terms": 500_000},
@@ -52,16 +52,16 @@ class _Trained(NamedTuple):
 
 
 class _State(NamedTuple):
-    recipe: Recipe  # as it was asked for; a trained model has the one that was used
+    pipeline: Pipeline  # as it was asked for; a trained model has the one that was used
     has_default_max_terms: bool
     trained: _Trained | None = None
 
-    def recipe_for(self, classes: int) -> Recipe:
-        settings = self.recipe.settings
+    def pipeline_for(self, classes: int) -> Pipeline:
+        settings = self.pipeline.settings
         if not self.has_default_max_terms or settings.max_terms is None:
-            return self.recipe
+            return self.pipeline
         max_terms = min(settings.max_terms, _MOST_WEIGHTS // max(classes, 1))
-        return self.recipe._replace(settings=dataclasses.replace(settings, max_terms=max_terms))
+        return self.pipeline._replace(settings=dataclasses.replace(settings, max_terms=max_terms))
 
 
 def _check_classes(classes: list[str], codes: Int64s) -> None:
@@ -82,14 +82,14 @@ def _check_classes(classes: list[str], codes: Int64s) -> None:
 
 
 def _knows_a_word(model: Model, rows: Rows) -> Any:
-    return rows.matrix(model.corpus.frequencies[rows.indices]).sum(1).A1 > 0
+    return rows.matrix(model.corpus.document_frequencies[rows.indices]).sum(1).A1 > 0
 
 
 def _weighted(
-    model: Model, names: Names, texts: Corpus, ids: Iterable[Any] | None
+    model: Model, metadata: Metadata, texts: TextInput, ids: Iterable[Any] | None
 ) -> tuple[Any, Any]:
     """The texts' matrix, and whether each has a known word."""
-    rows = model.count(names.note(as_documents(texts, ids).chunks()))
+    rows = model.count(metadata.note(as_documents(texts, ids).chunks()))
     return model.weighting.matrix(rows), _knows_a_word(model, rows)
 
 
@@ -117,14 +117,14 @@ class Classifier(Stateful[_State]):
         defaults = _DEFAULTS[classifier]
         if settings.get("unit", "word") != "word":
             defaults = defaults | {"ngrams": _CHARACTER_NGRAMS}
-        recipe = Recipe.of(task_settings(settings, language, **defaults))
-        super().__init__(_State(recipe, has_default_max_terms="max_terms" not in settings))
+        pipeline = Pipeline.of(task_settings(settings, language, **defaults))
+        super().__init__(_State(pipeline, has_default_max_terms="max_terms" not in settings))
 
     @property
     def settings(self) -> Settings:
         """After `fit`, the settings that were used."""
         state = self._state
-        return (state.trained.model.recipe if state.trained else state.recipe).settings
+        return (state.trained.model.pipeline if state.trained else state.pipeline).settings
 
     @property
     def evaluation(self) -> Evaluation | None:
@@ -140,19 +140,19 @@ class Classifier(Stateful[_State]):
         state = f"classes {listing(trained.classes)}" if trained else "not fitted"
         return f"<termbag.Classifier, {self.classifier}, {state}>"
 
-    def fit(self, texts: Corpus, labels: str | Iterable[Any] | None = None) -> Self:
+    def fit(self, texts: TextInput, labels: str | Iterable[Any] | None = None) -> Self:
         """Measure on held-out rows, then learn from all. `labels` is a column or a sequence."""
         state = self._state
-        names = Names()
-        batches = names.note(as_documents(texts, labels=labels).chunks())
-        counted = Counted(batches, state.recipe.analyzer, state.recipe.settings.threads)
-        recipe = state.recipe_for(len(set(names.labels() or ())))
-        model, columns = Model.fit(recipe, counted.shard)
-        classes, codes = encode_labels(names.labels(), names)
+        metadata = Metadata()
+        batches = metadata.note(as_documents(texts, labels=labels).chunks())
+        counted = Counted(batches, state.pipeline.analyzer, state.pipeline.settings.threads)
+        pipeline = state.pipeline_for(len(set(metadata.labels() or ())))
+        model, columns = Model.fit(pipeline, counted.shard)
+        classes, codes = encode_labels(metadata.labels(), metadata)
         _check_classes(classes, codes)
         terms = counted.shard.terms
         rows = counted.rows(None, len(terms))
-        evaluation, sharpness = self._try_out(recipe, terms, rows, codes, classes)
+        evaluation, sharpness = self._try_out(pipeline, terms, rows, codes, classes)
         network = self._train(model, model.narrowed(rows, columns), codes, len(classes))
         trained = _Trained(model, network, classes, sharpness, evaluation)
         self._change(lambda latest: latest._replace(trained=trained))
@@ -162,13 +162,13 @@ class Classifier(Stateful[_State]):
         return learners.train(self.classifier, model.weighting.matrix(rows), codes, classes)
 
     def _try_out(
-        self, recipe: Recipe, terms: Strings, rows: Rows, codes: Int64s, classes: list[str]
+        self, pipeline: Pipeline, terms: Strings, rows: Rows, codes: Int64s, classes: list[str]
     ) -> tuple[Evaluation, float]:
         """Nothing of the held-out rows, not even a document frequency, reaches the trial model."""
         is_held = held_out(rows, codes, len(classes))
         training, testing = (rows.take(np.flatnonzero(part)) for part in (~is_held, is_held))
         try:
-            model, columns = Model.fit(recipe, training.shard(terms))
+            model, columns = Model.fit(pipeline, training.shard(terms))
         except DataError:  # the limits leave terms in the whole, but none in a part
             is_held[:] = False
         if not is_held.any():
@@ -188,7 +188,7 @@ class Classifier(Stateful[_State]):
 
     def predict(
         self,
-        texts: Corpus,
+        texts: TextInput,
         *,
         label: Any = None,
         explain: bool = False,
@@ -206,8 +206,8 @@ class Classifier(Stateful[_State]):
             raise SettingError(
                 f"label={label!r} is not one of the classes. Use one of {listing(classes)}."
             )
-        names = Names()
-        matrix, known = _weighted(model, names, texts, ids)
+        metadata = Metadata()
+        matrix, known = _weighted(model, metadata, texts, ids)
         chosen = np.empty(len(known), np.int64)
         rivals = np.empty(len(known), np.int64)
         scores = np.empty(len(known))
@@ -220,12 +220,12 @@ class Classifier(Stateful[_State]):
                 shares[cells] = -1
                 rivals[rows] = shares.argmax(1)
         scores[~known] = np.nan
-        labels = Picks(Strings.of(classes), np.where(known, chosen, -1))
-        columns: dict[str, Column] = {"id": names.ids(), "label": labels, "score": scores}
+        labels = Categorical(Strings.of(classes), np.where(known, chosen, -1))
+        columns: dict[str, Column] = {"id": metadata.ids(), "label": labels, "score": scores}
         if explain:
             evidence = positive_part(network.evidence(matrix, chosen, rivals))
             columns["words"] = term_lists(
-                evidence, model.corpus.terms, _DECIDING_WORDS, model.recipe.settings.threads
+                evidence, model.corpus.terms, _DECIDING_WORDS, model.pipeline.settings.threads
             )
         unknown = int(np.count_nonzero(~known))
         table = Table(
@@ -234,10 +234,10 @@ class Classifier(Stateful[_State]):
         )
         return table if label is None else table.take(np.argsort(-scores, kind="stable"))
 
-    def probabilities(self, texts: Corpus) -> Floats:
+    def probabilities(self, texts: TextInput) -> Floats:
         """A row for each text and a column for each of `classes`. NaN if no word is known."""
         model, network, classes, sharpness, _ = self._required()
-        matrix, known = _weighted(model, Names(), texts, None)
+        matrix, known = _weighted(model, Metadata(), texts, None)
         shares = np.empty((len(known), len(classes)))
         for rows, margins in network.margins_in_blocks(matrix):
             shares[rows] = learners.probabilities(margins, sharpness)
@@ -272,8 +272,8 @@ class Classifier(Stateful[_State]):
         )
         sharpness = checked("sharpness", saved.facts["sharpness"], number())
         trained = _Trained(model, Network(output, hidden), classes, sharpness)
-        has_default_max_terms = model.recipe.settings.max_terms == loaded.settings.max_terms
-        loaded._state = _State(model.recipe, has_default_max_terms, trained)
+        has_default_max_terms = model.pipeline.settings.max_terms == loaded.settings.max_terms
+        loaded._state = _State(model.pipeline, has_default_max_terms, trained)
         return loaded
 
     def _required(self) -> _Trained:

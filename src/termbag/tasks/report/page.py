@@ -18,7 +18,7 @@ from termbag.base.wording import shortened
 from termbag.documents.chunks import Chunk
 from termbag.documents.documents import Documents
 from termbag.documents.labels import encode_labels
-from termbag.documents.memory import Corpus, as_documents
+from termbag.documents.memory import TextInput, as_documents
 from termbag.tables import charts
 from termbag.tables.columns import to_list
 from termbag.tables.writers import format_of
@@ -26,7 +26,7 @@ from termbag.tasks.defaults import describe
 from termbag.tasks.keywords import contrast, readable_settings
 from termbag.tasks.ranking import term_lists
 from termbag.tasks.similarity import group_leaders
-from termbag.tasks.surface_forms import Spelled
+from termbag.tasks.surface_forms import SurfaceCounts
 from termbag.tasks.topics import Topics, most_topics, topic_bag, topics_of
 from termbag.vectorizing.bag import Bag
 from termbag.vectorizing.vectorizer import Vectorizer
@@ -62,7 +62,11 @@ def _cut(text: str, longest: int = _LONGEST_NAME) -> str:
 
 
 def _word_lists(matrix: Any, bag: Bag, top: int) -> list[list[str]]:
-    lists = to_list(term_lists(matrix, bag.weigher.corpus.terms, top, bag.weigher.settings.threads))
+    lists = to_list(
+        term_lists(
+            matrix, bag.weighting_model.corpus.terms, top, bag.weighting_model.settings.threads
+        )
+    )
     return [[_cut(word, 30) for word in words] for words in lists]
 
 
@@ -79,7 +83,7 @@ def _figures(words: Bag) -> dict[str, int]:
 
 def _signatures(bag: Bag) -> list[dict[str, Any]]:
     groups, codes = encode_labels(
-        [label or "(no label)" for label in bag.labels or [""] * len(bag)], bag.names
+        [label or "(no label)" for label in bag.labels or [""] * len(bag)], bag.metadata
     )
     if len(groups) < 2:
         return []
@@ -103,8 +107,8 @@ def _topic_list(found: Topics) -> list[dict[str, Any]]:
 
 def _duplicates(bag: Bag, documents: _Held) -> dict[str, Any]:
     unit_rows = bag.reweight("tfidf").matrix
-    leaders = group_leaders(unit_rows, _NEAR_DUPLICATE, bag.weigher.settings.threads)
-    sizes, ids = np.bincount(leaders), bag.names.ids()
+    leaders = group_leaders(unit_rows, _NEAR_DUPLICATE, bag.weighting_model.settings.threads)
+    sizes, ids = np.bincount(leaders), bag.metadata.ids()
     largest = np.argsort(-sizes, kind="stable")[
         : min(_LISTED_GROUPS // 2, np.count_nonzero(sizes > 1))
     ]
@@ -148,7 +152,7 @@ def _picture(figure: Any) -> str:
 
 
 def report(
-    texts: Corpus,
+    texts: TextInput,
     path: str | os.PathLike[str],
     by: str | Iterable[Any] | None = None,
     *,
@@ -181,7 +185,7 @@ def report(
         for name in ("keep_case", "strip_accents", "token_pattern", "threads")
     }
     words = Vectorizer(weighting="count", **plain).fit_transform(documents)
-    spelled = Spelled(documents, used)
+    spelled = SurfaceCounts(documents, used)
     bag, for_topics = spelled.bag(), topic_bag(spelled, settings, language)
     count = count or max(1, min(_USUAL_TOPICS, most_topics(for_topics) // 2))
     found, script = topics_of(for_topics, count, 10), (_FILES / "page.js").read_text("utf-8")
@@ -193,7 +197,7 @@ def report(
         figures=_figures(words),
         commonest=_picture(charts.commonest_terms(bag.term_table())),
         rank_frequency=_picture(charts.rank_frequency(words.term_table())),
-        heat_map=_picture(charts.heat_map(bag.grid())),
+        heat_map=_picture(charts.heat_map(bag.labelled_matrix())),
         signatures=_signatures(bag),
         topics=_topic_list(found),
         duplicates=_duplicates(bag, documents),

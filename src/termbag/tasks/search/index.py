@@ -10,22 +10,22 @@ from termbag import storage
 from termbag.base.checks import checked, whole
 from termbag.base.state import Stateful
 from termbag.base.wording import plural
-from termbag.documents.memory import Corpus, as_documents
-from termbag.documents.metadata import Names
+from termbag.documents.memory import TextInput, as_documents
+from termbag.documents.metadata import Metadata
 from termbag.documents.values import as_names
 from termbag.errors import DataError, InputTypeError
-from termbag.kernels.search import Goal, Lists
+from termbag.kernels.search import Cutoff, SparseRows
 from termbag.settings import Settings
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import places_within
-from termbag.tables.columns import Column, Picks
+from termbag.tables.columns import Categorical, Column
 from termbag.tables.table import Table
 from termbag.tasks.defaults import task_settings
-from termbag.tasks.search.postings import NO_MATCHES, Postings, lists_of
+from termbag.tasks.search.postings import NO_MATCHES, Postings, sparse_rows
 from termbag.tasks.search.segments import Content, Segment
 from termbag.tasks.search.snapshot import Ranker, Snapshot, refuse_unknown_ids
 from termbag.vectorizing.model import Model
-from termbag.vectorizing.pipeline import Recipe
+from termbag.vectorizing.pipeline import Pipeline
 
 _NO_STRINGS = Strings(np.zeros(0, np.uint8), np.zeros(1, np.int64))
 
@@ -46,20 +46,20 @@ class Index(Stateful[Snapshot]):
 
     def __init__(
         self,
-        texts: Corpus = (),
+        texts: TextInput = (),
         *,
         ids: Iterable[Any] | None = None,
         language: str | None = "en",
         **settings: Any,
     ) -> None:
-        recipe = Recipe.of(task_settings(settings, language, weighting="bm25"))
-        super().__init__(Snapshot(recipe, (), 0))
+        pipeline = Pipeline.of(task_settings(settings, language, weighting="bm25"))
+        super().__init__(Snapshot(pipeline, (), 0))
         self.add(texts, ids=ids)
         _ = self._state.ranker  # so that the first search is as quick as any other
 
     @property
     def settings(self) -> Settings:
-        return self._state.recipe.settings
+        return self._state.pipeline.settings
 
     @property
     def ids(self) -> list[str]:
@@ -71,11 +71,13 @@ class Index(Stateful[Snapshot]):
     def __repr__(self) -> str:
         return f"<termbag.Index of {plural(len(self), 'document')}, {self.settings.weighting}>"
 
-    def add(self, texts: Corpus, *, ids: Iterable[Any] | None = None) -> Self:
+    def add(self, texts: TextInput, *, ids: Iterable[Any] | None = None) -> Self:
         """Add documents. Those without ids are numbered on from the last ever added."""
-        names = Names()
-        content = Content.read(names.note(as_documents(texts, ids).chunks()), self._state.recipe)
-        self._change(lambda old: old.with_added(names.ids_from(old.ever_added + 1), content))
+        metadata = Metadata()
+        content = Content.read(
+            metadata.note(as_documents(texts, ids).chunks()), self._state.pipeline
+        )
+        self._change(lambda old: old.with_added(metadata.ids_from(old.ever_added + 1), content))
         return self
 
     def remove(self, ids: Any) -> Self:
@@ -84,28 +86,30 @@ class Index(Stateful[Snapshot]):
         self._change(lambda old: old.without(removed))
         return self
 
-    def search(self, queries: str | Corpus, top: int = 10) -> Table:
+    def search(self, queries: str | TextInput, top: int = 10) -> Table:
         """`query_id, rank, id, score, text`: the best matches of a query, or of each of several.
 
         Only documents that share a term with the query are returned. Ties keep document order.
         """
-        goal = Goal(checked("top", top, whole()), 0.0, False)
-        names = Names()
+        cutoff = Cutoff(checked("top", top, whole()), 0.0, False)
+        metadata = Metadata()
         ranker = self._state.ranker
         if ranker is None:
             matches, note = NO_MATCHES, "The index is empty."
             ids = texts = _NO_STRINGS
         else:
-            asked = _weigh(ranker.model, [queries] if isinstance(queries, str) else queries, names)
-            matches = ranker.postings.match(asked, goal, self.settings.threads)
-            note = _about_unanswered(matches.sizes, names)
+            asked = _weigh(
+                ranker.model, [queries] if isinstance(queries, str) else queries, metadata
+            )
+            matches = ranker.postings.match(asked, cutoff, self.settings.threads)
+            note = _about_unanswered(matches.sizes, metadata)
             ids, texts = ranker.segment.ids, ranker.segment.content.texts
         columns: dict[str, Column] = {
-            "query_id": Picks(names.ids(), matches.queries()),
+            "query_id": Categorical(metadata.ids(), matches.queries()),
             "rank": places_within(matches.sizes) + 1,
-            "id": Picks(ids, matches.documents),
+            "id": Categorical(ids, matches.documents),
             "score": matches.scores,
-            "text": Picks(texts, matches.documents),
+            "text": Categorical(texts, matches.documents),
         }
         return Table(columns, note)
 
@@ -115,7 +119,7 @@ class Index(Stateful[Snapshot]):
         wanted = _as_ids([id])
         positions = segment.find(wanted)
         refuse_unknown_ids(wanted, positions >= 0)
-        _, terms, weights = _weigh(model, [query], Names())
+        _, terms, weights = _weigh(model, [query], Metadata())
         scores = weights * [postings.weight(term, positions[0]) for term in terms.tolist()]
         order = np.argsort(-scores, kind="stable")
         shares = scores[order] / (scores.sum() or 1)
@@ -127,7 +131,7 @@ class Index(Stateful[Snapshot]):
         """The part of a text that best shows why it matched, as pieces that are marked or not."""
         from termbag.tasks.search.snippets import snippet
 
-        return snippet(self._state.recipe.analyzer, query, text, width)
+        return snippet(self._state.pipeline.analyzer, query, text, width)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the index, with its texts, whole or not at all. `termbag.load` reads it."""
@@ -150,11 +154,11 @@ def _required_ranker(snapshot: Snapshot) -> Ranker:
     return ranker
 
 
-def _weigh(model: Model, queries: Corpus, names: Names) -> Lists:
-    rows = model.count(names.note(as_documents(queries).chunks()))
+def _weigh(model: Model, queries: TextInput, metadata: Metadata) -> SparseRows:
+    rows = model.count(metadata.note(as_documents(queries).chunks()))
     if model.weighting.scheme.norm == "l2":
-        return lists_of(model.weighting.matrix(rows))
-    return lists_of(rows.matrix(rows.counts))
+        return sparse_rows(model.weighting.matrix(rows))
+    return sparse_rows(rows.matrix(rows.counts))
 
 
 def _as_ids(given: Any) -> Strings:
@@ -165,11 +169,11 @@ def _as_ids(given: Any) -> Strings:
     return Strings.of(name or "" for name in as_names(several))
 
 
-def _about_unanswered(sizes: np.ndarray, names: Names) -> str:
+def _about_unanswered(sizes: np.ndarray, metadata: Metadata) -> str:
     if sizes.all():
         return ""
     if len(sizes) == 1:
         return "No match: no word of the query is known to the index."
     unanswered = np.flatnonzero(sizes == 0)
-    first = names.ids()[unanswered[0]]
+    first = metadata.ids()[unanswered[0]]
     return f"No match for {len(unanswered):,} of the queries, such as {first!r}: no word is known."

@@ -10,7 +10,7 @@ from termbag.base.arrays import Float32s, Floats, Int32s, Int64s
 from termbag.base.threads import in_parallel, share_count
 from termbag.counting.rows import row_bound
 from termbag.kernels.heap import Ranking
-from termbag.kernels.search import TAILS, Bounds, Desk, Goal, Lists, best_matches
+from termbag.kernels.search import TAILS, Bounds, Cutoff, SearchScratch, SparseRows, best_matches
 from termbag.kernels.sorting import sorting_room
 from termbag.storage import Saved
 from termbag.vectorizing.model import Model
@@ -32,15 +32,15 @@ class Matches(NamedTuple):
         return np.arange(self.first, self.first + len(self.sizes)).repeat(self.sizes)
 
 
-def lists_of(matrix: Any) -> Lists:
-    return Lists(
+def sparse_rows(matrix: Any) -> SparseRows:
+    return SparseRows(
         matrix.indptr.astype(np.int64),
         matrix.indices.astype(np.int32, copy=False),
         matrix.data.astype(np.float64, copy=False),
     )
 
 
-def _tails(lists: Lists, documents: int) -> Float32s:
+def _tails(lists: SparseRows, documents: int) -> Float32s:
     holders = np.diff(lists.offsets)
     arrays = lists.weights**2, lists.members, lists.offsets
     squares = scipy.sparse.csc_matrix(arrays, (documents, len(holders)))
@@ -52,12 +52,12 @@ def _tails(lists: Lists, documents: int) -> Float32s:
 class Postings:
     """`is_cosine` promises that every document has length 1 or 0."""
 
-    def __init__(self, lists: Lists, documents: int, is_cosine: bool) -> None:
+    def __init__(self, lists: SparseRows, documents: int, is_cosine: bool) -> None:
         self.lists, self.documents, self._is_cosine = lists, documents, is_cosine
-        ceilings, used = np.zeros(len(lists.offsets) - 1), np.flatnonzero(np.diff(lists.offsets))
-        ceilings[used] = np.maximum.reduceat(lists.weights, lists.offsets[used])
+        max_weights, used = np.zeros(len(lists.offsets) - 1), np.flatnonzero(np.diff(lists.offsets))
+        max_weights[used] = np.maximum.reduceat(lists.weights, lists.offsets[used])
         self._bounds = Bounds(
-            ceilings, _tails(lists, documents) if is_cosine else np.zeros(0, np.float32)
+            max_weights, _tails(lists, documents) if is_cosine else np.zeros(0, np.float32)
         )
         self._spare: list[tuple[Floats, Int32s]] = []  # a short query must not pay to zero these
 
@@ -66,7 +66,7 @@ class Postings:
 
     @classmethod
     def of(cls, matrix: Any, is_cosine: bool) -> Self:
-        return cls(lists_of(matrix.tocsc()), matrix.shape[0], is_cosine)
+        return cls(sparse_rows(matrix.tocsc()), matrix.shape[0], is_cosine)
 
     def stored(self) -> dict[str, Any]:
         offsets, documents, weights = self.lists
@@ -82,7 +82,9 @@ class Postings:
         members = saved.within("postings.members", np.int32, None, 0, documents - 1)
         offsets = saved.offsets("postings.offsets", terms, len(members))
         weights = saved.within("postings.weights", np.float64, len(members), 1e-100, 1e100)
-        return cls(Lists(offsets, members, weights), documents, model.weighting.scheme.is_cosine)
+        return cls(
+            SparseRows(offsets, members, weights), documents, model.weighting.scheme.is_cosine
+        )
 
     def weight(self, term: int, document: int) -> float:
         """The term's weight in the document, which is 0 if it is not there."""
@@ -92,10 +94,17 @@ class Postings:
         return float(self.lists.weights[posting]) if is_there else 0.0
 
     def each_match(
-        self, queries: Lists, goal: Goal, threads: int | None, take: Callable[[Matches], None]
+        self,
+        queries: SparseRows,
+        cutoff: Cutoff,
+        threads: int | None,
+        take: Callable[[Matches], None],
     ) -> None:
         """Pass the matches to `take` in pieces of bounded size, in no order, from any thread."""
-        count, goal = len(queries.offsets) - 1, goal._replace(top=min(goal.top, self.documents))
+        count, cutoff = (
+            len(queries.offsets) - 1,
+            cutoff._replace(top=min(cutoff.top, self.documents)),
+        )
         longest = row_bound(queries.offsets, len(queries.members))
         shares = 1 if count == 1 else share_count(_QUERY_TERM_COST * len(queries.members), threads)
         step = (
@@ -110,14 +119,14 @@ class Postings:
             except IndexError:
                 by_document = np.zeros(self.documents), np.empty(self.documents + 1, np.int32)
             order, starts = np.empty(sorting_room(longest), np.uint64), np.empty(longest, np.int64)
-            desk = Desk(*by_document, order, starts, *np.empty((3, longest)))
+            scratch = SearchScratch(*by_document, order, starts, *np.empty((3, longest)))
             last = min(first + step, count)
-            room = goal.top + min(goal.top * (last - first - 1), _MOST_MATCHES_AT_ONCE)
+            room = cutoff.top + min(cutoff.top * (last - first - 1), _MOST_MATCHES_AT_ONCE)
             found = Ranking(np.empty(room, np.int32), np.empty(room))
             while first < last:
                 sizes = np.empty(last - first, np.int64)
                 done, end = best_matches(
-                    self.lists, self._bounds, queries, first, goal, desk, found, sizes
+                    self.lists, self._bounds, queries, first, cutoff, scratch, found, sizes
                 )
                 take(
                     Matches(
@@ -129,9 +138,9 @@ class Postings:
 
         in_parallel(answer, range(0, count, step), shares)
 
-    def match(self, queries: Lists, goal: Goal, threads: int | None) -> Matches:
+    def match(self, queries: SparseRows, cutoff: Cutoff, threads: int | None) -> Matches:
         pieces: list[Matches] = []
-        self.each_match(queries, goal, threads, pieces.append)
+        self.each_match(queries, cutoff, threads, pieces.append)
         if len(pieces) == 1:
             return pieces[0]
         _, *parts = zip(NO_MATCHES, *sorted(pieces, key=lambda piece: piece.first), strict=True)

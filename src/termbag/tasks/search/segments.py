@@ -22,7 +22,7 @@ from termbag.storage import Saved
 from termbag.strings.batches import Batch
 from termbag.strings.interner import Interner
 from termbag.strings.packed import Strings
-from termbag.vectorizing.pipeline import Recipe
+from termbag.vectorizing.pipeline import Pipeline
 
 _FEWEST_TO_MERGE = 8
 
@@ -36,7 +36,7 @@ class Content:
     rows: Rows
 
     @classmethod
-    def read(cls, batches: Iterable[Batch], recipe: Recipe) -> Self:
+    def read(cls, batches: Iterable[Batch], pipeline: Pipeline) -> Self:
         texts: list[Strings] = []
 
         def keeping_texts() -> Iterator[Batch]:
@@ -44,7 +44,7 @@ class Content:
                 texts.append(batch.to_strings())
                 yield batch
 
-        counted = Counted(keeping_texts(), recipe.analyzer, recipe.settings.threads)
+        counted = Counted(keeping_texts(), pipeline.analyzer, pipeline.settings.threads)
         terms = counted.shard.terms
         all_texts = texts[0] if len(texts) == 1 else Strings.concatenate(texts)
         return cls(all_texts, terms, counted.rows(None, len(terms)))
@@ -63,7 +63,7 @@ class Content:
     def take(self, documents: Int64s) -> Self:
         """Some of the texts. No term of the others is left behind."""
         rows = self.rows.take(documents)
-        used = np.flatnonzero(rows.frequencies())
+        used = np.flatnonzero(rows.document_frequencies())
         rows = rows.moved(columns_of(used, rows.width), len(used))
         return type(self)(self.texts.take(documents), self.terms.take(used), rows)
 
@@ -149,7 +149,7 @@ class Segment:
         if len(indices) < 1 << 31:
             indptr = indptr.astype(np.int32)
         rows = Rows(indptr, indices.astype(indptr.dtype, copy=False), counts, lengths, len(terms))
-        texts = saved.strings("texts", documents, check_spelling=False)  # no kernel reads them
+        texts = saved.strings("texts", documents, check_utf8=False)  # no kernel reads them
         segment = cls.of(saved.strings("ids", documents), Content(texts, terms, rows))
         saved.require(0 < len(segment) == documents, "ids")
         return segment

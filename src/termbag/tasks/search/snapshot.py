@@ -12,7 +12,7 @@ from termbag.strings.packed import Strings
 from termbag.tasks.search.postings import Postings
 from termbag.tasks.search.segments import Content, Segment, merged_if_piled_up
 from termbag.vectorizing.model import Model
-from termbag.vectorizing.pipeline import Recipe
+from termbag.vectorizing.pipeline import Pipeline
 
 
 class Ranker(NamedTuple):
@@ -31,15 +31,15 @@ def refuse_unknown_ids(ids: Strings, is_known: NDArray[np.bool_]) -> None:
 class Snapshot:
     """The documents of an index, oldest first. No segment is empty."""
 
-    def __init__(self, recipe: Recipe, segments: tuple[Segment, ...], ever_added: int) -> None:
-        self.recipe = recipe
+    def __init__(self, pipeline: Pipeline, segments: tuple[Segment, ...], ever_added: int) -> None:
+        self.pipeline = pipeline
         self.segments = segments
         self.ever_added = ever_added
 
     @classmethod
     def ranked(cls, ranker: Ranker, ever_added: int) -> Self:
         """A snapshot whose weights are known already."""
-        snapshot = cls(ranker.model.recipe, (ranker.segment,), ever_added)
+        snapshot = cls(ranker.model.pipeline, (ranker.segment,), ever_added)
         vars(snapshot)["ranker"] = ranker
         return snapshot
 
@@ -62,22 +62,22 @@ class Snapshot:
             raise DataError(
                 f"Two documents have the id {repeat!r}. Give each its own. Nothing was added."
             )
-        segments = merged_if_piled_up((*self.segments, segment), self.recipe.settings.threads)
-        return type(self)(self.recipe, segments, self.ever_added + len(ids))
+        segments = merged_if_piled_up((*self.segments, segment), self.pipeline.settings.threads)
+        return type(self)(self.pipeline, segments, self.ever_added + len(ids))
 
     def without(self, ids: Strings) -> Self:
         refuse_unknown_ids(ids, self.holds(ids))
         remaining = (segment.without(ids) for segment in self.segments)
-        return type(self)(self.recipe, tuple(filter(len, remaining)), self.ever_added)
+        return type(self)(self.pipeline, tuple(filter(len, remaining)), self.ever_added)
 
     @lazy
     def ranker(self) -> Ranker | None:
         """Weights depend on every document, so they wait for the first search. None if empty."""
         if not self.segments:
             return None
-        segment = Segment.join(self.segments, self.recipe.settings.threads)
+        segment = Segment.join(self.segments, self.pipeline.settings.threads)
         self.segments = (segment,)  # the same documents, so a reader may see either form
-        model, rows = Model.fit_counts(self.recipe, segment.content.terms, segment.content.rows)
+        model, rows = Model.fit_counts(self.pipeline, segment.content.terms, segment.content.rows)
         model.vocabulary.prepare()
         weighting = model.weighting
         postings = Postings.of(weighting.matrix(rows), weighting.scheme.is_cosine)
