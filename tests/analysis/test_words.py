@@ -56,7 +56,7 @@ def test_generated_text_gives_the_words_of_the_slow_twin(keep_case, strip_accent
 
 def test_every_assigned_character_agrees_with_the_slow_twin():
     assigned = (chr(point) for point in range(sys.maxunicode + 1))
-    kept = [each for each in assigned if unicodedata.category(each) not in ("Cn", "Co", "Lo")]
+    kept = [each for each in assigned if unicodedata.category(each) not in ("Cn", "Co")]
     texts = [f"a{each}\u0323Σ {each}" for each in kept]
     rule = termbag.Vectorizer().pipeline.analyzer.normalizing
     assert tokens(texts) == [twins.words(text, rule) for text in texts]

@@ -1,6 +1,7 @@
 import copy
 import io
 import pickle
+import pydoc
 
 import numpy as np
 import pandas as pd
@@ -182,3 +183,11 @@ def test_a_grid_search_over_a_column_transformer_in_two_processes():
     (found, names), (expected, their_names) = scores(ours), scores(theirs)
     np.testing.assert_allclose(found, expected)
     assert list(names) == list(their_names)
+
+
+@pytest.mark.parametrize("kind", [*KINDS, "TfidfTransformer"])
+def test_help_describes_every_parameter(kind):
+    shown = pydoc.render_doc(getattr(ours, kind), renderer=pydoc.plaintext)
+    assert [
+        name for name in getattr(theirs, kind)().get_params() if f" {name} : " not in shown
+    ] == []

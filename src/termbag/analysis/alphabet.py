@@ -56,6 +56,7 @@ class Alphabet:
         self._markers = _MARKERS if punctuation else {**_MARKERS, Role.PUNCTUATION: SPACE}
         entries = np.zeros(2 * fold.PLANE * fold.ENTRY, np.uint32)
         self._entries = entries.reshape(-1, fold.ENTRY)
+        self._known_normalized: set[str] = set()
         self._learn([*_ASCII])
         rules = self._ascii_rules()
         self.table = fold.FoldTable(entries, rules, np.zeros(2 * fold.PLANE, np.uint8))
@@ -68,15 +69,23 @@ class Alphabet:
         self._learn(points)
         self.table.wanted[wanted] = 0
 
+    def learn_normalized(self, text: str) -> None:
+        """Learn the characters of a text that Python has normalized, before the scanner asks."""
+        if unknown := set(text) - self._known_normalized:
+            self._learn([fold.PLANE + ord(character) for character in unknown])
+            self._known_normalized |= unknown
+
     def _learn(self, points: list[int]) -> None:
         described = [self._describe(point) for point in points]
-        spellings = b"".join(spelling.ljust(fold.LONGEST_SPELLING) for spelling, _ in described)
-        self._entries[points, :-1] = np.frombuffer(spellings, np.uint32).reshape(-1, fold.ENTRY - 1)
+        padded = b"".join(folded.ljust(fold.LONGEST_SPELLING) for folded, _ in described)
+        self._entries[points, :-1] = np.frombuffer(padded, np.uint32).reshape(-1, fold.ENTRY - 1)
         self._entries[points, -1] = [facts for _, facts in described]  # last: it says KNOWN
 
     def _describe(self, point: int) -> tuple[bytes, int]:
-        already_normalized, character = point >= fold.PLANE, chr(point % fold.PLANE)
-        normalized, facts = character, fold.KNOWN
+        already_normalized = point >= fold.PLANE
+        character = chr(point % fold.PLANE)
+        normalized = character
+        facts = fold.KNOWN
         if not already_normalized:
             normalized = self.rule.normalize(character)
             facts |= self._case_facts(character)
@@ -85,15 +94,15 @@ class Alphabet:
         if not normalized:
             return b"", facts | fold.DELETED
         roles = [self.rule.role(each) for each in normalized]
-        spelling = b"".join(
+        folded = b"".join(
             bytes([self._markers[role]])
             if role in _MARKERS
             else each.encode(errors="surrogatepass")
             for each, role in zip(normalized, roles, strict=True)
         )
-        if len(spelling) > fold.LONGEST_SPELLING:
+        if len(folded) > fold.LONGEST_SPELLING:
             return b"", facts | fold.DEFERRED
-        return spelling, facts | _ROLE_FACTS.get(roles[0], 0) | len(spelling)
+        return folded, facts | _ROLE_FACTS.get(roles[0], 0) | len(folded)
 
     def _case_facts(self, character: str) -> int:
         """Find out by trial how the character bears on a capital sigma after it."""

@@ -30,12 +30,16 @@ _UNIT_LETTERS = {"char": r"[\s\S]", "char_wb": r"\S"}
 
 
 class Analysis(NamedTuple):
+    """The terms of a batch of documents, in order, and how long each document is."""
+
     tokens: Tokens
     length_offsets: Int64s  # its differences are the documents' lengths
 
 
 @dataclass(frozen=True, kw_only=True)
 class Analyzer:
+    """Calling one turns a batch into its terms. It never changes, so threads share it."""
+
     normalizing: Rule
     token_pattern: str | None = None
     stop_words: frozenset[str] = frozenset()
@@ -88,24 +92,25 @@ class Analyzer:
         """The words that are left after stop words, before stemming."""
         if isinstance(batch, Texts):
             words = scanner.scan_words(batch, self._alphabet, self._marks_phrases)
-            token_filter = self._text_token_filter
+            token_filter = self._text_filter
         else:
-            words, token_filter = scanner.number_tokens(batch), self._token_token_filter
+            words = scanner.number_tokens(batch)
+            token_filter = self._token_list_filter
         if token_filter is None:
             return words
-        spelled = words.terms
-        numbers = np.empty(len(spelled), np.int32)
-        kept = filter_words(spelled.data, spelled.offsets, token_filter, numbers)
+        distinct = words.terms
+        numbers = np.empty(len(distinct), np.int32)
+        kept = filter_words(distinct.data, distinct.offsets, token_filter, numbers)
         if kept < len(numbers):
             renumber(words.stream, numbers, self._marks_phrases)
-        return Tokens(spelled.between(0, kept), words.stream)
+        return Tokens(distinct.between(0, kept), words.stream)
 
     def token_lists(self, batches: Iterable[Batch]) -> Iterator[list[str]]:
         """Each document's terms, as strings."""
         for batch in self.prepare(batches):
             terms, (ids, offsets) = self(batch).tokens
-            spelled = np.array(terms.to_list(), object)[ids[: offsets[-1]]].tolist()
-            yield from (spelled[start:stop] for start, stop in itertools.pairwise(offsets.tolist()))
+            tokens = np.array(terms.to_list(), object)[ids[: offsets[-1]]].tolist()
+            yield from (tokens[start:stop] for start, stop in itertools.pairwise(offsets.tolist()))
 
     @lazy
     def _marks_phrases(self) -> bool:
@@ -124,14 +129,14 @@ class Analyzer:
         return alphabet_of(self._rule, self._marks_phrases)
 
     @lazy
-    def _text_token_filter(self) -> TokenFilter | None:
+    def _text_filter(self) -> TokenFilter | None:
         run = character_run(self.token_pattern) if self.token_pattern else None
         if run is None or self.unit != "word":
-            return self._token_token_filter
+            return self._token_list_filter
         return _token_filter(self.stop_words, self.drop_numbers, run.shortest, run.longest)
 
     @lazy
-    def _token_token_filter(self) -> TokenFilter | None:
+    def _token_list_filter(self) -> TokenFilter | None:
         if not (self.stop_words or self.drop_numbers):
             return None
         return _token_filter(self.stop_words, self.drop_numbers, 0, UNLIMITED)

@@ -32,11 +32,13 @@ def character_run(pattern: str) -> CharacterRun | None:
     found = _RUN.fullmatch(pattern)
     if found is None:
         return None
-    letters, whole_words = found["letters"], bool(found["boundary"])
-    spelled_out = len(found["repeats"]) // len(letters)
+    letters = found["letters"]
+    whole_words = bool(found["boundary"])
+    written_out = len(found["repeats"]) // len(letters)
     least = int(found["least"] or found["sign"] == "+")
     most = found["most"] if found["comma"] else found["least"]
-    shortest, longest = spelled_out + least, spelled_out + int(most) if most else UNLIMITED
+    shortest = written_out + least
+    longest = written_out + int(most) if most else UNLIMITED
     if not 0 < shortest <= longest <= UNLIMITED:
         return None
     if not (_only_word_characters(letters) if whole_words else longest == UNLIMITED):

@@ -87,7 +87,8 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 def _in_form(form: Literal["NFC", "NFD"], text: str) -> str:
     """`unicodedata.normalize` in pieces, because it is quadratic on an endless run of marks."""
-    pieces, start = [], 0
+    pieces = []
+    start = 0
     while len(text) - start > _PIECE:
         nearby = range(start + _PIECE, start + _PIECE - 64, -1)
         stop = next((at for at in nearby if _stands_alone(text[at])), nearby[0])

@@ -25,7 +25,7 @@ _LAST_SPACE = 0x3000
 
 
 class Tokens(NamedTuple):
-    """Some documents as numbers: `terms[i]` spells id i. Terms are distinct, and in no order."""
+    """Some documents as numbers: id i is `terms[i]`. Terms are distinct, and in no order."""
 
     terms: Strings
     stream: Stream
@@ -63,7 +63,8 @@ def _write_stream(
         if obstacle == scan.TABLE_FULL:
             interner.grow(first / documents)
         elif obstacle == scan.STREAM_FULL:
-            ids, used = np.empty(2 * len(stream.ids), np.int32), stream.offsets[first]
+            ids = np.empty(2 * len(stream.ids), np.int32)
+            used = stream.offsets[first]
             ids[:used] = stream.ids[:used]
             stream = Stream(ids, stream.offsets)
         elif obstacle == fold.NO_ROOM:
@@ -78,7 +79,9 @@ class _Folding:
     """The texts being scanned, some of which Python may have to normalize."""
 
     def __init__(self, texts: Texts, alphabet: Alphabet) -> None:
-        self.texts, self.alphabet, self.pointers = texts, alphabet, texts.pointers
+        self.texts = texts
+        self.alphabet = alphabet
+        self.pointers = texts.pointers
         self.room = 2 * texts.size
         if self.room > _USUAL_SCRATCH:
             self.room = _USUAL_SCRATCH + int(texts.pointers.sizes.max()) * 5 // 4
@@ -91,9 +94,12 @@ class _Folding:
         if self._normalized is None:
             self.pointers = copy.deepcopy(self.pointers)
         # The scanner never goes back, so only the latest normalized text has to stay alive.
-        self._normalized = Texts.of([self.alphabet.rule.normalize(self.texts[index])])
+        normalized = self.alphabet.rule.normalize(self.texts[index])
+        self.alphabet.learn_normalized(normalized)
+        self._normalized = Texts.of([normalized])
         addresses, sizes, forms = self._normalized.pointers
-        self.pointers.addresses[index], self.pointers.sizes[index] = addresses[0], sizes[0]
+        self.pointers.addresses[index] = addresses[0]
+        self.pointers.sizes[index] = sizes[0]
         self.pointers.forms[index] = forms[0] | NORMALIZED
 
 
@@ -116,18 +122,19 @@ def number_tokens(lists: TokenLists) -> Tokens:
 
 
 def word_grams(words: Tokens, low: int, high: int) -> Tokens:
-    spelled, total = words.terms, words.total
+    distinct = words.terms
+    total = words.total
 
     def step(first: int, scratch: Scratch, table: HashTable, stream: Stream) -> tuple[int, int]:
         return grams.word_grams(
-            words.stream, first, spelled.data, spelled.offsets, scratch, table, stream, low, high
+            words.stream, first, distinct.data, distinct.offsets, scratch, table, stream, low, high
         )
 
     lengths = min(high - low + 1, 4)
-    expected = len(spelled) + min(total, 8 * len(spelled)) * min(high - 1, lengths)
+    expected = len(distinct) + min(total, 8 * len(distinct)) * min(high - 1, lengths)
     interner = Interner(expected, 10 * min(high, 4) * expected)
     if low == 1:
-        interner.add(spelled)
+        interner.add(distinct)
     documents = len(words.stream.offsets) - 1
     return _write_stream(step, interner, documents, total * lengths, min(8 * total, _USUAL_SCRATCH))
 
@@ -145,23 +152,24 @@ def character_grams(texts: Texts, alphabet: Alphabet, low: int, high: int) -> To
             folding.pointers, first, alphabet.table, scratch, table, stream, low, high, _spaces()
         )
 
-    expected, ids = 4 * _expected_words(texts.size), texts.size * min(high - low + 1, 8)
+    expected = 4 * _expected_words(texts.size)
+    ids = texts.size * min(high - low + 1, 8)
     interner = Interner(expected, 8 * expected)
     return _write_stream(step, interner, len(texts), ids, folding.room, folding.mend)
 
 
 def padded_grams(words: Tokens, low: int, high: int) -> Tokens:
     """`char_wb` n-grams: worked out for each distinct word, then copied wherever it stands."""
-    spelled = words.terms
+    distinct = words.terms
 
     def step(first: int, scratch: Scratch, table: HashTable, stream: Stream) -> tuple[int, int]:
         return grams.padded_grams(
-            spelled.data, first, spelled.offsets, scratch, table, stream, low, high
+            distinct.data, first, distinct.offsets, scratch, table, stream, low, high
         )
 
-    ids = (spelled.size + 2 * len(spelled)) * min(high - low + 1, 8)
+    ids = (distinct.size + 2 * len(distinct)) * min(high - low + 1, 8)
     expected = min(ids, 64 * math.isqrt(ids))
-    terms, by_word = _write_stream(step, Interner(expected, 8 * expected), len(spelled), ids, 64)
+    terms, by_word = _write_stream(step, Interner(expected, 8 * expected), len(distinct), ids, 64)
     if len(by_word.ids) < by_word.offsets[-1] + grams.SPARE_IDS:
         by_word = by_word._replace(ids=np.pad(by_word.ids, (0, grams.SPARE_IDS)))
     total = grams.expanded_size(words.stream, by_word)

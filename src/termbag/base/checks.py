@@ -12,6 +12,7 @@ Check = Callable[[Any], Any]
 
 
 def checked(name: str, value: Any, check: Check) -> Any:
+    """The value in its standard form, or a SettingError that names the argument."""
     try:
         return check(value)
     except ValueError as error:
@@ -19,10 +20,13 @@ def checked(name: str, value: Any, check: Check) -> Any:
 
 
 def is_whole(value: Any) -> bool:
+    """Whether this is an integer of any library, and not a bool."""
     return isinstance(value, numbers.Integral) and not isinstance(value, bool)
 
 
 def whole(least: int = 1, most: float = math.inf) -> Check:
+    """A check for a whole number from `least` to `most`."""
+
     def check(value: Any) -> int:
         if not (is_whole(value) and least <= value <= most):
             upper = " or more" if most == math.inf else f" to {most:,}"
@@ -33,6 +37,8 @@ def whole(least: int = 1, most: float = math.inf) -> Check:
 
 
 def number(least: float = 0, most: float = math.inf) -> Check:
+    """A check for a finite number from `least` to `most`."""
+
     def check(value: Any) -> float:
         if not (isinstance(value, numbers.Real) and least <= float(value) <= min(most, 1e300)):
             raise ValueError(
@@ -44,6 +50,8 @@ def number(least: float = 0, most: float = math.inf) -> Check:
 
 
 def one_of(*choices: str | None) -> Check:
+    """A check for one of these values."""
+
     def check(value: Any) -> Any:
         if value not in choices:
             raise ValueError("one of " + ", ".join(filter(None, choices)))
@@ -53,4 +61,5 @@ def one_of(*choices: str | None) -> Check:
 
 
 def optional(check: Check) -> Check:
+    """The same check, which also lets None through."""
     return lambda value: None if value is None else check(value)

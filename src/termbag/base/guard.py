@@ -30,7 +30,7 @@ def note_input(status: os.stat_result, absolute_path: str | None = None) -> None
 
 def note_output(path: str | os.PathLike[str]) -> None:
     """Whatever was once read at this path is gone, so the new file is no input."""
-    _input_paths.difference_update(_spellings(path))
+    _input_paths.difference_update(_absolute_forms(path))
 
 
 def forget_inputs() -> None:
@@ -38,12 +38,12 @@ def forget_inputs() -> None:
     _input_paths.clear()
 
 
-def _spellings(path: str | os.PathLike[str]) -> set[str]:
+def _absolute_forms(path: str | os.PathLike[str]) -> set[str]:
     return {os.path.abspath(path), os.path.realpath(path)}
 
 
 def _refuse_input(path: str | os.PathLike[str]) -> None:
-    if _identity(os.stat(path)) in _input_identities or _spellings(path) & _input_paths:
+    if _identity(os.stat(path)) in _input_identities or _absolute_forms(path) & _input_paths:
         raise OverwriteError(f"{path} is an input too, and would be lost. Write to another name.")
 
 

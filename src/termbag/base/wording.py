@@ -11,10 +11,12 @@ URL_CREDENTIALS = re.compile(r"^(\w+://)(?:[^/?#]*:(?!\d+[?#])[^/]*|[^/?#]*)@")
 
 
 def plural(count: int, noun: str) -> str:
+    """The count and its noun: "1 term", "2,000 terms"."""
     return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith(("s", "ch")) else "s")
 
 
 def listing(names: Collection[str], most: int = 10) -> str:
+    """The first few names in quotes, and how many more there are."""
     shown = ", ".join(f"{name!r:.120}" for name in islice(names, most))
     return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
 

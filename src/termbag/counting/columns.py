@@ -12,6 +12,8 @@ from termbag.strings.packed import Strings
 
 
 class Columns(Protocol):
+    """Says which column of a matrix a term belongs to."""
+
     @property
     def width(self) -> int: ...
 
@@ -23,7 +25,8 @@ class Vocabulary:
     """Distinct terms, each standing for the column of its position."""
 
     def __init__(self, terms: Strings) -> None:
-        self.terms, self.width = terms, len(terms)
+        self.terms = terms
+        self.width = len(terms)
 
     def __reduce__(self) -> tuple[type, tuple[Strings]]:
         return type(self), (self.terms,)
@@ -47,7 +50,8 @@ class HashedColumns:
     """scikit-learn's hashing trick. With `signed`, see `fill_rows` for the form of a column."""
 
     def __init__(self, width: int, signed: bool = False) -> None:
-        self.width, self.signed = width, signed
+        self.width = width
+        self.signed = signed
 
     def find(self, terms: Strings) -> Int32s:
         columns = np.empty(len(terms), np.int32)

@@ -38,7 +38,9 @@ def all_tokens(batches: Iterable[Batch], analyzer: Analyzer, threads: int | None
     """Every term of every document, in order."""
     parts = list(_analyze(batches, analyzer, threads, lambda analysis: analysis.tokens))
     terms, numbers = number_distinct(Strings.concatenate([part.terms for part in parts]))
-    ids, sizes, first = [np.zeros(0, np.int32)], [np.zeros(0, np.int64)], 0
+    ids = [np.zeros(0, np.int32)]
+    sizes = [np.zeros(0, np.int64)]
+    first = 0
     for part in parts:
         ids.append(numbers[first:].take(part.stream.ids[: part.total]))
         sizes.append(np.diff(part.stream.offsets))
@@ -62,12 +64,14 @@ def count_known(
     threads: int | None,
     signed: bool = False,
 ) -> Rows:
-    def place(analysis: Analysis) -> Piece:
+    """Count the terms that have a column, and pass over the rest."""
+
+    def piece_of(analysis: Analysis) -> Piece:
         tokens, length_offsets = analysis
         return Piece(tokens.stream, length_offsets, columns.find(tokens.terms), tokens.total)
 
     return build_rows(
-        list(_analyze(batches, analyzer, threads, place)), columns.width, threads, signed
+        list(_analyze(batches, analyzer, threads, piece_of)), columns.width, threads, signed
     )
 
 
@@ -92,11 +96,9 @@ class Counted:
     def rows(self, columns: Int32s | None, width: int) -> Rows:
         """`columns` gives the shard's terms a column each, or -1. None leaves them as they are."""
 
-        def place(number: int) -> Piece:
-            (stream, length_offsets, document_frequencies), found = (
-                self._parts[number],
-                self._ranks[number],
-            )
+        def piece_of(number: int) -> Piece:
+            stream, length_offsets, document_frequencies = self._parts[number]
+            found = self._ranks[number]
             if columns is None:
                 return Piece(stream, length_offsets, found, int(document_frequencies.sum()))
             found = columns.take(found)
@@ -105,5 +107,5 @@ class Counted:
             )
 
         threads = share_count(sum(map(len, self._ranks)), self._threads)
-        pieces = in_parallel(place, range(len(self._parts)), threads)
+        pieces = in_parallel(piece_of, range(len(self._parts)), threads)
         return build_rows(pieces, width, self._threads)

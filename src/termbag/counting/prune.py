@@ -20,6 +20,8 @@ def commonest_first(shard: Shard, candidates: Int64s) -> Int64s:
 
 
 class Limits(NamedTuple):
+    """Bounds on the terms that become columns, in whole documents and occurrences."""
+
     min_count: int
     min_df: int
     max_df: int
@@ -44,7 +46,7 @@ def prune(shard: Shard, limits: Limits) -> Int64s | None:
 
 
 def columns_of(kept: Int64s, terms: int) -> Int32s:
-    """Each term's place among the kept, or -1."""
+    """Each term's position among the kept, or -1."""
     columns = np.full(terms, -1, np.int32)
     columns[kept] = np.arange(len(kept), dtype=np.int32)
     return columns

@@ -30,6 +30,8 @@ class Piece(NamedTuple):
 
 
 class Rows(NamedTuple):
+    """Document i has `counts[c]` of the term `indices[c]`, for c in `indptr[i]:indptr[i + 1]`."""
+
     indptr: NDArray[Any]
     indices: NDArray[Any]
     counts: NDArray[Any]
@@ -72,7 +74,9 @@ class Rows(NamedTuple):
         """Wrap the arrays as a SciPy CSR `kind`, with none of the checks its constructor makes."""
         matrix = kind.__new__(kind)
         matrix.__dict__.update(_blank(kind, len(self.indptr) - 1, self.width))
-        matrix.data, matrix.indices, matrix.indptr = values, self.indices, self.indptr
+        matrix.data = values
+        matrix.indices = self.indices
+        matrix.indptr = self.indptr
         return matrix
 
 
@@ -95,18 +99,22 @@ def _index_type(cells: int, width: int) -> Any:
 def build_rows(
     pieces: Sequence[Piece], width: int, threads: int | None, signed: bool = False
 ) -> Rows:
-    first_rows, first_cells = [0], [0]
+    first_rows = [0]
+    first_cells = [0]
     for piece in pieces:
         first_rows.append(first_rows[-1] + len(piece.stream.offsets) - 1)
         first_cells.append(first_cells[-1] + piece.cells)
     index_type = _index_type(first_cells[-1], width)
-    indptr, lengths = np.empty(first_rows[-1] + 1, index_type), np.empty(first_rows[-1], np.int64)
-    indices, counts = np.empty(first_cells[-1], index_type), np.empty(first_cells[-1], np.int32)
+    indptr = np.empty(first_rows[-1] + 1, index_type)
+    lengths = np.empty(first_rows[-1], np.int64)
+    indices = np.empty(first_cells[-1], index_type)
+    counts = np.empty(first_cells[-1], np.int32)
     indptr[0] = 0
 
     def fill(number: int) -> int:
         stream, length_offsets, columns, _ = pieces[number]
-        start, stop = first_rows[number], first_rows[number + 1]
+        start = first_rows[number]
+        stop = first_rows[number + 1]
         differences(length_offsets, lengths[start:])
         room = np.empty(sorting_room(row_bound(stream.offsets, len(stream.ids))), np.uint32)
         row_ends = indptr[start + 1 : stop + 1]
@@ -126,5 +134,6 @@ def build_rows(
         indices.resize(end, refcheck=False)
         counts.resize(end, refcheck=False)
         if index_type is np.int64 and _index_type(end, width) is np.int32:
-            indptr, indices = indptr.astype(np.int32), indices.astype(np.int32)
+            indptr = indptr.astype(np.int32)
+            indices = indices.astype(np.int32)
     return Rows(indptr, indices, counts, lengths, width)

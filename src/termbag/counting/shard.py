@@ -11,6 +11,8 @@ from termbag.strings.packed import Strings
 
 
 class Shard(NamedTuple):
+    """The distinct terms of some documents, and how common each is."""
+
     terms: Strings
     counts: Int64s  # how often each term occurs
     document_frequencies: Int64s  # in how many documents
@@ -20,10 +22,8 @@ class Shard(NamedTuple):
     @classmethod
     def of(cls, analysis: Analysis) -> Self:
         terms, stream = analysis.tokens
-        counts, document_frequencies = (
-            np.empty(len(terms), np.int64),
-            np.empty(len(terms), np.int64),
-        )
+        counts = np.empty(len(terms), np.int64)
+        document_frequencies = np.empty(len(terms), np.int64)
         tally(stream, counts, document_frequencies, np.zeros(2 * len(terms), np.int64))
         length = int(analysis.length_offsets[-1])
         return cls(terms, counts, document_frequencies, len(stream.offsets) - 1, length)

@@ -29,6 +29,7 @@ _LAZY = "_columns"
 _FALLBACK = "_fallback"
 
 
+@parents.with_parents_help
 class CountVectorizer(ExplainsPath, StampsPickles, parents.CountVectorizer):
     """`sklearn.feature_extraction.text.CountVectorizer`, with the same parameters and results."""
 

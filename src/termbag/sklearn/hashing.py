@@ -22,12 +22,13 @@ class _StrictColumns(HashedColumns):
     """scikit-learn encodes a feature to hash it, and so raises on a lone surrogate."""
 
     def find(self, terms: Strings) -> Int32s:
-        spelled = terms.to_bytes()
-        if _SURROGATE_LEAD in spelled:
-            spelled.decode(errors="surrogatepass").encode()
+        encoded = terms.to_bytes()
+        if _SURROGATE_LEAD in encoded:
+            encoded.decode(errors="surrogatepass").encode()
         return super().find(terms)
 
 
+@parents.with_parents_help
 class HashingVectorizer(  # type: ignore[call-arg]
     ExplainsPath, StampsPickles, parents.HashingVectorizer, auto_wrap_output_keys=None
 ):

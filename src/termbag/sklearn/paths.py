@@ -58,7 +58,8 @@ class CannotCountError(Exception):
     """The engine cannot give scikit-learn's answer. The parent class must read `documents`."""
 
     def __init__(self, path: Path, documents: Iterable[Any]) -> None:
-        self.path, self.documents = path, documents
+        self.path = path
+        self.documents = documents
 
 
 @functools.lru_cache(maxsize=256)
@@ -75,7 +76,8 @@ def _whole_analyzer(vectorizer: Any) -> Callable[[Any], Any]:
 
 
 def _tokenizer(vectorizer: Any) -> Callable[[Any], Any]:
-    decode, preprocess = vectorizer.decode, vectorizer.build_preprocessor()
+    decode = vectorizer.decode
+    preprocess = vectorizer.build_preprocessor()
     tokenize = vectorizer.build_tokenizer()
     return lambda document: list(tokenize(preprocess(decode(document))))
 
@@ -132,7 +134,8 @@ def _plan(
 
 def _new_plan(vectorizer: Any) -> Plan:
     hooks = _overridden(vectorizer.__class__) | _HOOKS.intersection(vars(vectorizer))
-    unit, accents = vectorizer.analyzer, vectorizer.strip_accents or None
+    unit = vectorizer.analyzer
+    accents = vectorizer.strip_accents or None
     custom = tuple(name for name in _FUNCTION_SETTINGS if callable(getattr(vectorizer, name)))
     has_stop_words = unit == "word" and vectorizer.stop_words is not None
     if has_stop_words or accents not in (None, "ascii", "unicode"):
@@ -156,10 +159,10 @@ def _new_plan(vectorizer: Any) -> Plan:
 
 def plan_for(vectorizer: Any) -> Plan:
     """The plan for the settings as they are now: users may change them between calls."""
-    settings, (seen, plan) = _read_settings(vectorizer), _latest[0]
-    unchanged = all(map(operator.is_, settings, seen)) and vars(vectorizer).keys().isdisjoint(
-        _HOOKS
-    )
+    settings = _read_settings(vectorizer)
+    seen, plan = _latest[0]
+    has_own_hooks = not vars(vectorizer).keys().isdisjoint(_HOOKS)
+    unchanged = all(map(operator.is_, settings, seen)) and not has_own_hooks
     if plan is None or not unchanged or not private.has_checked_stop_words(vectorizer):
         plan = _new_plan(vectorizer)
         is_frozen = (  # a list can change in place

@@ -47,6 +47,7 @@ def _is_refused(formula: Formula, weights: NDArray[Any]) -> bool:
     return math.isnan(sum(weights.tolist()) if len(weights) < _FEW_CELLS else weights.sum())
 
 
+@parents.with_parents_help
 class TfidfTransformer(StampsPickles, parents.TfidfTransformer, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """`sklearn.feature_extraction.text.TfidfTransformer`, with the same parameters and results."""
 
@@ -91,6 +92,7 @@ _PLAIN_TRANSFORMERS = (TfidfTransformer, parents.TfidfTransformer)
 
 
 # CountVectorizer comes first, so that `super(TfidfVectorizer, self)` counts.
+@parents.with_parents_help
 class TfidfVectorizer(CountVectorizer, parents.TfidfVectorizer):
     """`sklearn.feature_extraction.text.TfidfVectorizer`, with the same parameters and results."""
 

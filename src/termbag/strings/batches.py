@@ -29,7 +29,9 @@ class Texts:
     __slots__ = ("owner", "pointers", "size")
 
     def __init__(self, pointers: TextPointers, size: int, owner: Any) -> None:
-        self.pointers, self.size, self.owner = pointers, size, owner
+        self.pointers = pointers
+        self.size = size
+        self.owner = owner
         if size > LARGEST_TEXT and pointers.sizes.max() > LARGEST_TEXT:
             raise DataError(
                 f"One text takes {pointers.sizes.max():,} bytes; the limit is {LARGEST_TEXT:,}. "
@@ -68,7 +70,8 @@ class Texts:
         address, size, form = (int(field[index]) for field in self.pointers)
         stored = ctypes.string_at(address, size)
         if form & WIDTH == 2:  # as UTF-16, two lone surrogates would join
-            stored, form = np.frombuffer(stored, np.uint16).astype("<u4").tobytes(), 4
+            stored = np.frombuffer(stored, np.uint16).astype("<u4").tobytes()
+            form = 4
         return stored.decode(_CODECS[form & WIDTH], "surrogatepass")
 
     def between(self, start: int, stop: int) -> Self:
@@ -104,7 +107,8 @@ class TokenLists:
     __slots__ = ("offsets", "tokens")
 
     def __init__(self, tokens: Texts, offsets: Int64s) -> None:
-        self.tokens, self.offsets = tokens, offsets
+        self.tokens = tokens
+        self.offsets = offsets
 
     @classmethod
     def of(cls, documents: Sequence[Collection[Any]]) -> Self:

@@ -17,7 +17,10 @@ ITEM_COST = 64  # so that a batch of empty texts ends too
 
 def batched(items: Iterable[Item], limit: int) -> Iterator[list[Item]]:
     """Group items until their lengths add up to about `limit`."""
-    remaining, batch, size, step = iter(items), list[Item](), 0, 1
+    remaining = iter(items)
+    batch = list[Item]()
+    size = 0
+    step = 1
     while taken := list(itertools.islice(remaining, step)):
         batch += taken
         added = sum(map(length_hint, taken)) + ITEM_COST * len(taken)
@@ -25,7 +28,8 @@ def batched(items: Iterable[Item], limit: int) -> Iterator[list[Item]]:
         step = max(1, min(2 * step, _LONGEST_STEP, limit * len(taken) // (16 * added)))
         if size >= limit:
             yield batch
-            batch, size = [], 0
+            batch = []
+            size = 0
     if batch:
         yield batch
 
@@ -41,7 +45,8 @@ def grouped(
         size += size_of(item)
         if size >= limit:
             yield group
-            group, size = [], 0
+            group = []
+            size = 0
     if group:
         yield group
 

@@ -26,9 +26,12 @@ def _empty_table(capacity: int, size: int) -> intern.HashTable:
     capacity = 1 << max(capacity - 1, 1).bit_length()
     if capacity > MOST_STRINGS:
         raise DataError(f"There are over {MOST_STRINGS:,} distinct terms. Use hashing.")
-    offsets, keys = np.empty(capacity + 1, np.int64), np.empty(2 * capacity + 2, np.int64)
+    offsets = np.empty(capacity + 1, np.int64)
+    keys = np.empty(2 * capacity + 2, np.int64)
     state = np.empty(1 + intern.WORK, np.int64)
-    offsets[0], keys[1], state[0] = 0, intern.NO_KEY, 0
+    offsets[0] = 0
+    keys[1] = intern.NO_KEY
+    state[0] = 0
     return intern.HashTable(
         np.zeros(2 * capacity, np.uint32),
         keys,
@@ -64,7 +67,8 @@ class Interner:
 
     def grow(self, progress: float = 0.0) -> None:
         """`progress` is the share of the input that filled the table, if that is known."""
-        old, count = self.table, len(self)
+        old = self.table
+        count = len(self)
         size = int(old.offsets[count])
         if count + 1 < len(old.offsets):  # it was the bytes that ran out
             self.table = old._replace(data=np.empty(4 * len(old.data), np.uint8))
@@ -92,11 +96,13 @@ class Interner:
 
 
 def number_distinct(strings: Strings, expected: int | None = None) -> Numbered:
+    """Number the strings by first appearance. `expected` guesses how many are distinct."""
     interner = Interner(expected or len(strings), strings.size)
     numbers = interner.add(strings)
     return Numbered(interner.strings(), numbers)
 
 
 def first_repeat(strings: Strings) -> str | None:
+    """The first string that stands earlier too, if there is one."""
     repeats = np.flatnonzero(number_distinct(strings).numbers != np.arange(len(strings)))
     return strings[repeats[0]] if len(repeats) else None

@@ -28,7 +28,8 @@ class NotTextError(TypeError):
 
     def __init__(self, index: int, item: object) -> None:
         super().__init__(f"Expected a string, not {item!r}.")
-        self.index, self.item = index, item
+        self.index = index
+        self.item = item
 
 
 def locate(items: tuple[Any, ...]) -> tuple[TextPointers, int]:
@@ -46,7 +47,8 @@ class Strings:
     __slots__ = ("data", "offsets")
 
     def __init__(self, data: Bytes, offsets: Int64s) -> None:
-        self.data, self.offsets = data, offsets
+        self.data = data
+        self.offsets = offsets
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> Self:
@@ -70,7 +72,7 @@ class Strings:
 
     @classmethod
     def numerals(cls, numbers: NDArray[Any]) -> Self:
-        """The decimal spelling of each whole number, none of them negative."""
+        """Whole numbers as decimal digits. None may be negative."""
         data = np.empty(len(numbers) * len(str(numbers.max(initial=0))) + SLACK, np.uint8)
         offsets = np.empty(len(numbers) + 1, np.int64)
         format_numbers(numbers.astype(np.int64, copy=False), data, offsets)
@@ -79,9 +81,11 @@ class Strings:
     @classmethod
     def concatenate(cls, pieces: Sequence[Self]) -> Self:
         used = [piece.data[piece.offsets[0] : piece.offsets[-1]] for piece in pieces]
-        offsets, first = np.zeros(sum(map(len, pieces)) + 1, np.int64), 0
+        offsets = np.zeros(sum(map(len, pieces)) + 1, np.int64)
+        first = 0
         for piece in pieces:
-            shift, last = offsets[first] - piece.offsets[0], first + len(piece)
+            shift = offsets[first] - piece.offsets[0]
+            last = first + len(piece)
             np.add(piece.offsets[1:], shift, out=offsets[first + 1 : last + 1])
             first = last
         return cls(np.concatenate([*used, np.zeros(SLACK, np.uint8)]), offsets)
@@ -90,8 +94,8 @@ class Strings:
         return len(self.offsets) - 1
 
     def __getitem__(self, index: int) -> str:
-        spelled = self.data[self.offsets[index] : self.offsets[index + 1]]
-        return spelled.tobytes().decode(errors="surrogatepass")
+        encoded = self.data[self.offsets[index] : self.offsets[index + 1]]
+        return encoded.tobytes().decode(errors="surrogatepass")
 
     def __reduce__(self) -> tuple[Any, ...]:
         tight = self.concatenate([self])  # spare capacity holds whatever was in memory before
