@@ -44,15 +44,20 @@ _HOMES = {
     "similar": "tasks.similarity",
     "topics": "tasks.topics",
 }
-__all__ = list(_HOMES)
 
 
-def __getattr__(name: str) -> Any:
+def _load(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'termbag' has no attribute {name!r}")
-    value = globals()[name] = getattr(importlib.import_module(f"termbag.{_HOMES[name]}"), name)
-    return value
+    module = importlib.import_module(f"termbag.{_HOMES[name]}")
+    globals()[name] = getattr(module, name)
+    return globals()[name]
+
+
+if not TYPE_CHECKING:  # type checkers read the imports above, and so reject any other name
+    __getattr__ = _load
+    __all__ = list(_HOMES)
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return [*_HOMES, "__version__"]

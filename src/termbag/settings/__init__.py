@@ -1,0 +1,8 @@
+"""The settings of a vectorizer. Nothing slow is imported here, because `--help` needs them."""
+
+from termbag.settings.arguments import SettingArguments
+from termbag.settings.declaration import Settings, names_in
+from termbag.settings.signatures import shows_settings
+from termbag.settings.values import WEIGHTINGS
+
+__all__ = ["WEIGHTINGS", "SettingArguments", "Settings", "names_in", "shows_settings"]

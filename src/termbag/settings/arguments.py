@@ -1,0 +1,84 @@
+"""The settings as keyword arguments, for editors and type checkers, which run no code.
+
+Do not edit: `python tests/settings/test_arguments.py` writes this from `Settings`.
+"""
+
+import os
+from collections.abc import Iterable
+from typing import TypedDict
+
+
+class SettingArguments(TypedDict, total=False):
+    """What `**settings` may hold."""
+
+    keep_case: bool
+    """Do not lower-case."""
+
+    strip_accents: bool
+    """Count café as cafe."""
+
+    token_pattern: str | None
+    """What a word is, in place of the usual rule."""
+
+    stop_words: str | Iterable[str] | None
+    """Drop this language's commonest words."""
+
+    stop_words_file: str | os.PathLike[str] | None
+    """Drop the words in this file too."""
+
+    drop_numbers: bool
+    """Drop words that are all digits."""
+
+    stem: str | None
+    """Count running as run, by Snowball's rules."""
+
+    lemmatize: str | None
+    """Count mice as mouse, by dictionary."""
+
+    ngrams: tuple[int, int] | int | str
+    """Count runs of this many units."""
+
+    unit: str
+    """Make n-grams of words, of characters, or of the characters within words."""
+
+    phrases: bool
+    """Keep n-grams from crossing punctuation or a dropped word."""
+
+    min_count: int
+    """Keep terms that occur this often."""
+
+    min_df: int | float
+    """Keep terms found in this many documents."""
+
+    max_df: int | float
+    """Drop terms found in more than this many."""
+
+    max_terms: int | None
+    """Keep only this many terms, the commonest."""
+
+    vocabulary: Iterable[str] | str | os.PathLike[str] | None
+    """Use just these terms, in this order."""
+
+    hashing: int | None
+    """Hash the terms into this many columns."""
+
+    weighting: str
+    """count, binary, frequency, textbook, tfidf, sublinear, bm25, or smart:ltc and the like."""
+
+    norm: str | None
+    """Scale rows this way, whatever the weighting."""
+
+    k1: float
+    """How slowly BM25 saturates with count."""
+
+    b: float
+    """How much BM25 corrects for length."""
+
+    pivot: float | None
+    """Pull each row's norm towards this value."""
+
+    slope: float
+    """The share of a pivoted norm that is the row's own."""
+
+    threads: int | None
+    """Use at most this many threads, not all cores."""
