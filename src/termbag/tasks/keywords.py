@@ -1,7 +1,7 @@
 """Signature words: of each document by TF-IDF, or of each group by contrast with the others."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from termbag.base.wording import plural
 from termbag.documents.labels import encode_labels
 from termbag.documents.memory import TextInput, as_documents
 from termbag.errors import DataError
-from termbag.settings import Settings
+from termbag.settings import SettingArguments, Settings, shows_settings
 from termbag.strings.packed import Strings
 from termbag.tables.columns import Categorical
 from termbag.tables.table import Table
@@ -38,6 +38,7 @@ def contrast(bag: Bag, codes: Int64s, groups: int) -> Any:
     return positive_part(scores)
 
 
+@shows_settings
 def keywords(
     texts: TextInput,
     by: str | Iterable[Any] | None = None,
@@ -45,7 +46,7 @@ def keywords(
     *,
     ids: Iterable[Any] | None = None,
     language: str | None = "en",
-    **settings: Any,
+    **settings: Unpack[SettingArguments],
 ) -> Table:
     """`id, rank, term, score`: the words that set each document, or each group, apart.
 

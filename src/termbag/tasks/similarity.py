@@ -3,7 +3,7 @@
 import dataclasses
 import itertools
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from termbag.documents.metadata import Metadata
 from termbag.errors import SettingError
 from termbag.kernels.groups import flatten_groups, unite
 from termbag.kernels.search import Cutoff
+from termbag.settings import SettingArguments, shows_settings
 from termbag.strings.packed import Strings
 from termbag.tables.columns import Categorical
 from termbag.tables.table import Table
@@ -72,6 +73,7 @@ def group_table(leaders: Int64s, ids: Strings, note: str = "") -> Table:
     )
 
 
+@shows_settings
 def similar(
     texts: TextInput,
     top: int = 5,
@@ -81,7 +83,7 @@ def similar(
     groups: bool = False,
     ids: Iterable[Any] | None = None,
     language: str | None = None,
-    **settings: Any,
+    **settings: Unpack[SettingArguments],
 ) -> Table:
     """`id, other, score`: each document's nearest others by cosine, best first. The result is
     exact.

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import scipy.sparse
@@ -13,6 +13,7 @@ from termbag.base.limits import MOST_TOPICS
 from termbag.base.wording import plural
 from termbag.documents.memory import TextInput, as_documents
 from termbag.errors import DataError
+from termbag.settings import SettingArguments, shows_settings
 from termbag.tables.table import Table
 from termbag.tasks.defaults import describe
 from termbag.tasks.keywords import readable_settings
@@ -97,6 +98,7 @@ def topics_of(bag: Bag, count: int, top: int) -> Topics:
     return found
 
 
+@shows_settings
 def topics(
     texts: TextInput,
     topics: int,
@@ -104,7 +106,7 @@ def topics(
     *,
     ids: Iterable[Any] | None = None,
     language: str | None = "en",
-    **settings: Any,
+    **settings: Unpack[SettingArguments],
 ) -> Topics:
     """Find topics, each topic's words, and each document's mix. A run always gives the same result.
 

@@ -3,7 +3,7 @@
 import inspect
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from termbag.documents.documents import Documents
 from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import Metadata
 from termbag.errors import DataError, NotFittedError, SettingError
-from termbag.settings import Settings
+from termbag.settings import SettingArguments, Settings
 from termbag.tables.columns import Categorical, Lists
 from termbag.tables.table import Table
 from termbag.vectorizing.bag import Bag, term_table
@@ -82,7 +82,7 @@ class Vectorizer(Stateful[_Learned]):
 
     __signature__ = inspect.signature(Settings)
 
-    def __init__(self, **settings: Any) -> None:
+    def __init__(self, **settings: Unpack[SettingArguments]) -> None:
         super().__init__(_Learned(Pipeline.of(Settings.of(settings))))
 
     @classmethod

@@ -4,7 +4,7 @@ import dataclasses
 import os
 import warnings
 from collections.abc import Iterable
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, Unpack
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import Metadata
 from termbag.documents.values import as_name
 from termbag.errors import DataError, NotFittedError, SettingError, TermbagWarning
-from termbag.settings import Settings
+from termbag.settings import SettingArguments, Settings, shows_settings
 from termbag.strings.packed import Strings
 from termbag.tables.columns import Categorical, Column
 from termbag.tables.table import Table
@@ -110,8 +110,13 @@ class Classifier(Stateful[_State]):
     ['-', None]
     """
 
+    @shows_settings
     def __init__(
-        self, classifier: str = "linear", *, language: str | None = None, **settings: Any
+        self,
+        classifier: str = "linear",
+        *,
+        language: str | None = None,
+        **settings: Unpack[SettingArguments],
     ) -> None:
         self.classifier = checked("classifier", classifier, one_of(*_DEFAULTS))
         defaults = _DEFAULTS[classifier]

@@ -6,7 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from importlib import resources
-from typing import Any
+from typing import Any, Unpack
 
 import jinja2
 import numpy as np
@@ -19,6 +19,7 @@ from termbag.documents.chunks import Chunk
 from termbag.documents.documents import Documents
 from termbag.documents.labels import encode_labels
 from termbag.documents.memory import TextInput, as_documents
+from termbag.settings import SettingArguments, shows_settings
 from termbag.tables import charts
 from termbag.tables.columns import to_list
 from termbag.tables.writers import format_of
@@ -151,6 +152,7 @@ def _picture(figure: Any) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(charts.render(figure, "svg")).decode()
 
 
+@shows_settings
 def report(
     texts: TextInput,
     path: str | os.PathLike[str],
@@ -160,7 +162,7 @@ def report(
     title: str = "Corpus report",
     ids: Iterable[Any] | None = None,
     language: str | None = "en",
-    **settings: Any,
+    **settings: Unpack[SettingArguments],
 ) -> str:
     """Write one HTML file, which opens offline, that shows the corpus. Return the settings used.
 

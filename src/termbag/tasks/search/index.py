@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from termbag.documents.metadata import Metadata
 from termbag.documents.values import as_names
 from termbag.errors import DataError, InputTypeError
 from termbag.kernels.search import Cutoff, SparseRows
-from termbag.settings import Settings
+from termbag.settings import SettingArguments, Settings, shows_settings
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import places_within
 from termbag.tables.columns import Categorical, Column
@@ -44,13 +44,14 @@ class Index(Stateful[Snapshot]):
     ['2', '1']
     """
 
+    @shows_settings
     def __init__(
         self,
         texts: TextInput = (),
         *,
         ids: Iterable[Any] | None = None,
         language: str | None = "en",
-        **settings: Any,
+        **settings: Unpack[SettingArguments],
     ) -> None:
         pipeline = Pipeline.of(task_settings(settings, language, weighting="bm25"))
         super().__init__(Snapshot(pipeline, (), 0))
