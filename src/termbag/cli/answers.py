@@ -1,26 +1,30 @@
 """The commands that say what a corpus is about: keywords, topics and report."""
 
 import os
-from typing import Any
 
 import click
 
 import termbag
-from termbag.cli import console, options, session
+from termbag.cli import console, options
+from termbag.cli.command import command
+from termbag.cli.inputs import InputOptions
+from termbag.cli.options import TaskArguments
+from termbag.cli.outputs import OutputOptions, SaveOptions
 
 _by = click.option(
     "--by", metavar="COLUMN", help="Group by this column. For subfolders, give label."
 )
 
 
-@options.command
+@command
 @_by
 @options.top(10, "The most terms to give for each document or group.")
 @options.inputs
-@options.language("en")
-@options.all_settings
-@options.results
-def keywords(by: str | None, top: int, **flags: Any) -> None:
+@options.task_settings("en")
+@options.table_output
+def keywords(
+    by: str | None, top: int, inputs: InputOptions, settings: TaskArguments, output: OutputOptions
+) -> None:
     """Find each document's signature words, or each group's.
 
     By default stop words and bare numbers are dropped, inflections count as their commonest
@@ -30,60 +34,65 @@ def keywords(by: str | None, top: int, **flags: Any) -> None:
     Example:
       termbag keywords news.csv --by section --ngrams 1-2
     """
-    with session.reading(flags) as documents:
-        table = termbag.keywords(documents, by, top, **options.task_arguments(flags))
-    session.show(table, flags)
+    with inputs.read_for(output) as documents:
+        table = termbag.keywords(documents, by, top, **settings)
+    output.show(table)
 
 
-@options.command
+@command
 @click.option("--topics", "count", type=int, required=True, metavar="N", help="How many to find.")
 @click.option(
     "--assign", is_flag=True, help="Give each document's main topic, not the topics' words."
 )
 @options.top(10, "The most words to give for each topic.")
 @options.inputs
-@options.language("en")
-@options.all_settings
-@options.results
-def topics(count: int, assign: bool, top: int, **flags: Any) -> None:
+@options.task_settings("en")
+@options.table_output
+def topics(
+    count: int,
+    assign: bool,
+    top: int,
+    inputs: InputOptions,
+    settings: TaskArguments,
+    output: OutputOptions,
+) -> None:
     """Find topics: groups of words that occur together.
 
     \b
     Example:
       termbag topics articles/ --topics 5
     """
-    with session.reading(flags) as documents:
-        found = termbag.topics(documents, count, top, **options.task_arguments(flags))
-    session.show(found.assignments if assign else found, flags)
+    with inputs.read_for(output) as documents:
+        found = termbag.topics(documents, count, top, **settings)
+    output.show(found.assignments if assign else found)
 
 
-@options.command
-@options.saves
+@command
+@options.saves_page
 @_by
 @click.option(
     "--topics", "count", type=int, metavar="N", help="How many topics. By default up to 8."
 )
 @click.option("--title", metavar="TEXT", help="The page's heading. By default the input's name.")
 @options.inputs
-@options.language("en")
-@options.all_settings
-def report(by: str | None, count: int | None, title: str | None, **flags: Any) -> None:
+@options.task_settings("en")
+def report(
+    saved: SaveOptions,
+    by: str | None,
+    count: int | None,
+    title: str | None,
+    inputs: InputOptions,
+    settings: TaskArguments,
+) -> None:
     """Write one HTML page that shows a corpus, and opens offline.
 
     \b
     Example:
       termbag report news.csv --by section -o news.html
     """
-    with session.reading(flags) as documents:
+    with inputs.read_for(saved) as documents:
         # Only the last part of each name: a report gets passed on, and a path may be private.
         names = (os.path.basename(name.rstrip("/")) for name in documents.inputs)
-        arguments = options.task_arguments(flags)
-        used = termbag.report(
-            documents,
-            flags["output"],
-            by,
-            topics=count,
-            title=title or ", ".join(names),
-            **arguments,
-        )
-    console.say(f"{used} Wrote {flags['output']}.")
+        title = title or ", ".join(names)
+        used = termbag.report(documents, saved.path, by, topics=count, title=title, **settings)
+    console.say(f"{used} Wrote {saved.path}.")

@@ -14,22 +14,22 @@ from typing import Any
 
 from termbag.base.atomic import discard_drafts
 from termbag.base.wording import printable
+from termbag.cli.command import flag_name
 from termbag.errors import TermbagWarning
 from termbag.settings import Settings
 
 _OTHER_FLAGS = (
     "text id label by split select encoding input_format sheet top min_score language topics"
 )
-_ARGUMENT = re.compile(
-    rf"(?<![\w?&/'\"-])({'|'.join([*Settings.__dataclass_fields__, *_OTHER_FLAGS.split()])})="
-)
+_NAMES = "|".join([*Settings.__dataclass_fields__, *_OTHER_FLAGS.split()])
+_ARGUMENT = re.compile(rf"(?<![\w?&/'\"-])({_NAMES})=")  # but not within a URL or a quotation
 _QUIET_SECONDS = 0.7  # work that is done sooner shows no progress bar
 _SHOW_CURSOR = b"\x1b[?25h\n"
 
 
 def say(message: str) -> None:
     """Tell the user, naming settings by their flags."""
-    with_flags = _ARGUMENT.sub(lambda found: f"--{found[1].replace('_', '-')} ", message)
+    with_flags = _ARGUMENT.sub(lambda found: f"{flag_name(found[1])} ", message)
     print(printable(with_flags), file=sys.stderr, flush=True)
 
 
@@ -52,7 +52,8 @@ class _SayOnce(logging.Handler):
 @contextlib.contextmanager
 def reporting() -> Iterator[None]:
     """Pass the library's notes and warnings on as plain lines."""
-    logger, handler = logging.getLogger("termbag"), _SayOnce()
+    logger = logging.getLogger("termbag")
+    handler = _SayOnce()
     level = logger.level
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
@@ -78,7 +79,8 @@ def progress(share_read: Callable[[], float]) -> Iterator[None]:
         from rich.progress import Progress
 
         with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-            reading, working = bar.add_task("Reading", total=1), bar.add_task("Working", total=None)
+            reading = bar.add_task("Reading", total=1)
+            working = bar.add_task("Working", total=None)
             while not finished.wait(0.1):
                 share = share_read()
                 bar.update(reading, completed=share, visible=share < 1)

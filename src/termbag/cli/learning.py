@@ -1,15 +1,18 @@
 """The commands for classification: train and predict."""
 
-from typing import Any
-
 import click
 
 import termbag
-from termbag.cli import console, options, session
+from termbag.cli import console, options, summaries
+from termbag.cli.command import command
+from termbag.cli.inputs import InputOptions, load
+from termbag.cli.options import TaskArguments
+from termbag.cli.outputs import OutputOptions, SaveOptions
+from termbag.settings import SettingArguments
 
 
-@options.command
-@options.saves
+@command
+@options.saves_model
 @click.option(
     "--classifier",
     type=click.Choice(["linear", "neural"]),
@@ -18,10 +21,15 @@ from termbag.cli import console, options, session
     help="The kind of model.",
 )
 @options.inputs
-@options.language("none")
-@options.all_settings
-@options.layout
-def train(classifier: str, **flags: Any) -> None:
+@options.task_settings("none")
+@options.printed_output
+def train(
+    saved: SaveOptions,
+    classifier: str,
+    inputs: InputOptions,
+    settings: TaskArguments,
+    output: OutputOptions,
+) -> None:
     """Learn labels from examples, and save the classifier.
 
     It is first measured on a fifth of the rows, held out, and then trained on all of them.
@@ -30,25 +38,18 @@ def train(classifier: str, **flags: Any) -> None:
     Example:
       termbag train reviews.csv --label sentiment -o sentiment.termbag
     """
-    from termbag.tasks.defaults import describe
-
-    model, printing = (
-        termbag.Classifier(classifier, **options.task_arguments(flags)),
-        {**flags, "output": None},
-    )
-    del flags["layout"]
-    flags["saves_model"] = True
-    with session.reading(flags) as documents:
-        model.fit(documents).save(flags["output"])
-    console.say(f"{describe(model.settings)} Wrote {flags['output']}.")
+    model = termbag.Classifier(classifier, **settings)
+    with inputs.read_for(saved) as documents:
+        model.fit(documents).save(saved.path)
+    console.say(f"{summaries.used(model.settings)} Wrote {saved.path}.")
     assert model.evaluation is not None
-    if session.prints_table(printing):
+    if output.prints_table:
         print(model.evaluation)
     else:
-        session.show(model.evaluation.to_table(), printing)
+        output.show(model.evaluation.to_table())
 
 
-@options.command
+@command
 @click.argument("model", metavar="MODEL")
 @click.option(
     "--label", "wanted", metavar="LABEL", help="Score this label for every text, likeliest first."
@@ -56,8 +57,15 @@ def train(classifier: str, **flags: Any) -> None:
 @click.option("--explain", is_flag=True, help="Add the words that spoke most for the label.")
 @options.unlabelled_inputs
 @options.settings()
-@options.results
-def predict(wanted: str | None, explain: bool, **flags: Any) -> None:
+@options.table_output
+def predict(
+    model: str,
+    wanted: str | None,
+    explain: bool,
+    inputs: InputOptions,
+    settings: SettingArguments,
+    output: OutputOptions,
+) -> None:
     """Label texts with a saved classifier. A text with no known word gets no label.
 
     \b
@@ -65,7 +73,7 @@ def predict(wanted: str | None, explain: bool, **flags: Any) -> None:
       termbag predict sentiment.termbag new.csv --explain
       termbag predict sentiment.termbag new.csv --label negative
     """
-    classifier = session.load(flags["model"], "classifier", flags)
-    with session.reading(flags) as documents:
+    classifier = load(model, termbag.Classifier, settings)
+    with inputs.read_for(output) as documents:
         table = classifier.predict(documents, label=wanted, explain=explain)
-    session.show(table, flags)
+    output.show(table)

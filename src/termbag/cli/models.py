@@ -1,19 +1,23 @@
 """The commands for saved files: fit and info."""
 
-from typing import Any
-
 import click
 
 import termbag
-from termbag.cli import options, session
+from termbag.cli import console, options, summaries
+from termbag.cli.command import command
+from termbag.cli.inputs import InputOptions
+from termbag.cli.outputs import OutputOptions, SaveOptions
+from termbag.settings import SettingArguments
 
 
-@options.command
-@options.saves
+@command
+@options.saves_model
 @options.inputs
 @options.all_settings
 @options.scheduler
-def fit(**flags: Any) -> None:
+def fit(
+    saved: SaveOptions, inputs: InputOptions, settings: SettingArguments, scheduler: str | None
+) -> None:
     """Learn terms and weights, and save them for matrix --model.
 
     Memory grows with the number of distinct terms, not with the amount of text.
@@ -22,24 +26,23 @@ def fit(**flags: Any) -> None:
     Example:
       termbag fit archive/ --min-df 5 -o archive.termbag
     """
-    flags["saves_model"] = True
-    vectorizer = termbag.Vectorizer(**options.given_settings(flags))
-    with session.reading(flags) as documents:
-        if flags["scheduler"]:
+    vectorizer = termbag.Vectorizer(**settings)
+    with inputs.read_for(saved) as documents:
+        if scheduler:
             from termbag import dask
 
-            with dask.connect(flags["scheduler"]):
+            with dask.connect(scheduler):
                 dask.fit(vectorizer, documents)
         else:
             vectorizer.fit(documents)
-        vectorizer.save(flags["output"])
-    session.say_wrote(flags["output"], vectorizer.documents, vectorizer)
+        vectorizer.save(saved.path)
+    console.say(summaries.wrote(saved.path, vectorizer.documents, vectorizer))
 
 
-@options.command
+@command
 @click.argument("model", metavar="FILE")
-@options.results
-def info(**flags: Any) -> None:
+@options.table_output
+def info(model: str, output: OutputOptions) -> None:
     """Describe a saved vectorizer, index or classifier.
 
     \b
@@ -48,5 +51,5 @@ def info(**flags: Any) -> None:
     """
     from termbag.loading import describe
 
-    session.check_output(flags)
-    session.show(describe(flags["model"]), flags)
+    output.check()
+    output.show(describe(model))

@@ -1,22 +1,18 @@
-"""The flags that commands share. Those for settings are made from `Settings` itself."""
+"""The flags that commands share, and the parameter in which each set of them reaches a command."""
 
 import dataclasses
-import os
-import sys
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, TypeVar
+import functools
+from typing import Any
 
 import click
 
-from termbag.settings import Settings
+from termbag.cli.command import Decorator, bundle, flag, flag_name
+from termbag.cli.inputs import InputOptions
+from termbag.cli.outputs import OutputOptions, SaveOptions
+from termbag.settings import SettingArguments, Settings
 
-if TYPE_CHECKING:
-    from termbag.reading.file_documents import Files
+# `inputs: InputOptions`
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-Decorator = Callable[[Function], Function]
-
-_ON_IN_SOME_TASKS = ("phrases", "drop_numbers")
 _READING = {
     "text": ("COLUMN", "A table's text column. Repeat the flag to join several."),
     "id": ("COLUMN", "Its column of ids."),
@@ -29,52 +25,65 @@ _READING = {
 }
 
 
-class Flag(click.Option):
-    """An option that `--help` lists under a heading."""
-
-    def __init__(self, *names: Any, heading: str, **details: Any) -> None:
-        super().__init__(*names, **details)
-        self.heading = heading
-
-
-class Command(click.Command):
-    def invoke(self, ctx: click.Context) -> None:
-        try:
-            super().invoke(ctx)
-            sys.stdout.flush()
-        except BrokenPipeError:  # the reader, such as head, has had enough
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
-        for parameter in self.get_params(ctx):
-            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
-                sections.setdefault(getattr(parameter, "heading", "Options"), []).append(record)
-        for heading, records in sections.items():
-            with formatter.section(heading):
-                formatter.write_dl(records, col_max=26)
+def _inputs(without: str | None = None) -> Decorator:
+    flags: dict[str, Decorator] = {
+        "paths": click.argument("paths", nargs=-1, required=True, metavar="INPUT...")
+    }
+    for name, (shape, about) in _READING.items():
+        repeats = name == "text"
+        flags[name] = flag(
+            flag_name(name), heading="Input", metavar=shape, help=about, multiple=repeats
+        )
+    if without is not None:
+        del flags[without]
+    return bundle("inputs", InputOptions, flags)
 
 
-def command(function: Callable[..., None]) -> click.Command:
-    return click.command(cls=Command)(function)
+inputs = _inputs()
+unlabelled_inputs = _inputs(without="label")
+inputs_without_paths = _inputs(without="paths")
 
+# `output: OutputOptions`
 
-def _all_of(decorators: Iterable[Decorator[Any]]) -> Decorator[Any]:
-    listed = list(decorators)
+_layout = flag(
+    "--format",
+    "layout",
+    heading="Output",
+    type=click.Choice(["table", "csv", "jsonl"]),
+    help="By default a terminal gets a table that fits it, and a pipe gets CSV.",
+)
+_result_path = flag(
+    "-o",
+    "--output",
+    "path",
+    heading="Output",
+    metavar="FILE",
+    help="Write a file, in the format that its name ends in.",
+)
+_result_flags = {"layout": _layout, "path": _result_path}
+table_output = bundle("output", OutputOptions, _result_flags)
+matrix_output = bundle("output", functools.partial(OutputOptions, is_matrix=True), _result_flags)
+printed_output = bundle("output", OutputOptions, {"layout": _layout})
 
-    def decorate(function: Function) -> Function:
-        for decorator in reversed(listed):
-            function = decorator(function)
-        return function
+# `saved: SaveOptions`
 
-    return decorate
-
-
-def _flag(name: str, heading: str, shape: str | None, about: str, **details: Any) -> Decorator[Any]:
-    spelled = "--" + name.replace("_", "-")
-    return click.option(
-        spelled, name, cls=Flag, heading=heading, metavar=shape, help=about, **details
+_save_flags: dict[str, Decorator] = {
+    "path": click.option(
+        "-o", "--output", "path", required=True, metavar="FILE", help="The file to save."
     )
+}
+saves_model = bundle("saved", functools.partial(SaveOptions, is_model=True), _save_flags)
+saves_page = bundle("saved", functools.partial(SaveOptions, is_model=False), _save_flags)
+
+# `settings: SettingArguments` or `settings: TaskArguments`
+
+_ON_IN_SOME_TASKS = ("phrases", "drop_numbers")
+_NUMERIC_SHAPES = ("N", "X", "N|SHARE")
+_ALL_GROUPS = ("analysis", "vocabulary", "weights")
+
+
+class TaskArguments(SettingArguments, total=False):
+    language: str
 
 
 def _number(text: str) -> int | float:
@@ -85,75 +94,58 @@ def _number(text: str) -> int | float:
         return float(text)
 
 
-def settings(*groups: str) -> Decorator[Any]:
-    """A flag for each setting in these groups. One that is not given arrives as None."""
-
-    def flag(field: dataclasses.Field[Any]) -> Decorator[Any]:
-        shape, heading = field.metadata["shape"], field.metadata["group"].capitalize()
-        if shape is None:
-            details = {"cls": Flag, "heading": heading, "help": field.metadata["about"]}
-            spelled = field.name.replace("_", "-")
-            negation = f"/--no-{spelled}" if field.name in _ON_IN_SOME_TASKS else ""
-            return click.option(f"--{spelled}{negation}", is_flag=True, default=None, **details)
-        kind = _number if shape in ("N", "X", "N|SHARE") else str
-        return _flag(field.name, heading, shape, field.metadata["about"], type=kind)
-
-    fields = dataclasses.fields(Settings)
-    return _all_of(flag(each) for each in fields if each.metadata["group"] in (*groups, "running"))
+def _setting_flag(field: dataclasses.Field[Any]) -> Decorator:
+    name = flag_name(field.name)
+    heading = field.metadata["group"].capitalize()
+    about = field.metadata["about"]
+    shape = field.metadata["shape"]
+    if shape is not None:
+        kind = _number if shape in _NUMERIC_SHAPES else str
+        return flag(name, heading=heading, help=about, metavar=shape, type=kind)
+    if field.name in _ON_IN_SOME_TASKS:
+        name += "/" + flag_name(f"no_{field.name}")
+    return flag(name, heading=heading, help=about, is_flag=True, default=None)
 
 
-all_settings = settings("analysis", "vocabulary", "weights")
-_reading_flags = {
-    name: _flag(name, "Input", *words, multiple=name == "text") for name, words in _READING.items()
-}
-_paths = click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
-reading = _all_of(_reading_flags.values())
-inputs = _all_of([_paths, reading])
-unlabelled_inputs = _all_of(
-    [_paths, *(flag for name, flag in _reading_flags.items() if name != "label")]
+def _setting_flags(*groups: str) -> dict[str, Decorator]:
+    return {
+        field.name: _setting_flag(field)
+        for field in dataclasses.fields(Settings)
+        if field.metadata["group"] in (*groups, "running")
+    }
+
+
+def _only_given(**values: object) -> dict[str, object]:
+    """Leave out what the user did not give, so that a task's own defaults hold for it."""
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def settings(*groups: str) -> Decorator:
+    """A flag for each setting in these groups, and --threads."""
+    return bundle("settings", _only_given, _setting_flags(*groups))
+
+
+def task_settings(default_language: str) -> Decorator:
+    """--language, and a flag for every setting."""
+    about = f"Set both --stop-words and --stem. The default is {default_language}."
+    language = flag("--language", heading="Analysis", metavar="LANG|none", help=about)
+    return bundle("settings", _only_given, {"language": language, **_setting_flags(*_ALL_GROUPS)})
+
+
+all_settings = settings(*_ALL_GROUPS)
+
+# Single flags, each a parameter of its own name
+
+scheduler = flag(
+    "--scheduler",
+    heading="Running",
+    metavar="ADDRESS",
+    help="Run on the Dask cluster at this address.",
 )
-layout = click.option(
-    "--format",
-    "layout",
-    cls=Flag,
-    heading="Output",
-    type=click.Choice(["table", "csv", "jsonl"]),
-    help="By default a terminal gets a table that fits it, and a pipe gets CSV.",
-)
-_ABOUT_OUTPUT = "Write a file, in the format that its name ends in."
-_output = click.option(
-    "-o", "--output", cls=Flag, heading="Output", metavar="FILE", help=_ABOUT_OUTPUT
-)
-results = _all_of([layout, _output])
-scheduler = _flag("scheduler", "Running", "ADDRESS", "Run on the Dask cluster at this address.")
-saves = click.option("-o", "--output", required=True, metavar="FILE", help="The file to save.")
 
 
-def language(default: str) -> Decorator[Any]:
-    about = f"Set both --stop-words and --stem. The default is {default}."
-    return _flag("language", "Analysis", "LANG|none", about)
-
-
-def top(default: int | None, about: str) -> Decorator[Any]:
+def top(default: int | None, about: str) -> Decorator:
     kind = click.IntRange(min=1)
     return click.option(
         "--top", type=kind, default=default, show_default=True, metavar="K", help=about
     )
-
-
-def given_settings(flags: dict[str, Any]) -> dict[str, Any]:
-    """The settings that the user gave, so that a task's own defaults hold for the rest."""
-    return {
-        name: flags[name] for name in Settings.__dataclass_fields__ if flags.get(name) is not None
-    }
-
-
-def task_arguments(flags: dict[str, Any]) -> dict[str, Any]:
-    chosen = flags.get("language")
-    return given_settings(flags) | ({} if chosen is None else {"language": chosen})
-
-
-def open_inputs(paths: Iterable[str], flags: dict[str, Any]) -> "Files":
-    from termbag.reading.file_documents import read
-
-    return read(paths, **{name: flags.get(name) for name in _READING})

@@ -1,0 +1,73 @@
+"""What termbag adds to Click: headings in `--help`, and flags that arrive as one typed value."""
+
+import functools
+import os
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import click
+
+Callback = Callable[..., None]
+Decorator = Callable[[Callback], Callback]
+
+
+class _Flag(click.Option):
+    def __init__(self, *names: Any, heading: str, **details: Any) -> None:
+        super().__init__(*names, **details)
+        self.heading = heading
+
+
+class _Command(click.Command):
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:  # the reader, such as head, has had enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
+                heading = parameter.heading if isinstance(parameter, _Flag) else "Options"
+                sections.setdefault(heading, []).append(record)
+        for heading, records in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(records, col_max=26)
+
+
+def command(callback: Callback) -> click.Command:
+    return click.command(cls=_Command)(callback)
+
+
+def flag(*names: str, heading: str, **details: Any) -> Decorator:
+    """A `click.option` that `--help` lists under a heading."""
+    return click.option(*names, cls=_Flag, heading=heading, **details)
+
+
+def flag_name(argument: str) -> str:
+    return "--" + argument.replace("_", "-")
+
+
+def bundle(
+    parameter: str, build: Callable[..., object], flags: Mapping[str, Decorator]
+) -> Decorator:
+    """Add these flags to a command, which gets `build(**their values)` as `parameter`.
+
+    `flags` is keyed by the names under which Click passes the values.
+    """
+
+    def decorate(callback: Callback) -> Callback:
+        @functools.wraps(callback)  # this also carries over the flags that it already has
+        def bundled(**values: Any) -> None:
+            own = {name: values.pop(name) for name in flags}
+            values[parameter] = build(**own)
+            callback(**values)
+
+        decorated: Callback = bundled
+        for add_flag in reversed(list(flags.values())):
+            decorated = add_flag(decorated)
+        return decorated
+
+    return decorate

@@ -1,0 +1,61 @@
+"""What a command reads: texts, and saved files."""
+
+import contextlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import termbag
+from termbag.cli import console
+from termbag.cli.outputs import OutputOptions, SaveOptions
+
+if TYPE_CHECKING:
+    from termbag.reading.file_documents import Files
+
+Loaded = TypeVar("Loaded")
+
+
+@dataclass(frozen=True, kw_only=True)
+class InputOptions:
+    """The arguments of `termbag.read`."""
+
+    paths: tuple[str, ...] = ()
+    text: tuple[str, ...] = ()
+    id: str | None = None
+    label: str | None = None
+    split: str | None = None
+    select: str | None = None
+    encoding: str | None = None
+    input_format: str | None = None
+    sheet: str | None = None
+
+    def open(self) -> "Files":
+        arguments = dict(vars(self))
+        return termbag.read(arguments.pop("paths"), **arguments)
+
+    @contextlib.contextmanager
+    def read_for(self, output: OutputOptions | SaveOptions | None) -> Iterator["Files"]:
+        """The documents, with a progress bar, and afterwards a line that says what was read."""
+        documents = self.open()
+        if output is not None:
+            output.check()  # after opening, which tells the guard what must not be replaced
+        with console.progress(documents.progress):
+            yield documents
+        if documents.summary.files:
+            console.say(str(documents.summary))
+
+
+def load(path: str, kind: type[Loaded], settings: Mapping[str, Any]) -> Loaded:
+    """Open a saved file, whose own settings then hold."""
+    if unfit := settings.keys() - {"threads"}:
+        raise termbag.SettingError(
+            f"{path} has its own settings, so {min(unfit)}=VALUE cannot apply. Drop it."
+        )
+    loaded = termbag.load(path, threads=settings.get("threads"))
+    if not isinstance(loaded, kind):
+        found = type(loaded).__name__.lower()
+        needed = kind.__name__.lower()
+        raise termbag.DataError(
+            f"{path} holds a saved {found}, and this command needs a saved {needed}."
+        )
+    return loaded

@@ -1,0 +1,21 @@
+"""The sentences in which commands say what they did."""
+
+from typing import TYPE_CHECKING
+
+from termbag.base.wording import plural
+from termbag.settings import Settings
+
+if TYPE_CHECKING:
+    from termbag import Vectorizer
+
+
+def used(settings: Settings) -> str:
+    from termbag.tasks.defaults import describe
+
+    return describe(settings)
+
+
+def wrote(path: str, documents: int, vectorizer: "Vectorizer") -> str:
+    terms = vectorizer.model.vocabulary.width  # `terms` would make a string of each
+    shape = f"{plural(documents, 'document')} x {plural(terms, 'term')}"
+    return f"Wrote {path}: {shape}, {vectorizer.settings.weighting}."
