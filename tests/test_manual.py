@@ -15,6 +15,7 @@ import pytest
 
 import termbag
 from termbag.base import limits
+from termbag.cli.command import flag_name
 from termbag.cli.main import termbag_command
 from termbag.settings import Settings
 
@@ -63,11 +64,48 @@ def test_links(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_reference_names_everything():
-    manual = "".join(page.read_text("utf-8") for page in PAGES)
-    names = [*termbag.__all__, *Settings.__dataclass_fields__, *termbag_command.commands]
-    for command in termbag_command.commands.values():
-        own = (each for each in command.params if each.name not in Settings.__dataclass_fields__)
-        names += [each.opts[-1] for each in own if each.opts[-1].startswith("--")]
-    names += [f"{value:,}" for name, value in vars(limits).items() if name.isupper()]
-    assert [name for name in names if name not in manual] == []
+def names_in(markdown):
+    """The whole names, flags and numbers in a page's code spans and table cells."""
+    prose = re.sub(r"^```.*?^```", "", markdown, flags=re.DOTALL | re.MULTILINE)
+    spans = re.findall(r"`([^`]+)`", prose)
+    rows = "\n".join(re.findall(r"^\|.*", prose, re.MULTILINE))
+    names = re.findall(r"[\w-]+", " ".join(spans))
+    numbers = re.findall(r"(?<![\w.,-])\d+(?:,\d{3})*(?![\w-]|\.\d)", rows)
+    return {*names, *numbers}
+
+
+def missing_from(names, *pages):
+    found = set().union(*(names_in((ROOT / "docs" / page).read_text("utf-8")) for page in pages))
+    return sorted(set(names) - found)
+
+
+def test_only_whole_names_count():
+    page = "`--top-k 2`, `min_df=x`, stem\n```\n`load`\n```\n| 1,500 bytes | x86-64 |\n30"
+    assert names_in(page) == {"--top-k", "2", "min_df", "x", "1,500"}
+
+
+def test_the_reference_names_every_public_name():
+    assert missing_from(termbag.__all__, "api.md") == []
+
+
+def test_the_reference_names_every_setting():
+    assert missing_from(Settings.__dataclass_fields__, "analysis.md", "weightings.md") == []
+
+
+@pytest.mark.parametrize("name", termbag_command.commands)
+def test_the_reference_names_every_command_and_flag(name):
+    flags = [
+        spelling
+        for parameter in termbag_command.commands[name].params
+        for spelling in (*parameter.opts, *parameter.secondary_opts)
+        if spelling.startswith("-")
+    ]
+    # The manual gives the rule by which a setting's name becomes its flag.
+    flags = set(flags) - {flag_name(setting) for setting in Settings.__dataclass_fields__}
+    assert missing_from([name], "commands.md") == []
+    assert missing_from(flags, "commands.md", "files.md", "analysis.md", "weightings.md") == []
+
+
+def test_the_reference_names_every_limit():
+    values = [f"{value:,}" for name, value in vars(limits).items() if name.isupper()]
+    assert missing_from(values, "limits.md") == []
