@@ -1,4 +1,6 @@
 import os
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -30,6 +32,20 @@ def test_a_damaged_cache_file_is_replaced(tmp_path):
     (stored,) = tmp_path.glob("*/*")
     stored.write_bytes(stored.read_bytes()[:-100])
     assert run_python(SMALL_JOB, TERMBAG_CACHE_DIR=str(tmp_path)) == COMPILED
+
+
+@pytest.mark.parametrize("source", ["kernels/rows.py", "kernels/jit/blocks.py", "base/arrays.py"])
+def test_an_edit_to_any_source_of_the_kernels_changes_the_folder(tmp_path, monkeypatch, source):
+    package = Path(cache.__file__).parents[2]
+    for folder in ["kernels", "base"]:
+        shutil.copytree(package / folder, tmp_path / folder)
+    monkeypatch.setattr(cache, "__file__", str(tmp_path / "kernels/jit/cache.py"))
+    find_folder = cache._folder.__wrapped__
+    before = find_folder()
+    assert find_folder() == before
+    with (tmp_path / source).open("a") as file:
+        file.write("# edited\n")
+    assert find_folder() != before
 
 
 def test_no_cache_folder_is_needed():
