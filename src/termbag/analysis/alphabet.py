@@ -77,7 +77,7 @@ class Alphabet:
 
     def _learn(self, points: list[int]) -> None:
         described = [self._describe(point) for point in points]
-        padded = b"".join(folded.ljust(fold.LONGEST_SPELLING) for folded, _ in described)
+        padded = b"".join(folded.ljust(fold.MOST_FOLDED_BYTES) for folded, _ in described)
         self._entries[points, :-1] = np.frombuffer(padded, np.uint32).reshape(-1, fold.ENTRY - 1)
         self._entries[points, -1] = [facts for _, facts in described]  # last: it says KNOWN
 
@@ -100,7 +100,7 @@ class Alphabet:
             else each.encode(errors="surrogatepass")
             for each, role in zip(normalized, roles, strict=True)
         )
-        if len(folded) > fold.LONGEST_SPELLING:
+        if len(folded) > fold.MOST_FOLDED_BYTES:
             return b"", facts | fold.DEFERRED
         return folded, facts | _ROLE_FACTS.get(roles[0], 0) | len(folded)
 

@@ -1,1 +1,1 @@
-"""The compiled loops. Nothing outside this package knows Numba."""
+"""The compiled loops. They are plain Python: only `jit` knows Numba."""

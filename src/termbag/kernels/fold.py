@@ -1,8 +1,16 @@
 """Folding: a text becomes normalized UTF-8 in which whatever lies between words is a marker byte.
 
-What a character becomes is looked up in a table of 16-byte entries: 12 bytes of spelling, then 32
-bits of facts. The table has two planes, the second for texts that Python has already normalized.
-Entries start as zero and are filled in by Python when a text first needs them.
+What a character becomes is looked up in a table, which has a 16-byte entry for each code point:
+
+    | folded bytes: 12 bytes | facts: 32 bits |
+    facts, from the top: | combining class: 16 bits | flags: 12 bits | folded size: 4 bits |
+
+The table has two planes, the second for texts that Python has already normalized. Entries start as
+zero and are filled in by Python when a text first needs them.
+
+A character takes one of three paths: ASCII a block at a time, ordinary characters straight from
+the table, and the rest with an eye on their neighbours. Throughout, `at` is the next byte to read
+in `text`, and `end` is the next to write in `out`.
 """
 
 from typing import NamedTuple
@@ -29,25 +37,28 @@ from termbag.kernels.texts import (
 
 PLANE = LAST_CODE_POINT + 1
 ENTRY = 4  # 32-bit words in an entry; the last holds the facts
-LONGEST_SPELLING = 12
+MOST_FOLDED_BYTES = 12
 
 # The facts of an entry.
-LENGTH = 0xF
+_FOLDED_SIZE = 0xF
 KNOWN = 1 << 4
 CASED = 1 << 5
 CASE_IGNORABLE = 1 << 6
 COMPOSABLE = 1 << 7  # may be the first half of a canonical composition
 COMPOSES = 1 << 8  # may be the second half
-SIGMA = 1 << 9  # has another spelling at the end of a word
+SIGMA = 1 << 9  # folds to another letter at the end of a word
 MARK = 1 << 10  # continues a word but starts none
 SPACELESS = 1 << 11  # of a script whose words are overlapping pairs
-DEFERRED = 1 << 12  # its spelling does not fit
+DEFERRED = 1 << 12  # only Python can fold it, as when its folded bytes do not fit
 DELETED = 1 << 13
 CLASS_SHIFT = 16  # the canonical combining class
+_NO_FACTS = 0
+_ASCII_FACTS = COMPOSABLE  # all that matters of ASCII to the character after it
 _ORDINARY = KNOWN
-_UNUSUAL = ~(LENGTH | CASED | CASE_IGNORABLE | COMPOSABLE)
+_UNUSUAL = ~(_FOLDED_SIZE | CASED | CASE_IGNORABLE | COMPOSABLE)
 
 # Why a text could not be folded.
+_NO_OBSTACLE = 0
 NO_ROOM = -1
 UNKNOWN_CHARACTERS = -2
 NEEDS_PYTHON = -3
@@ -57,9 +68,30 @@ FINAL_SIGMA = ord("ς")
 
 
 class FoldTable(NamedTuple):
+    """What each character folds to, under one set of rules."""
+
     entries: UInt32s
-    ascii_rules: Bytes
+    ascii_rules: Bytes  # the ASCII entries again, as `fold_block` takes them
     wanted: Bytes  # set to 1 for each entry that was needed and is not known yet
+
+
+class _Preceding(NamedTuple):
+    """The facts of the earlier characters that normalization could combine with the next one."""
+
+    starter: int  # the last character of combining class 0
+    latest: int  # the last of any class
+
+
+class _SpacelessRun(NamedTuple):
+    """The spaceless characters in a row at the end of the output."""
+
+    characters: int
+    last_start: int  # where the last of them starts in `out`
+
+
+@inline
+def _combining_class(facts: int) -> int:
+    return facts >> CLASS_SHIFT
 
 
 @inline
@@ -87,6 +119,7 @@ def _ends_word(text: Bytes, width: int, start: int, end: int, table: FoldTable) 
 
 @inline
 def _fold_one_block(text: Bytes, at: int, width: int, rules: Bytes, out: Bytes, end: int) -> int:
+    """Fold BLOCK characters as ASCII, and return a mask of those that are not."""
     if width == 2:
         narrow_16_bits(out, end, text, at)
         text, at = out, end
@@ -99,16 +132,18 @@ def _fold_one_block(text: Bytes, at: int, width: int, rules: Bytes, out: Bytes, 
 @inline
 def _fold_ascii(text: Bytes, at: int, width: int, rules: Bytes, out: Bytes, end: int) -> int:
     """Fold up to the first character that is not ASCII, or until `out` is full. Return how many."""
-    shift = width >> 1
-    count, done = min((len(text) - at) >> shift, len(out) - MARGIN - end + 1), 0
+    shift = width >> 1  # from characters to bytes
+    count = min((len(text) - at) >> shift, len(out) - MARGIN - end + 1)
+    done = 0
     while done < count:
-        source, start = text, at + (done << shift)
+        source = text
+        start = at + (done << shift)
         if len(text) - start < BLOCK << shift:  # never read past the end of a text
             copy(out, end + done + BLOCK, text, start, len(text) - start)
             source, start = out, end + done + BLOCK
-        others = _fold_one_block(source, start, width, rules, out, end + done)
-        if others:
-            return int(min(count, done + trailing_zeros(others)))
+        not_ascii = _fold_one_block(source, start, width, rules, out, end + done)
+        if not_ascii:
+            return int(min(count, done + trailing_zeros(not_ascii)))
         done += BLOCK
     return count
 
@@ -119,88 +154,125 @@ def _fold_ordinary(
 ) -> tuple[int, int, int, bool]:
     """Fold characters that need no context, until the text turns to ASCII or `out` might fill up.
 
-    Return the new `at` and `end`, the last facts (or 0), and whether it was ASCII that ended it.
+    Return the new `at` and `end`, the last character's facts, and whether ASCII ended it.
     """
-    stop = min(len(text), at + ((len(out) - MARGIN - end) >> 4) + 1)
-    latest, lately = 0, 1  # `lately` fades to 0 over some eight ASCII characters in a row
-    while at < stop and lately:
+    sure_to_fit = (len(out) - MARGIN - end) >> 4  # each character writes a 16-byte entry
+    stop = min(len(text), at + sure_to_fit + 1)
+    latest = _NO_FACTS
+    recent_non_ascii = 1  # fades to 0 over some eight ASCII characters in a row
+    while at < stop and recent_non_ascii:
         point, following = read_character(text, at, width)
         facts = entries[ENTRY * point + ENTRY - 1]
         if facts & _UNUSUAL != _ORDINARY:
             break
         copy_16_bytes(out, end, entries, ENTRY * point)
-        at, end, latest = following, end + (facts & LENGTH), facts
-        lately = lately >> 1 | point & ~0x7F
-    return at, end, latest, lately == 0
+        at = following
+        end += facts & _FOLDED_SIZE
+        latest = facts
+        recent_non_ascii = (recent_non_ascii >> 1) | (point & ~0x7F)
+    return at, end, latest, recent_non_ascii == 0
+
+
+@inline
+def _needs_python(facts: int, preceding: _Preceding) -> bool:
+    """Whether the table is not enough, as when normalization would reorder or compose."""
+    is_misordered = 0 < _combining_class(facts) < _combining_class(preceding.latest)
+    may_compose = facts & COMPOSES and preceding.starter & COMPOSABLE
+    return bool(facts & DEFERRED or is_misordered or may_compose)
+
+
+@inline
+def _followed_by(preceding: _Preceding, facts: int) -> _Preceding:
+    starter = preceding.starter if _combining_class(facts) else facts
+    return _Preceding(starter, facts)
+
+
+@inline
+def _start_pair(run: _SpacelessRun, out: Bytes, end: int) -> int:
+    """Write what goes before a spaceless character, so that ABC becomes AB BC.
+
+    Return the new end, or NO_ROOM.
+    """
+    if run.characters == 1:  # the first pair is already half written
+        return end
+    out[end] = SPACE
+    if run.characters == 0:
+        return end + 1
+    size = end - run.last_start
+    if end + 1 + size > len(out) - MARGIN:
+        return NO_ROOM
+    copy(out, end + 1, out, run.last_start, size)
+    return end + 1 + size
 
 
 @helper
 def fold_text(text: Bytes, form: int, table: FoldTable, out: Bytes, end: int) -> int:
     """Append the folded text to `out[:end]`. Return the new end, or why that was not possible."""
-    width, plane = form & WIDTH, PLANE if form & NORMALIZED else 0
+    width = form & WIDTH
+    plane = PLANE if form & NORMALIZED else 0
     entries = table.entries[ENTRY * plane :]
-    opening, room = end, len(out) - MARGIN
-    at = trouble = 0
+    text_start = end
+    limit = len(out) - MARGIN
+
+    at = 0
     in_ascii = True
-    starter = latest = 0  # the facts of the last character of class 0, and of the last of any
-    run = cluster = 0  # spaceless characters in a row, and where the last one starts in `out`
+    obstacle = _NO_OBSTACLE
+    preceding = _Preceding(_NO_FACTS, _NO_FACTS)
+    run = _SpacelessRun(0, end)
     while at < len(text):
-        if end > room:
+        if end > limit:
             return NO_ROOM
+
         if in_ascii and not plane:
             count = _fold_ascii(text, at, width, table.ascii_rules, out, end)
             if count:
-                starter = latest = COMPOSABLE
-            at, end, in_ascii = at + count * max(width, 1), end + count, False
+                preceding = _Preceding(_ASCII_FACTS, _ASCII_FACTS)
+            at += count * max(width, 1)
+            end += count
+            in_ascii = False
             continue
-        if not run:
+
+        if not run.characters:
             if width == 2:  # the same call twice, so that the commonest width gets its own loop
                 at, end, facts, in_ascii = _fold_ordinary(text, at, 2, entries, out, end)
             else:
                 at, end, facts, in_ascii = _fold_ordinary(text, at, width, entries, out, end)
-            if facts:
-                starter = latest = facts
+            if facts != _NO_FACTS:
+                preceding = _Preceding(facts, facts)
                 continue
 
+        # One character that is unknown, or depends on its neighbours.
         start = at
         point, at = read_character(text, at, width)
         point += plane
         facts = _facts(table, point)
         if not facts & KNOWN:
             table.wanted[point] = 1
-            trouble = UNKNOWN_CHARACTERS  # go on, so that one round learns them all
+            obstacle = UNKNOWN_CHARACTERS  # go on, so that one round learns them all
             continue
         if facts & DELETED:
             continue
-        rank = facts >> CLASS_SHIFT
-        misordered = 0 < rank < latest >> CLASS_SHIFT
-        if facts & DEFERRED or misordered or (facts & COMPOSES and starter & COMPOSABLE):
-            trouble = trouble or NEEDS_PYTHON
-        latest = facts
-        if not rank:
-            starter = facts
+        if _needs_python(facts, preceding):
+            obstacle = obstacle or NEEDS_PYTHON
+        preceding = _followed_by(preceding, facts)
         if facts & SIGMA and _ends_word(text, width, start, at, table):
             point = FINAL_SIGMA
             facts = _facts(table, point)
         if facts & MARK:
-            if end == opening or out[end - 1] >= PUNCTUATION:
+            if end == text_start or out[end - 1] >= PUNCTUATION:  # no word to continue
                 continue
         elif facts & SPACELESS:
-            previous, size = cluster, end - cluster
-            if run != 1:
-                out[end] = SPACE
-                end += 1
-            if run > 1:
-                if end + size > room:
-                    return NO_ROOM
-                copy(out, end, out, previous, size)
-                end += size
-            cluster = end
-            run += 1
-        elif run:
+            end = _start_pair(run, out, end)
+            if end == NO_ROOM:
+                return NO_ROOM
+            run = _SpacelessRun(run.characters + 1, end)
+        elif run.characters:
             out[end] = SPACE
             end += 1
-            run = 0
+            run = _SpacelessRun(0, end)
         copy_16_bytes(out, end, table.entries, ENTRY * point)
-        end += facts & LENGTH
-    return trouble or (end if end <= room else NO_ROOM)
+        end += facts & _FOLDED_SIZE
+
+    if obstacle != _NO_OBSTACLE:
+        return obstacle
+    return end if end <= limit else NO_ROOM

@@ -23,6 +23,11 @@ SPARE_IDS = 16  # `expand` copies this many at a time
 _BLANK = ord(" ")
 
 
+@inline
+def _starts_phrase(word: int) -> bool:
+    return word < 0  # NEW_PHRASE is the sign bit
+
+
 @helper
 def _intern_grams(
     table: HashTable, text: Bytes, bounds: UInt32s, units: int, gap: int, low: int, high: int,
@@ -47,7 +52,9 @@ def word_grams(
     """Join words with spaces. If `low` is 1, the table must start with the words, in order."""
     joined, bounds = scratch
     for text in range(first, len(words.offsets) - 1):
-        at, stop, end = words.offsets[text], words.offsets[text + 1], stream.offsets[text]
+        at = words.offsets[text]
+        stop = words.offsets[text + 1]
+        end = stream.offsets[text]
         if low == 1:
             if end + stop - at > len(stream.ids):
                 return text, STREAM_FULL
@@ -56,7 +63,7 @@ def word_grams(
             end += stop - at
         while at < stop:
             size = units = 0
-            while at < stop and (units == 0 or words.ids[at] >= 0):
+            while at < stop and (units == 0 or not _starts_phrase(words.ids[at])):
                 word = words.ids[at] & ~NEW_PHRASE
                 length = offsets[word + 1] - offsets[word]
                 if size + length + MARGIN > len(joined):
@@ -64,7 +71,9 @@ def word_grams(
                 copy_string(joined, size, data, offsets[word], length)
                 joined[size + length] = _BLANK
                 bounds[units] = size
-                at, units, size = at + 1, units + 1, size + length + 1
+                at += 1
+                units += 1
+                size += length + 1
             bounds[units] = size
             end = _intern_grams(table, joined, bounds, units, 1, max(low, 2), high, stream.ids, end)
             if end < 0:
@@ -77,7 +86,9 @@ def word_grams(
 def _squeeze_spaces(scratch: Scratch, at: int, stop: int, spaces: Bytes) -> int:
     """Turn each run of two or more white spaces into one blank, and note where characters start."""
     text, bounds = scratch
-    end, units, after_space = at, 0, 0
+    end = at
+    units = 0
+    after_space = 0
     while at < stop:
         point, following = read_character(text, at, UTF8)
         is_space = spaces[point] if point < len(spaces) else 0
@@ -93,23 +104,27 @@ def _squeeze_spaces(scratch: Scratch, at: int, stop: int, spaces: Bytes) -> int:
                 at += 1
                 text[end] = text[at]
                 end += 1
-        at, after_space = following, is_space
+        at = following
+        after_space = is_space
     bounds[units] = end
     return units
 
 
 @kernel
 def character_grams(
-    pointers: TextPointers, first: int, folding: FoldTable, scratch: Scratch, table: HashTable, stream: Stream,
-    low: int, high: int, spaces: Bytes,
+    pointers: TextPointers, first: int, folding: FoldTable, scratch: Scratch, table: HashTable,
+    stream: Stream, low: int, high: int, spaces: Bytes,
 ) -> tuple[int, int]:  # fmt: skip
-    ends, obstacle = stream.offsets[1:], DONE
+    """Fold texts, and number their character n-grams. `spaces` is 1 for each white space."""
+    ends = stream.offsets[1:]
+    obstacle = DONE
     while first < len(pointers.forms) and obstacle == DONE:
         last, _, obstacle = fold_group(pointers, first, folding, scratch.folded, ends)
         start = 0
         for text in range(first, last):
             units = _squeeze_spaces(scratch, start, ends[text], spaces)
-            start, end = ends[text] + 1, stream.offsets[text]
+            start = ends[text] + 1
+            end = stream.offsets[text]
             end = _intern_grams(
                 table, scratch.folded, scratch.edges, units, 0, low, high, stream.ids, end
             )
@@ -148,6 +163,7 @@ def padded_grams(
 
 @kernel
 def expanded_size(words: Stream, grams: Stream) -> int:
+    """How many ids `expand` will write."""
     total = 0
     for at in range(words.offsets[len(words.offsets) - 1]):
         total += grams.offsets[words.ids[at] + 1] - grams.offsets[words.ids[at]]

@@ -22,5 +22,6 @@ def unite(parents: Int64s, left: Int64s, right: Int64s) -> None:
 
 @kernel
 def flatten_groups(parents: Int64s) -> None:
+    """Point each item straight at the lowest member of its group."""
     for item in range(len(parents)):
         parents[item] = parents[parents[item]]

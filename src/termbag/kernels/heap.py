@@ -7,6 +7,8 @@ from termbag.kernels.jit.decorators import helper, inline, kernel
 
 
 class Ranking(NamedTuple):
+    """Items with their scores: a heap while it is filled, and best first once sorted."""
+
     items: Int32s
     scores: Floats
 
@@ -26,7 +28,8 @@ def _replace_root(heap: Ranking, size: int, item: int, score: float) -> None:
         if _is_worse(score, item, scores[child], items[child]):
             break
         items[at], scores[at] = items[child], scores[child]
-        at, child = child, 2 * child + 1
+        at = child
+        child = 2 * child + 1
     items[at], scores[at] = item, score
 
 
@@ -48,6 +51,7 @@ def offer(heap: Ranking, size: int, top: int, item: int, score: float) -> int:
 
 @helper
 def sort_best_first(heap: Ranking, size: int) -> None:
+    """Turn a heap into a sorted ranking, in place."""
     for last in range(size - 1, 0, -1):
         item, score = heap.items[last], heap.scores[last]
         heap.items[last], heap.scores[last] = heap.items[0], heap.scores[0]
@@ -61,7 +65,8 @@ def heaviest_cells(
     """Rank the cells of each row, keeping as many as `offsets` has room for."""
     for row in range(len(offsets) - 1):
         heap = Ranking(best.items[offsets[row] :], best.scores[offsets[row] :])
-        size, top = 0, offsets[row + 1] - offsets[row]
+        size = 0
+        top = offsets[row + 1] - offsets[row]
         for cell in range(indptr[row], indptr[row + 1]):
             if size < top or weights[cell] > heap.scores[0]:
                 size = offer(heap, size, top, indices[cell], weights[cell])

@@ -34,12 +34,20 @@ _GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)
 
 
 class HashTable(NamedTuple):
+    """Distinct strings, packed in `data` and `offsets`, and the slots that find them."""
+
     slots: UInt32s
     keys: Int64s  # a pair that ends in NO_KEY, for empty slots; then a pair for each string
     data: Bytes
     offsets: Int64s
     state: Int64s  # the number of strings, then WORK integers of work space
     seed: int
+
+
+@inline
+def string_count(table: HashTable) -> int:
+    """How many strings the table holds."""
+    return int(table.state[0])
 
 
 @inline
@@ -86,7 +94,9 @@ def _probe(
     table: HashTable, low: int, high: int, digest: int, text: Bytes, start: int, size: int
 ) -> int:
     """Return the string's number, or ~slot for the empty slot where it belongs."""
-    mask, slot, tag = len(table.slots) - 1, _home(table, digest), _tag(table, digest)
+    mask = len(table.slots) - 1
+    slot = _home(table, digest)
+    tag = _tag(table, digest)
     while True:
         entry = table.slots[slot]
         if entry == 0:
@@ -115,6 +125,7 @@ def copy_string(target: Bytes, to: int, source: Bytes, at: int, size: int) -> No
 
 @inline
 def find(table: HashTable, text: Bytes, start: int, size: int) -> int:
+    """The string's number, or MISSING."""
     low, high = _key(text, start, size, table.seed)
     found = _probe(table, low, high, _hash(low, high, table.seed), text, start, size)
     return max(found, MISSING)
@@ -137,7 +148,8 @@ def _add(table: HashTable, low: int, high: int, text: Bytes, start: int, size: i
     number = _probe(table, low, high, digest, text, start, size)
     if number >= 0:
         return number
-    slot, number = ~number, table.state[0]
+    slot = ~number
+    number = string_count(table)
     end = table.offsets[number]
     if number + 1 == len(table.offsets) or end + size + SLACK > len(table.data):
         return MISSING
@@ -163,9 +175,11 @@ class Spans(NamedTuple):
 
 
 class _Work(NamedTuple):
+    """Work space, with an element for each string of a batch."""
+
     lows: Int64s
     highs: Int64s
-    places: Int64s  # first each string's slot, and then a list of strings
+    slots_then_misses: Int64s  # first each string's slot, then the strings not found there
     long_ones: Int64s
 
 
@@ -186,18 +200,19 @@ def _try_first_slots(
     for index in range(count):
         start, size = _span(spans, first + index)
         low, high = load_padded(spans.text, start, min(size, _INLINE))
-        work.lows[index], work.highs[index] = low, choose(size > _INLINE, _UNHASHED, high)
-        work.places[index] = home = _home(table, _hash(low, high, table.seed))
+        work.lows[index] = low
+        work.highs[index] = choose(size > _INLINE, _UNHASHED, high)
+        work.slots_then_misses[index] = home = _home(table, _hash(low, high, table.seed))
         prefetch(table.slots, home)
     for index in range(count):
-        entry = table.slots[work.places[index]] & (len(table.slots) - 1)
+        entry = table.slots[work.slots_then_misses[index]] & (len(table.slots) - 1)
         prefetch(table.keys, 2 * entry)
         ids[index] = entry - 1
     missed = 0
     for index in range(count):
         low, high = table.keys[2 * ids[index] + 2], table.keys[2 * ids[index] + 3]
         is_wrong = (low ^ work.lows[index]) | (high ^ work.highs[index]) != 0
-        work.places[missed] = index
+        work.slots_then_misses[missed] = index
         missed += is_wrong
     return missed
 
@@ -206,8 +221,8 @@ def _try_first_slots(
 def _key_long_ones(table: HashTable, spans: Spans, first: int, missed: int, work: _Work) -> None:
     count = 0
     for miss in range(missed):
-        work.long_ones[count] = work.places[miss]
-        count += work.highs[work.places[miss]] == _UNHASHED
+        work.long_ones[count] = work.slots_then_misses[miss]
+        count += work.highs[work.slots_then_misses[miss]] == _UNHASHED
     for at in range(count):
         index = work.long_ones[at]
         start, size = _span(spans, first + index)
@@ -229,7 +244,7 @@ def intern_spans(table: HashTable, spans: Spans, count: int, ids: Int32s) -> boo
         missed = _try_first_slots(table, spans, first, min(BATCH, count - first), work, ids[first:])
         _key_long_ones(table, spans, first, missed, work)
         for miss in range(missed):
-            index = work.places[miss]
+            index = work.slots_then_misses[miss]
             start, size = _span(spans, first + index)
             number = _add(table, work.lows[index], work.highs[index], spans.text, start, size)
             if number == MISSING:
@@ -240,6 +255,7 @@ def intern_spans(table: HashTable, spans: Spans, count: int, ids: Int32s) -> boo
 
 @kernel
 def intern_packed(table: HashTable, data: Bytes, offsets: Int64s, ids: Int32s) -> bool:
+    """`intern_spans` for packed strings."""
     return intern_spans(table, Spans(data, offsets, 1, 1, 0), len(offsets) - 1, ids)
 
 
@@ -259,10 +275,11 @@ def find_packed(table: HashTable, data: Bytes, offsets: Int64s, ids: Int32s) -> 
 
 @kernel
 def refill_slots(table: HashTable) -> None:
-    """Place every key in slots that are all empty."""
+    """Put every key in slots that are all empty."""
     digests = table.state[1:]
-    for first in range(0, table.state[0], BATCH):
-        count, keys = min(BATCH, table.state[0] - first), table.keys[2 * first + 2 :]
+    for first in range(0, string_count(table), BATCH):
+        count = min(BATCH, string_count(table) - first)
+        keys = table.keys[2 * first + 2 :]
         for at in range(count):
             digests[at] = _hash(keys[2 * at], keys[2 * at + 1], table.seed)
             prefetch(table.slots, _home(table, digests[at]))

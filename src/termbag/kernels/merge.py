@@ -1,8 +1,15 @@
-"""Sorting strings and joining the equal ones.
+"""Sorting terms and joining the equal ones.
 
-A string is sorted as one integer: a few of its bytes above its index. Strings that tie are sorted
-again on their next few bytes. Each byte is stored plus one, which UTF-8 leaves room for, so that
-zero can mean that the string has ended.
+A term is sorted as one 64-bit key:
+
+    | prefix: a few of its bytes, the first one highest | index: the low `index_bits` bits |
+
+`index_bits` is a multiple of 8. Each byte is stored plus one, which UTF-8 leaves room for, so that
+zero can mean that the term has ended. Terms whose prefixes tie are sorted again on their next few
+bytes. `ties[i]` compares sorted term i with the one before it: _DIFFERENT, _SAME, or, while that is
+undecided, how many bytes they are known to share.
+
+`tallies` has two numbers for each term of the pool: its count and its document frequency.
 """
 
 from typing import NamedTuple
@@ -21,11 +28,12 @@ from termbag.kernels.jit.instructions import (
 )
 from termbag.kernels.sorting import sort
 
-# What `ties[i]` says of string i and the one before it. Any other value is how many bytes they
-# share.
 _DIFFERENT = 0
 _SAME = -1
-_AHEAD = 16
+
+_AHEAD = 16  # how many terms early memory is asked for
+_ONE_IN_EACH_BYTE = 0x0101010101010101
+_SIGN_BIT = -1 << 63
 
 
 class Pool(NamedTuple):
@@ -36,6 +44,8 @@ class Pool(NamedTuple):
 
 
 class Terms(NamedTuple):
+    """Packed terms, with the statistics of each."""
+
     data: Bytes
     offsets: Int64s
     counts: Int64s
@@ -45,17 +55,53 @@ class Terms(NamedTuple):
 class Stretch(NamedTuple):
     """The part of some packed strings that one thread writes."""
 
-    first: int
-    start: int  # in bytes
-    limit: int
+    first: int  # the index of its first string
+    start: int  # its first byte
+    limit: int  # the byte after its last
 
 
 @inline
-def _prefix(data: Bytes, offsets: Int64s, index: int, depth: int) -> int:
+def _index_of(key: int, index_bits: int) -> int:
+    return key & ((1 << index_bits) - 1)
+
+
+@inline
+def _prefix_of(key: int, index_bits: int) -> int:
+    return int(shift_right(key, index_bits))
+
+
+@inline
+def _with_index(key: int, index: int, index_bits: int) -> int:
+    return (key & (-1 << index_bits)) | index
+
+
+@inline
+def _prefix_size(index_bits: int) -> int:
+    return 8 - (index_bits >> 3)
+
+
+@inline
+def _count_slot(index: int) -> int:
+    return 2 * index
+
+
+@inline
+def _frequency_slot(index: int) -> int:
+    return 2 * index + 1
+
+
+@inline
+def _term_size(offsets: Int64s, index: int) -> int:
+    return int(offsets[index + 1] - offsets[index])
+
+
+@inline
+def _eight_bytes(data: Bytes, offsets: Int64s, index: int, depth: int) -> int:
+    """A term's bytes from `depth` on, as a key that has no index yet."""
     start = offsets[index] + depth
     size = offsets[index + 1] - start
     present = choose(size >= 8, -1, (1 << (8 * size & 63)) - 1)
-    return int(swap_bytes((load_64_bits(data, start) + 0x0101010101010101) & present))
+    return int(swap_bytes((load_64_bits(data, start) + _ONE_IN_EACH_BYTE) & present))
 
 
 @inline
@@ -68,18 +114,12 @@ def _copy_within(
         copy(target, to, source, at, size)
 
 
-@inline
-def _note_ties(keys: UInt64s, ties: Int32s, count: int, depth: int, index_bits: int) -> None:
-    for at in range(1, count):
-        prefix = shift_right(keys[at], index_bits)
-        tie = choose(prefix & 0xFF == 0, _SAME, depth)
-        ties[at] = choose(prefix == shift_right(keys[at - 1], index_bits), tie, _DIFFERENT)
-
-
 @kernel
 def make_sort_keys(terms: Terms, index_bits: int, keys: UInt64s) -> None:
-    for at in range(len(keys)):
-        keys[at] = _prefix(terms.data, terms.offsets, at, 0) & -1 << index_bits | at
+    """Give each term the key of its first bytes."""
+    for index in range(len(keys)):
+        first_bytes = _eight_bytes(terms.data, terms.offsets, index, 0)
+        keys[index] = _with_index(first_bytes, index, index_bits)
 
 
 @kernel
@@ -90,89 +130,126 @@ def fill_pool(
     """Copy a shard in the order of its sorted keys, which then point into the pool.
 
     Later steps so read memory nearly in order, and no two threads write to one cache line.
-    `tallies` gets a count and a document frequency for each term.
+    `origins` gets the index that each term had in the shard.
     """
-    index_mask, end = (1 << index_bits) - 1, stretch.start
+    end = stretch.start
     for at in range(len(keys)):
         if at + 2 * _AHEAD < len(keys):
-            coming = keys[at + 2 * _AHEAD] & index_mask
-            prefetch(terms.offsets, coming)
-            prefetch(terms.counts, coming)
-            prefetch(terms.document_frequencies, coming)
-            prefetch(terms.data, terms.offsets[keys[at + _AHEAD] & index_mask])
-        index, place = keys[at] & index_mask, stretch.first + at
-        size = terms.offsets[index + 1] - terms.offsets[index]
+            later = _index_of(keys[at + 2 * _AHEAD], index_bits)
+            prefetch(terms.offsets, later)
+            prefetch(terms.counts, later)
+            prefetch(terms.document_frequencies, later)
+            sooner = _index_of(keys[at + _AHEAD], index_bits)
+            prefetch(terms.data, terms.offsets[sooner])
+        index = _index_of(keys[at], index_bits)
+        pool_index = stretch.first + at
+        size = _term_size(terms.offsets, index)
         _copy_within(stretch, pool.data, end, terms.data, terms.offsets[index], size)
-        pool.offsets[place + 1] = end = end + size
-        tallies[2 * place], tallies[2 * place + 1] = (
-            terms.counts[index],
-            terms.document_frequencies[index],
-        )
-        origins[at], keys[at] = index, keys[at] ^ index | place
+        end += size
+        pool.offsets[pool_index + 1] = end
+        tallies[_count_slot(pool_index)] = terms.counts[index]
+        tallies[_frequency_slot(pool_index)] = terms.document_frequencies[index]
+        origins[at] = index
+        keys[at] = _with_index(keys[at], pool_index, index_bits)
+
+
+@inline
+def _note_ties(keys: UInt64s, ties: Int32s, count: int, depth: int, index_bits: int) -> None:
+    """Compare each sorted key with the one before it. Their prefixes start at byte `depth`."""
+    shared = depth + _prefix_size(index_bits)
+    for at in range(1, count):
+        prefix = _prefix_of(keys[at], index_bits)
+        has_ended = prefix & 0xFF == 0
+        is_tied = prefix == _prefix_of(keys[at - 1], index_bits)
+        ties[at] = choose(is_tied, choose(has_ended, _SAME, shared), _DIFFERENT)
+
+
+@inline
+def _is_undecided(tie: int) -> bool:
+    return tie > 0
+
+
+@inline
+def _sort_pair(keys: UInt64s) -> None:
+    # Flipping the sign bits makes the comparison unsigned.
+    lesser = int((keys[0] ^ _SIGN_BIT) > (keys[1] ^ _SIGN_BIT))
+    keys[0], keys[1] = keys[lesser], keys[1 - lesser]
+
+
+@inline
+def _sort_tied_run(
+    pool: Pool, keys: UInt64s, index_bits: int, ties: Int32s, run_keys: UInt64s
+) -> None:
+    """Sort the tied terms at the start of `keys` on their next few bytes, and update `ties`."""
+    depth = ties[1]
+    count = 2
+    while ties[count] == depth:
+        count += 1
+    # These keys hold an index into the run. A short run so leaves more bits for the prefix.
+    member_bits = 8 if count <= 256 else index_bits
+    for member in range(count):
+        index = _index_of(keys[member], index_bits)
+        next_bytes = _eight_bytes(pool.data, pool.offsets, index, depth)
+        run_keys[member] = _with_index(next_bytes, member, member_bits)
+    if count == 2:  # the usual tie: one word, seen by two threads
+        _sort_pair(run_keys)
+    else:
+        sort(run_keys, count)
+    _note_ties(run_keys, ties, count, depth, member_bits)
+    # Put the terms' own keys in the order that was found.
+    for at in range(count):
+        run_keys[at] = keys[_index_of(run_keys[at], member_bits)]
+    for at in range(count):
+        keys[at] = run_keys[at]
 
 
 @kernel
 def break_ties(
-    terms: Pool, keys: UInt64s, index_bits: int, ties: Int32s, room: UInt64s
+    pool: Pool, keys: UInt64s, index_bits: int, ties: Int32s, room: UInt64s
 ) -> tuple[int, int]:
     """Finish sorting keys that are in order of prefix. Count distinct terms and their bytes."""
-    index_mask = (1 << index_bits) - 1
-    _note_ties(keys, ties, len(keys), 8 - (index_bits >> 3), index_bits)
+    _note_ties(keys, ties, len(keys), 0, index_bits)
     ties[0] = ties[len(keys)] = _DIFFERENT
-    at = distinct = size = 0
-    while at < len(keys):
-        depth = ties[at + 1]
-        if depth > 0:
-            count = 2
-            while ties[at + count] == depth:
-                count += 1
-            # A few strings need only a few bits to tell them apart, which leaves more for their
-            # bytes.
-            bits = 8 if count <= 256 else index_bits
-            for member in range(count):
-                index = keys[at + member] & index_mask
-                room[member] = (
-                    _prefix(terms.data, terms.offsets, index, depth) & -1 << bits | member
-                )
-            if count == 2:  # the usual tie: one word, seen by two threads
-                swap = room[0] ^ -1 << 63 > room[1] ^ -1 << 63
-                room[0], room[1] = room[int(swap)], room[1 - swap]
-            else:
-                sort(room, count)
-            _note_ties(room, ties[at:], count, depth + 8 - (bits >> 3), bits)
-            for member in range(count):
-                room[member] = keys[at + (room[member] & (1 << bits) - 1)]
-            for member in range(count):
-                keys[at + member] = room[member]
-            continue
-        index, is_new = keys[at] & index_mask, ties[at] == _DIFFERENT
+    distinct = size = 0
+    for at in range(len(keys)):
+        while _is_undecided(ties[at + 1]):
+            _sort_tied_run(pool, keys[at:], index_bits, ties[at:], room)
+        is_new = ties[at] == _DIFFERENT
         distinct += is_new
-        size += is_new * (terms.offsets[index + 1] - terms.offsets[index])
-        at += 1
+        size += is_new * _term_size(pool.offsets, _index_of(keys[at], index_bits))
     return distinct, size
 
 
 @kernel
 def join_equal(
-    terms: Pool, keys: UInt64s, index_bits: int, ties: Int32s, tallies: Numbers, merged: Terms,
+    pool: Pool, keys: UInt64s, index_bits: int, ties: Int32s, tallies: Numbers, merged: Terms,
     stretch: Stretch,
 ) -> None:  # fmt: skip
-    """Write the distinct terms. In `tallies`, each term's count gives way to its new number."""
-    number, end = stretch.first - 1, stretch.start
-    count = frequency = start = 0
+    """Write the distinct terms. In `tallies`, each term's count gives way to its new number.
+
+    A repeated term is written again over itself, which is cheaper than a branch.
+    """
+    number = stretch.first - 1
+    start = end = stretch.start
+    count = frequency = 0
     for at in range(len(keys)):
-        index, is_new = keys[at] & (1 << index_bits) - 1, ties[at] == _DIFFERENT
-        size = terms.offsets[index + 1] - terms.offsets[index]
+        index = _index_of(keys[at], index_bits)
+        size = _term_size(pool.offsets, index)
+        is_new = ties[at] == _DIFFERENT
         number += is_new
         start = choose(is_new, end, start)
-        _copy_within(stretch, merged.data, start, terms.data, terms.offsets[index], size)
-        merged.offsets[number + 1] = end = start + size
-        merged.counts[number] = count = choose(is_new, 0, count) + tallies[2 * index]
-        frequency = choose(is_new, 0, frequency) + tallies[2 * index + 1]
-        merged.document_frequencies[number], tallies[2 * index] = frequency, number
+        end = start + size
+        _copy_within(stretch, merged.data, start, pool.data, pool.offsets[index], size)
+        merged.offsets[number + 1] = end
+        count = choose(is_new, 0, count) + tallies[_count_slot(index)]
+        merged.counts[number] = count
+        frequency = choose(is_new, 0, frequency) + tallies[_frequency_slot(index)]
+        merged.document_frequencies[number] = frequency
+        tallies[_count_slot(index)] = number
 
 
 @kernel
 def unpool_numbers(tallies: Numbers, first: int, origins: Int32s, numbers: Int32s) -> None:
+    """After `join_equal`, list the new numbers of a shard's terms in the shard's own order."""
     for at in range(len(origins)):
-        numbers[origins[at]] = tallies[2 * (first + at)]
+        numbers[origins[at]] = tallies[_count_slot(first + at)]

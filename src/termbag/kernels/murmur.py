@@ -8,8 +8,8 @@ _WORD = 0xFFFFFFFF
 
 
 @inline
-def _rotate(bits: int, places: int) -> int:
-    return (bits << places | bits >> 32 - places) & _WORD
+def _rotate(bits: int, distance: int) -> int:
+    return (bits << distance | bits >> 32 - distance) & _WORD
 
 
 @inline
@@ -19,7 +19,8 @@ def _scramble(block: int) -> int:
 
 @inline
 def _murmur(data: Bytes, start: int, size: int) -> int:
-    state, tail = 0, start + (size & ~3)
+    state = 0
+    tail = start + (size & ~3)
     for at in range(start, tail, 4):
         state = _rotate(state ^ _scramble(load_32_bits(data, at)), 13) * 5 + 0xE6546B64 & _WORD
     state ^= _scramble(load_32_bits(data, tail) & (1 << 8 * (size & 3)) - 1) ^ size

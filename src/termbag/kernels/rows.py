@@ -6,30 +6,39 @@ from termbag.kernels.jit.instructions import choose
 from termbag.kernels.scan import Stream
 from termbag.kernels.sorting import sort
 
+_LOW_HALF = 0xFFFFFFFF
+
 
 @kernel
 def tally(stream: Stream, counts: Int64s, documents: Int64s, seen: Int64s) -> None:
-    """Count each id, and the texts that hold it. `seen` starts as zeros, two for each id."""
+    """Count each id, and the texts that hold it.
+
+    `seen` starts as zeros, two for each id: its count, and then
+    | the last text that held it, plus one: 32 bits | how many texts held it: 32 bits |.
+    """
     for text in range(len(stream.offsets) - 1):
         stamp = (text + 1) << 32
         for at in range(stream.offsets[text], stream.offsets[text + 1]):
-            place = 2 * stream.ids[at]  # a count, then the last text above the number of texts
-            seen[place] += 1
-            before = seen[place + 1]
-            seen[place + 1] = stamp | (before & 0xFFFFFFFF) + (before < stamp)
+            slot = 2 * stream.ids[at]
+            seen[slot] += 1
+            before = seen[slot + 1]
+            is_first_in_text = before < stamp
+            seen[slot + 1] = stamp | ((before & _LOW_HALF) + is_first_in_text)
     for term in range(len(counts)):
         counts[term] = seen[2 * term]
-        documents[term] = seen[2 * term + 1] & 0xFFFFFFFF
+        documents[term] = seen[2 * term + 1] & _LOW_HALF
 
 
 @kernel
 def differences(offsets: Int64s, sizes: Int64s) -> None:
+    """Write the size of each row."""
     for row in range(len(offsets) - 1):
         sizes[row] = offsets[row + 1] - offsets[row]
 
 
 @kernel
 def longest_row(offsets: Numbers) -> int:
+    """The size of the longest row, or 0 if there is none."""
     longest = 0
     for row in range(len(offsets) - 1):
         longest = max(longest, offsets[row + 1] - offsets[row])
@@ -54,18 +63,23 @@ def fill_rows(
             room[size] = column
             size += column != -1
         sort(room, size)
-        previous, count = -1, 0
+        previous = -1
+        count = 0
         if signed:
             for at in range(size):
                 column = room[at] >> 1
                 cell += column != previous
                 count = choose(column != previous, 0, count) + 1 - 2 * (room[at] & 1)
-                indices[cell], counts[cell], previous = column, count, column
+                indices[cell] = column
+                counts[cell] = count
+                previous = column
         else:
             for at in range(size):
                 column = room[at]
                 cell += column != previous
                 count = choose(column != previous, 0, count) + 1
-                indices[cell], counts[cell], previous = column, count, column
+                indices[cell] = column
+                counts[cell] = count
+                previous = column
         row_ends[text] = cell + 1
     return cell + 1

@@ -28,14 +28,19 @@ STREAM_FULL = -5
 GROUP_BYTES = 1 << 14
 NEW_PHRASE = -1 << 31  # the sign bit of an id: punctuation came before this word
 _LOOK_AHEAD_BYTES = 1 << 20
+_USUAL_EDGES = 24  # a block seldom has more starts and ends of words
 
 
 class Stream(NamedTuple):
+    """Texts as the ids of their words or n-grams, one text after another."""
+
     ids: Int32s
     offsets: Int64s  # text i has ids[offsets[i]:offsets[i + 1]]
 
 
 class Scratch(NamedTuple):
+    """One thread's work space: a group of folded texts, and where it is cut."""
+
     folded: Bytes
     edges: UInt32s  # as long as `folded`
 
@@ -54,7 +59,9 @@ def fold_group(
 
     Return the first text left out, the size of the group, and the obstacle if there was one.
     """
-    last, size, obstacle = first, 0, DONE
+    last = first
+    size = 0
+    obstacle = DONE
     while last < len(pointers.forms) and size < GROUP_BYTES:
         coming = min(last + 2, len(pointers.forms) - 1)
         for line in range(0, min(pointers.sizes[coming], 1024), BLOCK):
@@ -65,12 +72,15 @@ def fold_group(
             break
         folded[end] = SPACE
         ends[last] = end
-        last, size = last + 1, end + 1
+        last += 1
+        size = end + 1
     if obstacle == UNKNOWN_CHARACTERS:  # ask for those of the coming texts in the same round
-        ahead, seen = last + 1, 0
+        ahead = last + 1
+        seen = 0
         while ahead < len(pointers.forms) and seen < _LOOK_AHEAD_BYTES:
             _fold(pointers, ahead, folding, folded, size)
-            ahead, seen = ahead + 1, seen + pointers.sizes[ahead] + 1
+            seen += pointers.sizes[ahead] + 1
+            ahead += 1
     return last, size, obstacle
 
 
@@ -83,19 +93,20 @@ def _split(scratch: Scratch, size: int, ends: Int64s, first: int, last: int, bas
     count = carry = 0
     for block in range(0, size, BLOCK):
         mask = word_mask(folded, block)
-        changes = mask ^ (mask << 1 | carry)
+        changes = mask ^ (mask << 1 | carry)  # a bit wherever a word starts or stops
         carry = shift_right(mask, BLOCK - 1)
         while first < last and ends[first] < block + BLOCK:
             so_far = count + count_ones(changes & ((2 << (ends[first] - block)) - 1))
             ends[first] = base + (so_far >> 1)
             first += 1
-        found, written = count_ones(changes), 24
-        for place in range(24):  # writing too many is cheaper than a mispredicted loop
-            edges[count + place] = block + trailing_zeros(changes)
+        found = count_ones(changes)
+        written = _USUAL_EDGES
+        for edge in range(_USUAL_EDGES):  # writing too many is cheaper than a mispredicted loop
+            edges[count + edge] = block + trailing_zeros(changes)
             changes &= changes - 1
         while written < found:
-            for place in range(8):
-                edges[count + written + place] = block + trailing_zeros(changes)
+            for edge in range(8):
+                edges[count + written + edge] = block + trailing_zeros(changes)
                 changes &= changes - 1
             written += 8
         count += found
@@ -112,10 +123,12 @@ def _mark_phrases(scratch: Scratch, words: int, ids: Int32s) -> None:
 
 @kernel
 def scan_words(
-    pointers: TextPointers, first: int, folding: FoldTable, scratch: Scratch, table: HashTable, stream: Stream,
-    phrases: bool,
+    pointers: TextPointers, first: int, folding: FoldTable, scratch: Scratch, table: HashTable,
+    stream: Stream, phrases: bool,
 ) -> tuple[int, int]:  # fmt: skip
-    ends, obstacle = stream.offsets[1:], DONE
+    """Number the words of texts from `first` on. Return the first text not done, and why."""
+    ends = stream.offsets[1:]
+    obstacle = DONE
     while first < len(pointers.forms) and obstacle == DONE:
         last, size, obstacle = fold_group(pointers, first, folding, scratch.folded, ends)
         base = stream.offsets[first]

@@ -4,13 +4,11 @@ A text is an address, a size in bytes and a form. The form is UTF8, or the 1, 2 
 CPython spends on each character of that string.
 """
 
-from typing import Any, NamedTuple
-
-from numba import types
+from typing import NamedTuple
 
 from termbag.base.arrays import Bytes, Int64s
-from termbag.kernels.jit.buffers import BYTE, INT32, INT64
-from termbag.kernels.jit.decorators import Code, inline, instruction, kernel, python_kernel
+from termbag.kernels.jit.cpython import TYPE_OFFSET, decode_into, is_str, string_layout, tuple_item
+from termbag.kernels.jit.decorators import inline, kernel, python_kernel
 from termbag.kernels.jit.instructions import (
     address_of,
     bytes_at,
@@ -26,75 +24,30 @@ WIDTH = 7  # the bits of a form that hold the character's width
 NORMALIZED = 8  # Python has already normalized this text
 LAST_CODE_POINT = 0x10FFFF
 
-_POINTER = BYTE.as_pointer()
-_TYPE_OFFSET = object.__basicsize__ - 8
-_AHEAD = 16
-_STR_SUBCLASS_FLAG = 1 << 28
+_AHEAD = 16  # how many strings early memory is asked for
 
 
 class TextPointers(NamedTuple):
+    """Where each text of a batch lies. Whoever makes this keeps the texts alive."""
+
     addresses: Int64s
     sizes: Int64s
     forms: Bytes
 
 
-@instruction()
-def _tuple_item(code: Code, items: Any, index: Any) -> Any:
-    builder = code.builder
-    item = code.call("PyTuple_GetItem", _POINTER, builder.inttoptr(items, _POINTER), index)
-    return builder.ptrtoint(item, INT64)
-
-
-@instruction(types.boolean)
-def _is_str(code: Code, item: Any) -> Any:
-    builder = code.builder
-    slot = builder.inttoptr(builder.add(item, INT64(_TYPE_OFFSET)), _POINTER.as_pointer())
-    flags = code.call("PyType_GetFlags", INT32, builder.load(slot))
-    return builder.icmp_unsigned("!=", builder.and_(flags, INT32(_STR_SUBCLASS_FLAG)), INT32(0))
-
-
-@instruction(types.UniTuple(types.int64, 4))
-def _look_inside(code: Code, string: Any) -> Any:
-    """The address, length and character width of a str, and whether it is all ASCII."""
-    builder, python = code.builder, code.context.get_python_api(code.builder)
-    _, data, length, width, is_ascii, _ = python.string_as_string_size_and_kind(
-        builder.inttoptr(string, python.pyobj)
-    )
-    fields = (
-        builder.ptrtoint(data, INT64),
-        length,
-        *(builder.zext(v, INT64) for v in (width, is_ascii)),
-    )
-    return code.context.make_tuple(builder, types.UniTuple(types.int64, 4), fields)
-
-
-@instruction(types.boolean)
-def _decode_into(code: Code, items: Any, index: Any, address: Any, size: Any) -> Any:
-    builder, python = code.builder, code.context.get_python_api(code.builder)
-    errors = code.context.insert_const_string(builder.module, "surrogatepass")
-    data = builder.inttoptr(address, _POINTER)
-    string = code.call("PyUnicode_DecodeUTF8", python.pyobj, data, size, errors)
-    decoded = builder.icmp_unsigned("!=", string, python.pyobj(None))
-    with builder.if_else(decoded) as (on_success, on_failure):
-        with on_success:
-            code.call("PyList_SetItem", INT32, builder.inttoptr(items, python.pyobj), index, string)
-        with on_failure:
-            python.err_clear()
-    return decoded
-
-
 @python_kernel
 def locate_strings(tuple_id: int, str_id: int, pointers: TextPointers) -> int:
     """Fill `pointers` from a tuple. Return the total size, or ~index of an item that is no str."""
-    total, last = 0, len(pointers.forms) - 1
+    total = 0
+    last = len(pointers.forms) - 1
     for index in range(len(pointers.forms)):
-        item = _tuple_item(tuple_id, index)
-        prefetch(bytes_at(_tuple_item(tuple_id, min(index + _AHEAD, last)), 0), _TYPE_OFFSET)
-        if load_64_bits(bytes_at(item, _TYPE_OFFSET + 8), _TYPE_OFFSET) != str_id and not _is_str(
-            item
-        ):
+        item = tuple_item(tuple_id, index)
+        coming = tuple_item(tuple_id, min(index + _AHEAD, last))
+        prefetch(bytes_at(coming, 0), TYPE_OFFSET)
+        type_id = load_64_bits(bytes_at(item, TYPE_OFFSET + 8), TYPE_OFFSET)
+        if type_id != str_id and not is_str(item):
             return ~index
-        address, length, width, is_ascii = _look_inside(item)
+        address, length, width, is_ascii = string_layout(item)
         pointers.addresses[index] = address
         pointers.sizes[index] = length * width
         pointers.forms[index] = UTF8 if is_ascii else width
@@ -104,6 +57,7 @@ def locate_strings(tuple_id: int, str_id: int, pointers: TextPointers) -> int:
 
 @kernel
 def locate_packed(data: Bytes, offsets: Int64s, pointers: TextPointers) -> None:
+    """Fill `pointers` from packed UTF-8 strings."""
     for index in range(len(pointers.forms)):
         pointers.addresses[index] = address_of(data) + offsets[index]
         pointers.sizes[index] = offsets[index + 1] - offsets[index]
@@ -115,7 +69,7 @@ def decode_packed(data: Bytes, offsets: Int64s, list_id: int) -> int:
     """Fill a list with the packed strings. Return how many were decoded before one failed."""
     for index in range(len(offsets) - 1):
         start = offsets[index]
-        if not _decode_into(list_id, index, address_of(data) + start, offsets[index + 1] - start):
+        if not decode_into(list_id, index, address_of(data) + start, offsets[index + 1] - start):
             return index
     return len(offsets) - 1
 
@@ -142,7 +96,19 @@ def read_character(text: Bytes, at: int, width: int) -> tuple[int, int]:
 
 @inline
 def starts_character(byte: int) -> bool:
+    """Whether a byte of UTF-8 is the first of its character."""
     return byte & 0xC0 != 0x80
+
+
+@inline
+def _encode_character(point: int, data: Bytes, end: int) -> int:
+    continuations = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000)
+    lead_bits = 0xFF80 >> continuations if continuations else 0
+    data[end] = lead_bits | (point >> 6 * continuations)
+    for index in range(1, continuations + 1):
+        six_bits = (point >> 6 * (continuations - index)) & 0x3F
+        data[end + index] = 0x80 | six_bits
+    return end + continuations + 1
 
 
 @kernel
@@ -151,16 +117,13 @@ def encode_texts(pointers: TextPointers, data: Bytes, offsets: Int64s) -> None:
     end = offsets[0] = 0
     for index in range(len(pointers.forms)):
         text = bytes_at(pointers.addresses[index], pointers.sizes[index])
-        width, at = pointers.forms[index] & WIDTH, 0
+        width = pointers.forms[index] & WIDTH
+        at = 0
         if width == UTF8:
             copy(data, end, text, 0, len(text))
             at = len(text)
             end += at
         while at < len(text):
             point, at = read_character(text, at, width)
-            more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000)
-            data[end] = (0xFF80 >> more if more else 0) | point >> 6 * more
-            for place in range(1, more + 1):
-                data[end + place] = 0x80 | point >> 6 * (more - place) & 0x3F
-            end += more + 1
+            end = _encode_character(point, data, end)
         offsets[index + 1] = end

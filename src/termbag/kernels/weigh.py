@@ -13,6 +13,8 @@ _LOG2_E = 1 / math.log(2)
 
 
 class Formula(NamedTuple):
+    """A weighting scheme, with all that it has learned from the corpus."""
+
     tf: int
     norm: int
     idf: Floats  # empty for none
@@ -57,7 +59,8 @@ def _term_frequencies(
         for at in range(size):
             row[at] = 0.5 + 0.5 * counts[at] / most
     else:
-        base, total = 1.0 if tf == LOG else _LOG2_E, 0.0
+        base = 1.0 if tf == LOG else _LOG2_E
+        total = 0.0
         for at in range(size):
             row[at] = 1 + base * _ln(counts[at], formula.logs)
             total += counts[at]
@@ -94,7 +97,10 @@ def weigh_rows(
     formula: Formula, indptr: Numbers, indices: Numbers, counts: Numbers, lengths: Int64s,
     row: Floats, weights: Numbers,
 ) -> None:  # fmt: skip
-    """`row` is work space for the longest row. `lengths` is read only by RELATIVE and BM25."""
+    """Turn the counts of a CSR matrix into `weights`.
+
+    `row` is work space for the longest row. `lengths` is read only by RELATIVE and BM25.
+    """
     for text in range(len(indptr) - 1):
         start = indptr[text]
         size = indptr[text + 1] - start

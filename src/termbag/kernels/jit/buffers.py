@@ -21,6 +21,8 @@ INT64 = ir.IntType(64)
 
 
 class Buffer(types.Type):
+    """The Numba type of a flat array inside a kernel."""
+
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
         self.value_type = types.float64 if isinstance(dtype, types.Float) else types.int64
@@ -28,6 +30,8 @@ class Buffer(types.Type):
 
 
 class BufferModel(models.StructModel):
+    """A buffer's layout in LLVM."""
+
     def __init__(self, manager: Any, kind: Buffer) -> None:
         members = [("pointer", types.CPointer(kind.dtype)), ("length", types.int64)]
         super().__init__(manager, kind, members)

@@ -46,9 +46,8 @@ def _root() -> Path:
         return Path(own).absolute()
     if numba.config.CACHE_DIR:
         return Path(numba.config.CACHE_DIR, "termbag").absolute()
-    if not Path(
-        os.path.expanduser("~")
-    ).is_absolute():  # code must never come from the working folder
+    home = Path(os.path.expanduser("~"))
+    if not home.is_absolute():  # code must never come from the working folder
         raise FileNotFoundError("There is no home folder.")
     return platformdirs.user_cache_path("termbag")
 
@@ -70,6 +69,7 @@ def load(name: str) -> Any:
 
 
 def store(name: str, compiled: Any) -> None:
+    """Keep a compiled kernel under `name`, if that is possible."""
     with contextlib.suppress(Exception):
         _write(_folder() / name, serialize.dumps(compiled._reduce()))
 

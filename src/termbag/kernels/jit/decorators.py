@@ -73,16 +73,17 @@ def _compile(function: Callable[..., Any], arguments: tuple[Any, ...], nogil: bo
 
 
 def kernel(function: Function, nogil: bool = True) -> Function:
+    """Compile a function that Python calls. It releases the GIL while it runs."""
     parameters = inspect.signature(function).parameters.values()
-    varying = [place for place, each in enumerate(parameters) if each.annotation == Numbers]
+    varying = [index for index, each in enumerate(parameters) if each.annotation == Numbers]
     compiled: dict[Any, Any] = {}  # it owns the machine code
     entries: dict[Any, Callable[..., Any]] = {}
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
         key: Any = None
-        for place in varying:
-            key = key, arguments[place].dtype
+        for index in varying:
+            key = key, arguments[index].dtype
         if (entry := entries.get(key)) is None:
             with global_compiler_lock:
                 if key not in compiled:
@@ -99,11 +100,13 @@ def python_kernel(function: Function) -> Function:
 
 
 def helper(function: Function) -> Function:
+    """Compile a function that kernels call."""
     # Unlike `njit`, this does not compile a copy for each constant that it is called with.
     return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
 def inline(function: Function) -> Function:
+    """A helper whose code is copied into each caller."""
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 

@@ -1,4 +1,4 @@
-"""Machine instructions that Python has no spelling for. All are portable LLVM IR."""
+"""Machine instructions that Python has no operator for. All are portable LLVM IR."""
 
 from typing import Any
 
@@ -18,22 +18,25 @@ _FALSE = ir.IntType(1)(0)
 
 @instruction()
 def trailing_zeros(code: Code, bits: Any) -> Any:
+    """The index of the lowest set bit, or 64 if there is none."""
     return code.builder.cttz(bits, _FALSE)
 
 
 @instruction()
 def count_ones(code: Code, bits: Any) -> Any:
+    """How many bits are set."""
     return code.builder.ctpop(bits)
 
 
 @instruction()
-def shift_right(code: Code, bits: Any, places: Any) -> Any:
+def shift_right(code: Code, bits: Any, distance: Any) -> Any:
     """Shift zeros in, where `>>` would copy the sign."""
-    return code.builder.lshr(bits, places)
+    return code.builder.lshr(bits, distance)
 
 
 @instruction()
 def swap_bytes(code: Code, bits: Any) -> Any:
+    """Reverse the order of the eight bytes."""
     return code.builder.bswap(bits)
 
 
@@ -55,16 +58,19 @@ def fold_multiply(code: Code, left: Any, right: Any) -> Any:
 
 @instruction()
 def load_16_bits(code: Code, source: Memory, at: Any) -> Any:
+    """Two bytes as an unsigned integer, aligned or not."""
     return code.builder.zext(source.load(at, ir.IntType(16)), INT64)
 
 
 @instruction()
 def load_32_bits(code: Code, source: Memory, at: Any) -> Any:
+    """Four bytes as an unsigned integer, aligned or not."""
     return code.builder.zext(source.load(at, INT32), INT64)
 
 
 @instruction()
 def load_64_bits(code: Code, source: Memory, at: Any) -> Any:
+    """Eight bytes as a signed integer, aligned or not."""
     return source.load(at, INT64)
 
 
@@ -86,6 +92,7 @@ def load_padded(code: Code, source: Memory, at: Any, size: Any) -> Any:
 
 def _copying(size: int) -> Any:
     def copy_bytes(code: Code, target: Memory, to: Any, source: Memory, at: Any) -> None:
+        """Copy a fixed number of bytes. `to` and `at` count elements."""
         target.store(to, source.load(at, ir.VectorType(BYTE, size)))
 
     return instruction(types.none)(copy_bytes)
@@ -118,4 +125,5 @@ def bytes_at(code: Code, address: Any, size: Any) -> Any:
 
 @instruction()
 def address_of(code: Code, source: Memory) -> Any:
+    """The address of the first element."""
     return code.builder.ptrtoint(source.pointer, INT64)
