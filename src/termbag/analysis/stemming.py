@@ -1,4 +1,4 @@
-"""Stems and lemmas. Each respells a list of distinct words."""
+"""Stems and lemmas. Each maps a list of distinct words to a list as long."""
 
 import ctypes
 import functools
@@ -17,7 +17,10 @@ _LONGEST_WORD = 256  # bytes; nothing longer is a word, and some stemmers are qu
 
 @functools.cache
 def _snowball_library() -> ctypes.CDLL | None:
-    """Snowball's own functions inside PyStemmer, on the systems where they are visible."""
+    """Snowball's own functions inside PyStemmer, on the systems where they are visible.
+
+    They need neither the GIL nor a Python string for each word, so threads stem side by side.
+    """
     library = ctypes.CDLL(Stemmer.__file__)
     if not hasattr(library, "sb_stemmer_stem"):
         return None
@@ -32,24 +35,31 @@ def _addresses(library: ctypes.CDLL) -> list[int]:
     return [ctypes.cast(function, ctypes.c_void_p).value or 0 for function in functions]
 
 
+def _blank_long_words(words: Strings) -> Strings:
+    if words.size <= _LONGEST_WORD:
+        return words
+    sizes = words.sizes()
+    fits = sizes <= _LONGEST_WORD
+    if fits.all():
+        return words
+    return Strings.spans(words.data, words.offsets[:-1], sizes * fits)
+
+
 @dataclass(frozen=True)
 class Stems:
+    """Maps words to their Snowball stems."""
+
     language: str  # Snowball's name for it
 
     def __call__(self, words: Strings) -> Strings:
-        cut = words
-        if (
-            words.size > _LONGEST_WORD
-            and (too_long := (sizes := words.sizes()) > _LONGEST_WORD).any()
-        ):
-            cut = Strings.spans(words.data, words.offsets[:-1], sizes * ~too_long)
-        stems = self._stem(cut)
-        if (found := stems.sizes()).all():
+        stems = self._stem(_blank_long_words(words))
+        sizes = stems.sizes()
+        if sizes.all():
             return stems
         # A word that is too long, or is nothing but an ending, stays as it is.
-        return Strings.concatenate([stems, words]).take(
-            np.arange(len(words)) + len(words) * (found == 0)
-        )
+        indices = np.arange(len(words))
+        indices[sizes == 0] += len(words)
+        return Strings.concatenate([stems, words]).take(indices)
 
     def _stem(self, words: Strings) -> Strings:
         library = _snowball_library()
@@ -59,14 +69,12 @@ class Stems:
         room = 4 * words.size + 16 * len(words)
         stems = Strings(np.empty(room + SLACK, np.uint8), np.empty(len(words) + 1, np.int64))
         handle = library.sb_stemmer_new(self.language.encode(), b"UTF_8")
+        if not handle:
+            raise MemoryError
         try:
-            snowball = Snowball(handle or 0, *_addresses(library))
-            if not (
-                handle
-                and stem_words(
-                    snowball, words.data, words.offsets, stems.data[:room], stems.offsets
-                )
-            ):
+            snowball = Snowball(handle, *_addresses(library))
+            out = stems.data[:room]
+            if not stem_words(snowball, words.data, words.offsets, out, stems.offsets):
                 raise MemoryError
         finally:
             library.sb_stemmer_delete(handle)
@@ -74,6 +82,8 @@ class Stems:
 
 
 class Lemmas:
+    """Maps words to their dictionary forms, and remembers each answer."""
+
     def __init__(self, language: str, lowercase: bool) -> None:
         simplemma = import_extra("simplemma", "lemmas", "lemmatize")
         try:
@@ -83,16 +93,17 @@ class Lemmas:
                 f"lemmatize={language!r} is not a language that has lemmas. Give a code such as "
                 "'en'."
             ) from None
-        self._language, self._lowercase = language, lowercase
+        self._language = language
+        self._lowercase = lowercase
         self._known: dict[str, str] = {}
 
     def __call__(self, words: Strings) -> Strings:
         import simplemma
 
-        spelled = words.to_list()
-        for word in spelled:
+        decoded = words.to_list()
+        for word in decoded:
             if word not in self._known:
                 is_word = 0 < len(word) <= _LONGEST_WORD
                 lemma = simplemma.lemmatize(word, lang=self._language) if is_word else word
                 self._known[word] = lemma.lower() if self._lowercase and lemma != word else lemma
-        return Strings.of(map(self._known.__getitem__, spelled))
+        return Strings.of(map(self._known.__getitem__, decoded))

@@ -5,6 +5,7 @@ each thread, and each bucket is finished and written out. Every step runs on all
 """
 
 import itertools
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -28,6 +29,8 @@ _SHARD_COST = 1 << 10  # what a shard takes up before its first term, in terms
 
 
 class _Bucket(NamedTuple):
+    """One thread's range of the terms, fully sorted."""
+
     keys: UInt64s
     ties: Int32s
     terms: int  # distinct
@@ -36,10 +39,12 @@ class _Bucket(NamedTuple):
 
 def _stretches(shapes: Iterable[tuple[int, int]]) -> list[Stretch]:
     """Lay pieces of so many terms and bytes end to end. One more, empty, marks the end."""
-    stretches, first, start = [], 0, 0
+    stretches = []
+    first = start = 0
     for terms, size in itertools.chain(shapes, [(0, 0)]):
         stretches.append(Stretch(first, start, start + size))
-        first, start = first + terms, start + size
+        first += terms
+        start += size
     return stretches
 
 
@@ -55,11 +60,14 @@ def _cut_points(runs: list[UInt64s], buckets: int, index_bits: int) -> list[list
         return [[0, len(run)] for run in runs]
     stride = max(1, sum(map(len, runs)) // (buckets * _SAMPLES_PER_BUCKET))
     sample = np.sort(np.concatenate([run[::stride] for run in runs]))
-    dividers = sample[np.arange(1, buckets) * len(sample) // buckets] >> index_bits << index_bits
+    quantiles = sample[np.arange(1, buckets) * len(sample) // buckets]
+    dividers = quantiles >> index_bits << index_bits  # their prefixes alone
     return [[0, *run.searchsorted(dividers).tolist(), len(run)] for run in runs]
 
 
 class _Pooled:
+    """One merge under way: the terms of all the shards, in one pool."""
+
     def __init__(self, shards: list[Shard], threads: int | None) -> None:
         self._stretches = _stretches((len(shard.terms), shard.terms.size) for shard in shards)
         count = self._stretches[-1].first
@@ -67,20 +75,18 @@ class _Pooled:
         self._pool = _room_for(self._stretches[-1])
         self._tallies = np.empty(2 * count, np.int32 if is_small else np.int64)
         self._origins = np.empty(count, np.int32)
-        self._index_bits = -(-max(count.bit_length(), 1) // 8) * 8
+        self._index_bits = 8 * math.ceil(max(count.bit_length(), 1) / 8)
         if count >= 2 * MOST_STRINGS:
             raise DataError(f"There are over {MOST_STRINGS:,} distinct terms. Use hashing.")
         self._threads = share_count(_TERM_COST * count, threads)
-        self._runs = in_parallel(
-            self._fill, list(zip(shards, self._stretches, strict=False)), self._threads
-        )
+        jobs = list(zip(shards, self._stretches, strict=False))
+        self._runs = in_parallel(self._fill, jobs, self._threads)
 
     def _fill(self, job: tuple[Shard, Stretch]) -> UInt64s:
-        (strings, counts, document_frequencies, _, _), stretch = job
-        terms, keys = (
-            Terms(strings.data, strings.offsets, counts, document_frequencies),
-            np.empty(len(strings), np.uint64),
-        )
+        shard, stretch = job
+        strings = shard.terms
+        terms = Terms(strings.data, strings.offsets, shard.counts, shard.document_frequencies)
+        keys = np.empty(len(strings), np.uint64)
         kernels.make_sort_keys(terms, self._index_bits, keys)
         keys.sort()
         origins = self._origins[stretch.first :]
@@ -93,13 +99,14 @@ class _Pooled:
         keys = np.concatenate([np.zeros(0, np.uint64), *pieces])
         if len(pieces) > 1:
             keys.sort()
-        ties, room = np.empty(len(keys) + 1, np.int32), np.empty(sorting_room(len(keys)), np.uint64)
-        return _Bucket(
-            keys, ties, *kernels.break_ties(self._pool, keys, self._index_bits, ties, room)
-        )
+        ties = np.empty(len(keys) + 1, np.int32)
+        room = np.empty(sorting_room(len(keys)), np.uint64)
+        distinct, size = kernels.break_ties(self._pool, keys, self._index_bits, ties, room)
+        return _Bucket(keys, ties, distinct, size)
 
     def _buckets(self) -> list[_Bucket]:
-        runs, self._runs = self._runs, []
+        runs = self._runs
+        self._runs = []  # so that they are freed on return
         cuts = _cut_points(runs, self._threads, self._index_bits)
         pieces = [
             [run[cut[bucket] : cut[bucket + 1]] for run, cut in zip(runs, cuts, strict=True)]
@@ -110,14 +117,14 @@ class _Pooled:
     def join(self) -> Terms:
         buckets = self._buckets()
         *stretches, end = _stretches((bucket.terms, bucket.size) for bucket in buckets)
-        merged = Terms(
-            *_room_for(end), np.empty(end.first, np.int64), np.empty(end.first, np.int64)
-        )
+        counts = np.empty(end.first, np.int64)
+        document_frequencies = np.empty(end.first, np.int64)
+        merged = Terms(*_room_for(end), counts, document_frequencies)
 
         def write(number: int) -> None:
-            (keys, ties, _, _), bits = buckets[number], self._index_bits
+            keys, ties, _, _ = buckets[number]
             kernels.join_equal(
-                self._pool, keys, bits, ties, self._tallies, merged, stretches[number]
+                self._pool, keys, self._index_bits, ties, self._tallies, merged, stretches[number]
             )
 
         in_parallel(write, range(self._threads), self._threads)
@@ -140,13 +147,13 @@ def merge(shards: list[Shard], threads: int | None) -> tuple[Shard, list[Int32s]
 
     It empties the list, so that the shards' memory is free before the sum needs its own.
     """
-    documents, length = sum(each.documents for each in shards), sum(each.length for each in shards)
+    documents = sum(each.documents for each in shards)
+    length = sum(each.length for each in shards)
     pooled = _Pooled(shards, threads)
     shards.clear()
     data, offsets, counts, document_frequencies = pooled.join()
-    return Shard(
-        Strings(data, offsets), counts, document_frequencies, documents, length
-    ), pooled.new_numbers()
+    total = Shard(Strings(data, offsets), counts, document_frequencies, documents, length)
+    return total, pooled.new_numbers()
 
 
 class RunningTotal(NamedTuple):
@@ -158,6 +165,7 @@ class RunningTotal(NamedTuple):
     waiting_cost: int = 0
 
     def plus(self, shard: Shard) -> "RunningTotal":
+        """A new total that includes the shard."""
         cost = self.waiting_cost + len(shard.terms) + _SHARD_COST
         shard = shard._replace(terms=shard.terms.trimmed())
         total = RunningTotal(self.threads, self.merged, (*self.waiting, shard), cost)

@@ -29,10 +29,12 @@ class Matches(NamedTuple):
     scores: Floats
 
     def queries(self) -> Int64s:
+        """The query of each match."""
         return np.arange(self.first, self.first + len(self.sizes)).repeat(self.sizes)
 
 
 def sparse_rows(matrix: Any) -> SparseRows:
+    """A CSR matrix's rows, or a CSC matrix's columns, in the types that the kernel takes."""
     return SparseRows(
         matrix.indptr.astype(np.int64),
         matrix.indices.astype(np.int32, copy=False),
@@ -40,36 +42,56 @@ def sparse_rows(matrix: Any) -> SparseRows:
     )
 
 
-def _tails(lists: SparseRows, documents: int) -> Float32s:
-    holders = np.diff(lists.offsets)
-    arrays = lists.weights**2, lists.members, lists.offsets
-    squares = scipy.sparse.csc_matrix(arrays, (documents, len(holders)))
-    lengths = np.sqrt(squares @ (holders[:, None] << np.arange(1, TAILS + 1) > documents))
-    tails: Float32s = (lengths.T * (1 + 1e-6)).astype(np.float32).ravel()  # never rounded down
+def _max_weights(by_term: SparseRows) -> Floats:
+    max_weights = np.zeros(len(by_term.offsets) - 1)
+    used = np.flatnonzero(np.diff(by_term.offsets))
+    max_weights[used] = np.maximum.reduceat(by_term.weights, by_term.offsets[used])
+    return max_weights
+
+
+def _tails(by_term: SparseRows, documents: int) -> Float32s:
+    """For each tail level, the norm of each document's part in the terms that are so common."""
+    document_frequencies = np.diff(by_term.offsets)
+    arrays = by_term.weights**2, by_term.members, by_term.offsets
+    squares = scipy.sparse.csc_matrix(arrays, (documents, len(document_frequencies)))
+    is_in_level = (document_frequencies[:, None] << np.arange(1, TAILS + 1)) > documents
+    norms = np.sqrt(squares @ is_in_level)
+    tails: Float32s = (norms.T * (1 + 1e-6)).astype(np.float32).ravel()  # never rounded down
     return tails
 
 
-class Postings:
-    """`is_cosine` promises that every document has length 1 or 0."""
+def _scratch(scores: Floats, candidates: Int32s, steps: int) -> SearchScratch:
+    keys = np.empty(sorting_room(steps), np.uint64)
+    starts = np.empty(steps, np.int64)
+    weights, upper_bounds, query_norms = np.empty((3, steps))
+    return SearchScratch(scores, candidates, keys, starts, weights, upper_bounds, query_norms)
 
-    def __init__(self, lists: SparseRows, documents: int, is_cosine: bool) -> None:
-        self.lists, self.documents, self._is_cosine = lists, documents, is_cosine
-        max_weights, used = np.zeros(len(lists.offsets) - 1), np.flatnonzero(np.diff(lists.offsets))
-        max_weights[used] = np.maximum.reduceat(lists.weights, lists.offsets[used])
-        self._bounds = Bounds(
-            max_weights, _tails(lists, documents) if is_cosine else np.zeros(0, np.float32)
-        )
+
+class Postings:
+    """Each term's documents, with its weight in each.
+
+    `is_cosine` promises that every document has length 1 or 0.
+    """
+
+    def __init__(self, by_term: SparseRows, documents: int, is_cosine: bool) -> None:
+        self.by_term = by_term
+        self.documents = documents
+        self._is_cosine = is_cosine
+        tails = _tails(by_term, documents) if is_cosine else np.zeros(0, np.float32)
+        self._bounds = Bounds(_max_weights(by_term), tails)
         self._spare: list[tuple[Floats, Int32s]] = []  # a short query must not pay to zero these
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.lists, self.documents, self._is_cosine)
+        return type(self), (self.by_term, self.documents, self._is_cosine)
 
     @classmethod
     def of(cls, matrix: Any, is_cosine: bool) -> Self:
+        """Invert a matrix that has a row for each document."""
         return cls(sparse_rows(matrix.tocsc()), matrix.shape[0], is_cosine)
 
     def stored(self) -> dict[str, Any]:
-        offsets, documents, weights = self.lists
+        """The arrays to save, by their names in the file."""
+        offsets, documents, weights = self.by_term
         return {
             "postings.offsets": offsets,
             "postings.members": documents,
@@ -78,20 +100,21 @@ class Postings:
 
     @classmethod
     def load(cls, saved: Saved, model: Model) -> Self:
-        terms, documents = model.vocabulary.width, model.corpus.documents
+        """Read and check what `stored` gave."""
+        terms = model.vocabulary.width
+        documents = model.corpus.documents
         members = saved.within("postings.members", np.int32, None, 0, documents - 1)
         offsets = saved.offsets("postings.offsets", terms, len(members))
         weights = saved.within("postings.weights", np.float64, len(members), 1e-100, 1e100)
-        return cls(
-            SparseRows(offsets, members, weights), documents, model.weighting.scheme.is_cosine
-        )
+        by_term = SparseRows(offsets, members, weights)
+        return cls(by_term, documents, model.weighting.scheme.is_cosine)
 
     def weight(self, term: int, document: int) -> float:
         """The term's weight in the document, which is 0 if it is not there."""
-        start, stop = self.lists.offsets[term : term + 2]
-        posting = start + self.lists.members[start:stop].searchsorted(document)
-        is_there = posting < stop and self.lists.members[posting] == document
-        return float(self.lists.weights[posting]) if is_there else 0.0
+        start, stop = self.by_term.offsets[term : term + 2]
+        posting = start + self.by_term.members[start:stop].searchsorted(document)
+        is_there = posting < stop and self.by_term.members[posting] == document
+        return float(self.by_term.weights[posting]) if is_there else 0.0
 
     def each_match(
         self,
@@ -101,44 +124,41 @@ class Postings:
         take: Callable[[Matches], None],
     ) -> None:
         """Pass the matches to `take` in pieces of bounded size, in no order, from any thread."""
-        count, cutoff = (
-            len(queries.offsets) - 1,
-            cutoff._replace(top=min(cutoff.top, self.documents)),
-        )
+        count = len(queries.offsets) - 1
+        cutoff = cutoff._replace(top=min(cutoff.top, self.documents))
         longest = row_bound(queries.offsets, len(queries.members))
         shares = 1 if count == 1 else share_count(_QUERY_TERM_COST * len(queries.members), threads)
-        step = (
-            _MOST_QUERIES_AT_ONCE
-            if shares == 1
-            else min(count // (4 * shares) + 1, _MOST_QUERIES_AT_ONCE)
-        )
+        batch_size = _MOST_QUERIES_AT_ONCE
+        if shares > 1:
+            batch_size = min(batch_size, count // (4 * shares) + 1)
 
         def answer(first: int) -> None:
-            try:
-                by_document = self._spare.pop()
-            except IndexError:
-                by_document = np.zeros(self.documents), np.empty(self.documents + 1, np.int32)
-            order, starts = np.empty(sorting_room(longest), np.uint64), np.empty(longest, np.int64)
-            scratch = SearchScratch(*by_document, order, starts, *np.empty((3, longest)))
-            last = min(first + step, count)
+            by_document = self._borrow_scores_and_candidates()
+            scratch = _scratch(*by_document, longest)
+            last = min(first + batch_size, count)
             room = cutoff.top + min(cutoff.top * (last - first - 1), _MOST_MATCHES_AT_ONCE)
             found = Ranking(np.empty(room, np.int32), np.empty(room))
             while first < last:
                 sizes = np.empty(last - first, np.int64)
                 done, end = best_matches(
-                    self.lists, self._bounds, queries, first, cutoff, scratch, found, sizes
+                    self.by_term, self._bounds, queries, first, cutoff, scratch, found, sizes
                 )
-                take(
-                    Matches(
-                        first, sizes[:done], found.items[:end].copy(), found.scores[:end].copy()
-                    )
-                )
+                documents = found.items[:end].copy()
+                scores = found.scores[:end].copy()
+                take(Matches(first, sizes[:done], documents, scores))
                 first += done
             self._spare.append(by_document)
 
-        in_parallel(answer, range(0, count, step), shares)
+        in_parallel(answer, range(0, count, batch_size), shares)
+
+    def _borrow_scores_and_candidates(self) -> tuple[Floats, Int32s]:
+        try:
+            return self._spare.pop()
+        except IndexError:
+            return np.zeros(self.documents), np.empty(self.documents + 1, np.int32)
 
     def match(self, queries: SparseRows, cutoff: Cutoff, threads: int | None) -> Matches:
+        """The matches of all the queries, in their order."""
         pieces: list[Matches] = []
         self.each_match(queries, cutoff, threads, pieces.append)
         if len(pieces) == 1:
