@@ -26,9 +26,11 @@ from termbag.documents.chunks import Chunk
 from termbag.documents.memory import as_documents
 from termbag.documents.metadata import Metadata
 from termbag.errors import DataError, InputTypeError, SettingError, import_extra
-from termbag.reading.file_documents import Files, Reading
-from termbag.reading.inputs import Found
+from termbag.reading.file_documents import Files, input_set_of
+from termbag.reading.input_set import InputSet
 from termbag.reading.options import ReadOptions
+from termbag.reading.passes import Reading
+from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 from termbag.strings.ragged import running_total
 from termbag.tables.labelled_matrix import LONG_COLUMNS
@@ -51,7 +53,7 @@ _FEWEST_PARTITIONS = 8
 class _SomeFiles:
     options: ReadOptions
     is_only_input: bool
-    found: list[Found]
+    found: list[Source]
 
 
 class _Reading:
@@ -108,7 +110,7 @@ def _write_part(partition: Any, model: Model, first: int, path: Path, long: bool
 class Partitions:
     """Texts cut into tasks. A fit notes their sizes, which saves a later transform one reading."""
 
-    def __init__(self, tasks: list[Any], files: Files | None = None) -> None:
+    def __init__(self, tasks: list[Any], files: InputSet | None = None) -> None:
         self.tasks, self._files = tasks, files
         self._sizes: list[int] | None = None
 
@@ -122,15 +124,16 @@ class Partitions:
             ):
                 raise InputTypeError("Give a Dask Series, a Dask Bag, or termbag.read(files).")
             return cls(list(texts.to_delayed()))
-        if texts.is_spooled:
+        files = input_set_of(texts)
+        if files.is_spooled:
             raise SettingError("Dask workers cannot read a pipe or a URL. Save it to a file first.")
-        found = texts.found()
-        texts.refuse_new_files()
-        sizes = running_total(np.array([each.source.size + 1024 for each in found], np.int64))
+        found = files.sources()
+        files.refuse_new_files()
+        sizes = running_total(np.array([each.size + 1024 for each in found], np.int64))
         shares = max(math.ceil(sizes[-1] / _PARTITION_BYTES), _FEWEST_PARTITIONS)
         groups = (found[start:stop] for start, stop in even_ranges(sizes, shares))
-        parts = (_SomeFiles(texts.options, len(texts.inputs) == 1, group) for group in groups)
-        return cls(list(map(_whole, parts)), texts)
+        parts = (_SomeFiles(files.options, len(files.names) == 1, group) for group in groups)
+        return cls(list(map(_whole, parts)), files)
 
     def refuse_new_files(self) -> None:
         """Workers check the files that they read. Only the client lists folders."""

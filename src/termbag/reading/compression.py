@@ -103,7 +103,8 @@ class _Expanding(io.RawIOBase):
 
     def _take(self, most: int) -> memoryview:
         unread = self._unread or memoryview(next(self._pieces, b""))
-        taken, self._unread = unread[:most], unread[most:]
+        taken = unread[:most]
+        self._unread = unread[most:]
         self._position += len(taken)
         packed_position = self._packed.tell()
         if not packed_position:

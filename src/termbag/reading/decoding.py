@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from termbag.base.limits import LARGEST_TEXT
 from termbag.errors import DataError
-from termbag.reading.files import Source
+from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
 _BLOCK = 1 << 22
@@ -21,6 +21,14 @@ _LIKELY = (
 
 class BinaryFileError(DataError):
     """A file that was read as text is not text."""
+
+
+def is_encoding(name: str) -> bool:
+    try:
+        b"\0\0\0\0".decode(name)
+    except (LookupError, ValueError):
+        return False
+    return True
 
 
 def _encoding_of(block: bytes, name: str) -> str:
@@ -47,14 +55,17 @@ def _blocks(source: Source) -> Iterator[bytes]:
     """Large pieces, which end where a line does unless it is very long."""
     wanted = _BLOCK if source.compression else min(_BLOCK, max(source.size + 1, _SAMPLE))
     with source.open() as stream:
-        while len(block := stream.read(wanted)) == wanted:
+        block = stream.read(wanted)
+        while len(block) == wanted:
             yield block + stream.readline(min(_SAMPLE, wanted))
+            block = stream.read(wanted)
     if block:
         yield block
 
 
 def _undecodable(source: Source, encoding: str, blocks_done: int, error: UnicodeError) -> DataError:
-    bad, start = getattr(error, "object", b""), getattr(error, "start", 0)
+    bad = getattr(error, "object", b"")
+    start = getattr(error, "start", 0)
     before = sum(block.count(b"\n") for block in itertools.islice(_blocks(source), blocks_done))
     line = before + bad.count(b"\n", 0, start) + 1
     return DataError(
@@ -105,10 +116,12 @@ def line_blocks(source: Source, encoding: str | None, summary: Summary) -> Itera
 def whole_text(source: Source, encoding: str | None, summary: Summary) -> str:
     if source.size > LARGEST_TEXT:
         raise _too_long(source, "the file, read as one document,")
-    pieces, size = [], 0
+    pieces = []
+    size = 0
     for text in _decoded(source, encoding, summary):
         pieces.append(text)
-        if (size := size + len(text)) > LARGEST_TEXT:
+        size += len(text)
+        if size > LARGEST_TEXT:
             raise _too_long(source, "the file, read as one document,")
     return "".join(pieces)
 

@@ -1,9 +1,7 @@
 """From one source to its documents, whatever its format."""
 
-import importlib
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from termbag.documents.arrow import holds_strings, packed_strings
 from termbag.documents.chunks import Chunk
@@ -11,39 +9,20 @@ from termbag.documents.values import as_names, batch_of
 from termbag.errors import DataError
 from termbag.reading.damage import naming_damage
 from termbag.reading.decoding import BinaryFileError, line_blocks, unix_lines, whole_text
-from termbag.reading.files import Source
+from termbag.reading.formats.registry import (
+    FORMATS,
+    ArchiveFormat,
+    Format,
+    ParagraphFormat,
+    TableFormat,
+    format_by_signature,
+)
 from termbag.reading.gathering import PendingDocuments
 from termbag.reading.options import Page, ReadOptions
+from termbag.reading.source import Source
 from termbag.reading.splitting import Parts, paragraphs_of, split_paragraphs, split_plain
 from termbag.reading.summary import Summary
 from termbag.strings.batches import Batch, Texts
-
-# Readers are imported when needed, since each brings a parser that takes time to load.
-_TABLE_READERS = {
-    "csv": "delimited.read_delimited",
-    "tsv": "delimited.read_delimited",
-    "json": "records.read_json",
-    "jsonl": "records.read_json_lines",
-    "parquet": "parquet.read_parquet",
-    "xlsx": "spreadsheet.read_spreadsheet",
-}
-_PARAGRAPH_READERS = {
-    "html": "html.read_html",
-    "pdf": "office.read_pdf",
-    "docx": "office.read_docx",
-}
-_OPENINGS = {
-    rb"PAR1": "parquet",
-    rb"%PDF-": "pdf",
-    rb"(?i)\s*(<\?xml.*?>\s*)?<(!doctype html|html)": "html",
-    rb'\s*\{ *"': "jsonl",
-    rb'\s*\[\s*\{\s*"': "json",
-}
-
-
-def _reader(place: str) -> Any:
-    module, function = place.split(".")
-    return getattr(importlib.import_module(f"termbag.reading.formats.{module}"), function)
 
 
 def _format_of(source: Source, options: ReadOptions) -> str:
@@ -56,12 +35,14 @@ def _format_of(source: Source, options: ReadOptions) -> str:
         return source.format or "text"
     with source.open() as stream:
         start = stream.read(1 << 20).removeprefix(b"\xef\xbb\xbf")
-    if found := [name for opening, name in _OPENINGS.items() if re.match(opening, start)]:
-        return found[0]
-    cells = re.split(
-        r"[,;\t|]", start.partition(b"\n")[0].decode(errors="replace").replace('"', "")
-    )
-    return "csv" if options.text or (len(cells) > 1 and options.is_header(cells)) else "text"
+    return format_by_signature(start) or _table_or_text(start, options)
+
+
+def _table_or_text(start: bytes, options: ReadOptions) -> str:
+    first_line = start.partition(b"\n")[0].decode(errors="replace")
+    cells = re.split(r"[,;\t|]", first_line.replace('"', ""))
+    has_header = len(cells) > 1 and options.is_header(cells)
+    return "csv" if options.text or has_header else "text"
 
 
 def _page_batch(page: Page, name: str) -> Batch:
@@ -72,7 +53,7 @@ def _page_batch(page: Page, name: str) -> Batch:
                 return Texts.from_arrow(packed_strings(values))
             values = values.to_pylist()
         return batch_of(
-            values, lambda at: f"{name}, {page.row_word} {page.row_numbers[at]:,}, {column!r}"
+            values, lambda row: f"{name}, {page.row_word} {page.row_numbers[row]:,}, {column!r}"
         )
 
     first, *others = map(batch, page.choice.texts)
@@ -82,17 +63,20 @@ def _page_batch(page: Page, name: str) -> Batch:
     return Texts.of("\n\n".join(filter(None, row)) for row in rows)
 
 
+def _names_in(page: Page, column: str | None) -> list[str | None] | None:
+    return None if column is None else as_names(page.columns[column])
+
+
 def _table_chunks(
-    source: Source, file_format: str, options: ReadOptions, summary: Summary
+    source: Source, file_format: TableFormat, options: ReadOptions, summary: Summary
 ) -> Iterator[Chunk]:
+    read_pages = file_format.load_reader()
     rows_done = 0
-    for page in _reader(_TABLE_READERS[file_format])(source, options, summary):
+    for page in read_pages(source, options, summary):
         summary.columns.update(dict.fromkeys(page.choice.texts))
         batch = _page_batch(page, source.name)
-        ids, labels = (
-            None if column is None else as_names(page.columns[column])
-            for column in (page.choice.id, page.choice.label)
-        )
+        ids = _names_in(page, page.choice.id)
+        labels = _names_in(page, page.choice.label)
         if labels is None and source.label:
             labels = [source.label] * len(batch)
         chunk = Chunk(batch, ids, labels)
@@ -103,24 +87,28 @@ def _table_chunks(
 def _split_rows(chunk: Chunk, split: str, source: Source, rows_done: int) -> Chunk:
     if split == "file":
         return chunk
-    texts, ids, rows = [], [], []
+    texts = []
+    ids = []
+    rows = []  # the row that each part came from
     for row, text in enumerate(chunk.batch.to_list()):
-        name = (chunk.ids[row] if chunk.ids else None) or f"{source.id}:{rows_done + row + 1}"
-        parts, places = split_paragraphs(paragraphs_of(unix_lines(text)), split, name)
+        row_id = chunk.ids[row] if chunk.ids else None
+        name = row_id or f"{source.id}:{rows_done + row + 1}"
+        parts, part_ids = split_paragraphs(paragraphs_of(unix_lines(text)), split, name)
         texts += parts or [""]
-        ids += places or [name]
+        ids += part_ids or [name]
         rows += [row] * (len(parts) or 1)
     return Chunk(Texts.of(texts), ids, chunk.labels and [chunk.labels[row] for row in rows])
 
 
 def _prose_parts(
-    source: Source, file_format: str, split: str | None, options: ReadOptions, summary: Summary
+    source: Source, file_format: Format, split: str | None, options: ReadOptions, summary: Summary
 ) -> Iterator[Parts]:
     if split is None:  # plain lines, which are numbered like the rows of a table
         for block in map(unix_lines, line_blocks(source, options.encoding, summary)):
             yield list(filter(str.strip, block.split("\n"))), []
-    elif file_format != "text":
-        paragraphs = _reader(_PARAGRAPH_READERS[file_format])(source, options, summary)
+    elif isinstance(file_format, ParagraphFormat):
+        read_paragraphs = file_format.load_reader()
+        paragraphs = read_paragraphs(source, options, summary)
         if split == "file":
             yield ["\n\n".join(paragraphs)], [source.id]
         else:
@@ -132,14 +120,22 @@ def _prose_parts(
         yield from split_plain(blocks, split, source.id)
 
 
-def _refuse_misfits(source: Source, file_format: str, options: ReadOptions) -> None:
-    if options.select and file_format != "html":
+def _refuse_misfits(source: Source, file_format: Format, options: ReadOptions) -> None:
+    if options.select and file_format.name != "html":
         raise DataError(f"select=CSS narrows a web page, and {source.name} is not one. Drop it.")
-    if (column := options.label or options.id) and file_format not in _TABLE_READERS:
+    column = options.label or options.id
+    if column and not isinstance(file_format, TableFormat):
         raise DataError(
             f"{source.name} is not a table, so it has no column {column!r}. Give a table, or a "
             "folder with a subfolder for each label."
         )
+
+
+def _default_split(file_format: Format, is_alone: bool) -> str | None:
+    """None stands for lines that have no ids of their own."""
+    if not is_alone:
+        return "file"
+    return "paragraph" if isinstance(file_format, ParagraphFormat) else None
 
 
 def documents_in(
@@ -154,28 +150,26 @@ def documents_in(
 def _documents(
     source: Source, is_alone: bool, options: ReadOptions, summary: Summary
 ) -> Iterator[Chunk | PendingDocuments]:
-    file_format, parts = _format_of(source, options), 0
+    file_format = FORMATS[_format_of(source, options)]
     if not source.in_folder:
         _refuse_misfits(source, file_format, options)
-    if file_format in _TABLE_READERS:
+    if isinstance(file_format, TableFormat):
         yield from _table_chunks(source, file_format, options, summary)
         summary.files += 1
         return
-    split = options.split or (
-        "file" if not is_alone else None if file_format == "text" else "paragraph"
-    )
+    split = options.split or _default_split(file_format, is_alone)
+    has_given_text = False
     try:
-        if file_format in ("zip", "tar"):
+        if isinstance(file_format, ArchiveFormat):
             if not source.is_zipped:
                 source.is_checked = True  # its name alone is why it is skipped
             raise BinaryFileError(f"{source.name} is an archive inside another input.")
         for texts, ids in _prose_parts(source, file_format, split, options, summary):
-            yield PendingDocuments(
-                texts, ids, [source.label] * len(texts) if source.label else None
-            )
-            parts += 1
+            labels = [source.label] * len(texts) if source.label else None
+            yield PendingDocuments(texts, ids, labels)
+            has_given_text = True
         summary.files += 1
     except BinaryFileError:
-        if parts or not source.in_folder:
+        if has_given_text or not source.in_folder:
             raise
         summary.skipped.append(source.name)

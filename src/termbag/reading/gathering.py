@@ -28,11 +28,12 @@ def _names(pieces: list[PendingDocuments], field: str) -> list[str | None] | Non
 
 
 def _joined(pieces: list[PendingDocuments]) -> Iterator[Chunk]:
-    if texts := Texts.of(itertools.chain.from_iterable(piece.texts for piece in pieces)):
+    texts = Texts.of(itertools.chain.from_iterable(piece.texts for piece in pieces))
+    if texts:
         yield Chunk(texts, _names(pieces, "ids"), _names(pieces, "labels"))
 
 
-def _loosened(piece: Chunk | PendingDocuments) -> Chunk | PendingDocuments:
+def _pending_if_small(piece: Chunk | PendingDocuments) -> Chunk | PendingDocuments:
     if (
         isinstance(piece, Chunk)
         and isinstance(piece.batch, Texts)
@@ -43,14 +44,17 @@ def _loosened(piece: Chunk | PendingDocuments) -> Chunk | PendingDocuments:
 
 
 def gathered(pieces: Iterable[Chunk | PendingDocuments]) -> Iterator[Chunk]:
-    waiting, size = list[PendingDocuments](), 0
-    for piece in map(_loosened, pieces):
+    """The same documents in order, with runs of small pieces joined."""
+    waiting: list[PendingDocuments] = []
+    size = 0
+    for piece in map(_pending_if_small, pieces):
         if isinstance(piece, PendingDocuments):
             waiting.append(piece)
             size += sum(map(len, piece.texts)) + _TEXT_COST * len(piece.texts)
         if isinstance(piece, Chunk) or size > _CHUNK_CHARACTERS:
             yield from _joined(waiting)
-            waiting, size = [], 0
+            waiting = []
+            size = 0
         if isinstance(piece, Chunk):
             yield piece
     yield from _joined(waiting)

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,47 +13,15 @@ from termbag.base.state import Stateful
 from termbag.base.wording import without_secrets
 from termbag.errors import DataError, MissingInputError
 from termbag.reading import files, streams
-from termbag.reading.files import Source
-
-
-def _changed(name: str, how: str) -> DataError:
-    return DataError(
-        f"{name} {how} after reading began. When the input has stopped changing, call read again "
-        "or run the command again."
-    )
-
-
-class Found(NamedTuple):
-    """A source as it was first seen. A pipe or a download has no path, and cannot change."""
-
-    source: Source
-    path: str | None = None
-    modified: int = 0  # nanoseconds
-
-    def refuse_if_changed(self) -> None:
-        if self.path is None:
-            return
-        try:
-            status = os.stat(self.path)
-        except OSError:
-            raise _changed(self.source.name, "went missing") from None
-        if status.st_size != self.source.size or status.st_mtime_ns != self.modified:
-            raise _changed(self.source.name, "changed") from None
+from termbag.reading.damage import naming_damage
+from termbag.reading.source import Source, changed_error
 
 
 class Listing(NamedTuple):
-    found: list[Found]
+    """The sources in an input, and the names of the files that were passed over."""
+
+    sources: list[Source]
     skipped: list[str]
-
-
-def _found(source: Source, path: str) -> Found:
-    try:
-        status = os.stat(path)
-    except OSError as error:
-        raise DataError(f"Cannot read {source.name}: {error.strerror}.") from None
-    guard.note_input(status, path)
-    source.size = status.st_size
-    return Found(source, path, status.st_mtime_ns)
 
 
 class Input(Stateful[Listing | Callable[[], Listing]]):
@@ -71,9 +39,9 @@ class Input(Stateful[Listing | Callable[[], Listing]]):
 
     def listing(self) -> Listing:
         """Made once: threads that ask meanwhile wait for it."""
-        while not isinstance(state := self._state, Listing):
+        while not isinstance(self._state, Listing):
             self._change(lambda state: state if isinstance(state, Listing) else state())
-        return state
+        return self._state
 
     def refuse_new_files(self) -> None:
         """Only a folder can gain files."""
@@ -87,31 +55,27 @@ class _File(Input):
 
     @staticmethod
     def _list(name: str, path: str) -> Listing:
-        return Listing([_found(files.file_source(path, name, 0), path)], [])
+        with naming_damage(name):
+            status = os.stat(path)
+        return Listing([files.file_source(path, name, status)], [])
 
 
 class _Folder(Input):
     def __init__(self, name: str, prefix: str) -> None:
-        self._root = os.path.join(os.path.realpath(name), "")
+        self._root = os.path.realpath(name)  # a Dask worker has another working folder
         super().__init__(name, functools.partial(self._list, name, self._root, prefix))
 
     @staticmethod
     def _list(name: str, root: str, prefix: str) -> Listing:
-        given = os.path.join(name, "")
-        found = []
         skipped: list[str] = []
-        for source in files.folder_sources(root, prefix, skipped):
-            path = source.name
-            source.name = given + path.removeprefix(root)
-            found.append(_found(source, path))
-        return Listing(found, [given + path.removeprefix(root) for path in skipped])
+        sources = list(files.folder_sources(root, name, prefix, skipped))
+        return Listing(sources, skipped)
 
     def refuse_new_files(self) -> None:
-        known = {each.path for each in self.listing().found}
-        for source in files.folder_sources(self._root, "", []):
-            if source.name not in known:
-                inner_path = source.name.removeprefix(self._root)
-                raise _changed(os.path.join(self.name, inner_path), "was added")
+        known = {source.path for source in self.listing().sources}
+        for source in files.folder_sources(self._root, self.name, "", []):
+            if source.path not in known:
+                raise changed_error(source.name, "was added")
 
 
 class _Spooled(Input):
@@ -120,7 +84,7 @@ class _Spooled(Input):
     is_spooled = True
 
     def __init__(self, name: str, fetch: Callable[[], Source]) -> None:
-        super().__init__(name, lambda: Listing([Found(fetch())], []))
+        super().__init__(name, lambda: Listing([fetch()], []))
 
     def __getstate__(self) -> dict[str, Any]:
         self.listing()  # a pipe cannot be read again elsewhere, and a URL may hold a secret
@@ -151,7 +115,7 @@ class _Pipe:
         if self._path is None:
             _note_standard_input()
             return streams.pipe_source(sys.stdin.buffer, self._name)
-        with files.naming_damage(self._name), self._path.open("rb") as pipe:
+        with naming_damage(self._name), self._path.open("rb") as pipe:
             return streams.pipe_source(pipe, self._name)
 
 
@@ -180,8 +144,3 @@ def inputs_named(names: list[str]) -> list[Input]:
     """A name that is given twice is one input, so a pipe or a URL is still fetched once."""
     by_name = {name: _input_named(name, len(names) == 1) for name in dict.fromkeys(names)}
     return [by_name[name] for name in names]
-
-
-def refuse_changes(found: Iterable[Found]) -> None:
-    for each in found:
-        each.refuse_if_changed()

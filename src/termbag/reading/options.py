@@ -1,4 +1,4 @@
-"""What to read from the input, and the account of what was read."""
+"""What to read from the input, and which of a table's columns that means."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,6 @@ from termbag.base.wording import listing
 from termbag.errors import DataError
 
 SPLITS = ("file", "paragraph", "line", "sentence")
-FORMATS = ("text", "csv", "tsv", "json", "jsonl", "parquet", "xlsx", "html", "pdf", "docx")
 
 
 class Choice(NamedTuple):
@@ -20,9 +19,8 @@ class Choice(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        return list(
-            dict.fromkeys([*self.texts, *(n for n in (self.id, self.label) if n is not None)])
-        )
+        names = [*self.texts, self.id, self.label]
+        return list(dict.fromkeys(name for name in names if name is not None))
 
 
 class Page(NamedTuple):
@@ -35,11 +33,14 @@ class Page(NamedTuple):
 
 
 def plain_name(name: str) -> str:
+    """A name as it is compared: case and spacing do not count."""
     return " ".join(name.split()).casefold()
 
 
 @dataclass(frozen=True)
 class ReadOptions:
+    """The arguments of `read`, other than the inputs."""
+
     text: tuple[str, ...] = ()
     id: str | None = None
     label: str | None = None
@@ -50,28 +51,40 @@ class ReadOptions:
     sheet: str | None = None
 
     def is_header(self, cells: Sequence[str]) -> bool:
+        """Whether these cells name the text column."""
         return plain_name(self.text[0] if self.text else "text") in map(plain_name, cells)
 
     def choose(self, header: Sequence[str], source: str) -> Choice:
-        def find(wanted: str, setting: str, needed: bool) -> str | None:
-            found = [name for name in header if name == wanted] or [
-                name for name in header if plain_name(name) == plain_name(wanted)
-            ]
-            if len(found) > 1:
-                raise DataError(f"{source} has {len(found)} columns named {wanted!r}. Rename one.")
-            if needed and not found:
-                advice = "Choose one with text=NAME." if setting == "text" else "Use one of those."
-                raise DataError(
-                    f"{source} has no column named {wanted!r}. Its columns are "
-                    f"{listing(header, 30)}. {advice}"
-                )
-            return found[0] if found else None
-
-        wanted = self.text or (header if len(header) == 1 else ["text"])
-        texts = [find(name, "text", True) or "" for name in wanted]
+        """The columns of `header` that hold the texts, the ids and the labels."""
+        usual_texts = header if len(header) == 1 else ["text"]
+        texts = [
+            _needed_column(header, name, source, "Choose one with text=NAME.")
+            for name in self.text or usual_texts
+        ]
 
         def optional(given: str | None, usual: str) -> str | None:
-            found = find(given or usual, usual, needed=bool(given))
-            return found if given or found not in texts else None
+            if given:
+                return _needed_column(header, given, source, "Use one of those.")
+            found = _find_column(header, usual, source)
+            return None if found in texts else found
 
         return Choice(texts, optional(self.id, "id"), optional(self.label, "label"))
+
+
+def _find_column(header: Sequence[str], wanted: str, source: str) -> str | None:
+    found = [name for name in header if name == wanted]
+    if not found:
+        found = [name for name in header if plain_name(name) == plain_name(wanted)]
+    if len(found) > 1:
+        raise DataError(f"{source} has {len(found)} columns named {wanted!r}. Rename one.")
+    return found[0] if found else None
+
+
+def _needed_column(header: Sequence[str], wanted: str, source: str, advice: str) -> str:
+    found = _find_column(header, wanted, source)
+    if found is None:
+        raise DataError(
+            f"{source} has no column named {wanted!r}. Its columns are "
+            f"{listing(header, 30)}. {advice}"
+        )
+    return found

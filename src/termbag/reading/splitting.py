@@ -1,4 +1,4 @@
-"""Cutting text into lines, paragraphs or sentences, each with its place."""
+"""Cutting text into lines, paragraphs or sentences, each with an id that says where it is."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -15,24 +15,29 @@ def _sentences(paragraph: str) -> list[tuple[int, str]]:
     """Each sentence and its offset. A line break inside a paragraph is only wrapping."""
     import sentencex
 
-    found, at = [], 0
+    found = []
+    offset = 0
     unwrapped = paragraph.replace("\n", " ").encode(errors="replace").decode()
     for piece in sentencex.segment("en", unwrapped):
         if sentence := piece.strip():
-            at = unwrapped.index(sentence, at)
-            found.append((at, sentence))
-            at += len(sentence)
+            offset = unwrapped.index(sentence, offset)
+            found.append((offset, sentence))
+            offset += len(sentence)
     return found
 
 
 def _paragraphs(blocks: Iterable[str], name: str) -> Iterator[list[tuple[int, str]]]:
     """Paragraphs with the number of their first line. One may straddle two blocks."""
-    line, rest = 1, ""
+    line = 1
+    rest = ""
     for block in blocks:
-        text, found, start = rest + block, [], 0
+        text = rest + block
+        found = []
+        start = 0
         for gap in _PARAGRAPH_GAP.finditer(text, max(len(rest) - 1, 0)):
             found.append((line, text[start : gap.start()]))
-            line, start = line + text.count("\n", start, gap.end() - 1), gap.end() - 1
+            line += text.count("\n", start, gap.end() - 1)
+            start = gap.end() - 1
         rest = text[start:]
         if len(rest) > LARGEST_TEXT:
             raise DataError(f"{name}: a paragraph is past {LARGEST_TEXT:,} bytes. Use split=line.")
@@ -40,45 +45,69 @@ def _paragraphs(blocks: Iterable[str], name: str) -> Iterator[list[tuple[int, st
     yield [(line, rest)]
 
 
+def _plain_lines(blocks: Iterable[str], name: str) -> Iterator[Parts]:
+    first = 1
+    for block in blocks:
+        lines = block.split("\n")
+        kept = [index for index, line in enumerate(lines) if line and not line.isspace()]
+        yield [lines[index] for index in kept], [f"{name}:{first + index}" for index in kept]
+        first += len(lines) - 1
+
+
+def _plain_paragraphs(blocks: Iterable[str], name: str) -> Iterator[Parts]:
+    for group in _paragraphs(blocks, name):
+        texts = []
+        ids = []
+        for first_line, paragraph in group:
+            text = paragraph.strip()
+            if text:
+                indent = len(paragraph) - len(paragraph.lstrip())
+                line = first_line + paragraph.count("\n", 0, indent)
+                texts.append(text)
+                ids.append(f"{name}:{line}")
+        yield texts, ids
+
+
+def _plain_sentences(blocks: Iterable[str], name: str) -> Iterator[Parts]:
+    for group in _paragraphs(blocks, name):
+        texts = []
+        ids = []
+        for first_line, paragraph in group:
+            line = first_line
+            line_start = 0
+            previous = 0
+            for offset, sentence in _sentences(paragraph):
+                line += paragraph.count("\n", previous, offset)
+                line_start = max(line_start, paragraph.rfind("\n", previous, offset) + 1)
+                previous = offset
+                texts.append(sentence)
+                ids.append(f"{name}:{line}:{offset - line_start + 1}")
+        yield texts, ids
+
+
 def split_plain(blocks: Iterable[str], split: str, name: str) -> Iterator[Parts]:
     """Split text whose lines an editor can find: ids are `name:line` or `name:line:column`."""
-    if split == "line":
-        first = 1
-        for block in blocks:
-            lines = block.split("\n")
-            kept = [at for at, line in enumerate(lines) if line and not line.isspace()]
-            yield [lines[at] for at in kept], [f"{name}:{first + at}" for at in kept]
-            first += len(lines) - 1
-        return
-    for group in _paragraphs(blocks, name):
-        texts, ids = [], []
-        for first, paragraph in group:
-            line, seen, line_start = first, 0, 0
-            whole = [(len(paragraph) - len(paragraph.lstrip()), paragraph.strip())]
-            for at, text in _sentences(paragraph) if split == "sentence" else whole:
-                line += paragraph.count("\n", seen, at)
-                line_start, seen = paragraph.rfind("\n", seen, at) + 1 or line_start, at
-                if text:
-                    texts.append(text)
-                    ids.append(
-                        f"{name}:{line}"
-                        + (f":{at - line_start + 1}" if split == "sentence" else "")
-                    )
-        yield texts, ids
+    splitters = {"line": _plain_lines, "paragraph": _plain_paragraphs, "sentence": _plain_sentences}
+    return splitters[split](blocks, name)
 
 
 def split_paragraphs(paragraphs: Iterable[str], split: str, name: str) -> Parts:
     """Split text with no lines of its own: ids are `name#paragraph` or `name#paragraph.part`."""
-    texts, ids = [], []
+    texts = []
+    ids = []
     for number, paragraph in enumerate(paragraphs, 1):
+        if split == "paragraph":
+            texts.append(paragraph.strip())
+            ids.append(f"{name}#{number}")
+            continue
         if split == "sentence":
             parts = [sentence for _, sentence in _sentences(paragraph)]
         else:
-            parts = paragraph.split("\n") if split == "line" else [paragraph]
-        for place, part in enumerate(parts, 1):
-            if part.strip() or split == "paragraph":
+            parts = paragraph.split("\n")
+        for part_number, part in enumerate(parts, 1):
+            if part.strip():
                 texts.append(part.strip())
-                ids.append(f"{name}#{number}" + ("" if split == "paragraph" else f".{place}"))
+                ids.append(f"{name}#{number}.{part_number}")
     return texts, ids
 
 

@@ -15,22 +15,14 @@ import termbag
 from termbag.base.limits import DOWNLOAD_SECONDS, DOWNLOAD_SILENCE_SECONDS, LARGEST_DOWNLOAD
 from termbag.base.wording import URL_CREDENTIALS, without_secrets
 from termbag.errors import DataError
-from termbag.reading.files import Source, kind_of, naming_damage
+from termbag.reading.damage import naming_damage
+from termbag.reading.formats.registry import format_and_compression, format_by_media_type
+from termbag.reading.source import Source
 
 _PIECE = 1 << 20
 _BUFFER = 1 << 16
 _FINGERPRINT_ROUNDS = 50_000
 _FINGERPRINT_BYTES = 6
-_CONTENT_TYPES = {
-    "text/html": "html",
-    "application/xhtml+xml": "html",
-    "text/csv": "csv",
-    "text/tab-separated-values": "tsv",
-    "application/json": "json",
-    "application/pdf": "pdf",
-    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": "xlsx",
-    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": "docx",
-}
 
 
 class _Spool:
@@ -65,7 +57,7 @@ class _Reader(io.RawIOBase):
 
     def __init__(self, spool: _Spool) -> None:
         self._spool = spool
-        self._at = 0
+        self._position = 0
 
     def readable(self) -> bool:
         return True
@@ -74,16 +66,17 @@ class _Reader(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        position = offset + (0, self._at, self._spool.size)[whence]
+        origins = {os.SEEK_SET: 0, os.SEEK_CUR: self._position, os.SEEK_END: self._spool.size}
+        position = origins[whence] + offset
         if position < 0:
             raise OSError("a position before the start of the file")
-        self._at = position
+        self._position = position
         return position
 
     def readinto(self, buffer: Any) -> int:
-        piece = self._spool.between(self._at, self._at + min(len(buffer), _PIECE))
+        piece = self._spool.between(self._position, self._position + min(len(buffer), _PIECE))
         buffer[: len(piece)] = piece
-        self._at += len(piece)
+        self._position += len(piece)
         return len(piece)
 
 
@@ -94,8 +87,9 @@ def _spooled(pieces: Iterator[bytes], name: str, declared: str | None) -> Source
 
 
 def pipe_source(stream: IO[bytes], name: str) -> Source:
+    declared, _ = format_and_compression(name)
     with naming_damage(name):
-        return _spooled(iter(lambda: stream.read(_PIECE), b""), name, kind_of(name)[0])
+        return _spooled(iter(lambda: stream.read(_PIECE), b""), name, declared)
 
 
 def is_url(name: str) -> bool:
@@ -130,10 +124,12 @@ def _reason(error: Exception) -> str:
 
 
 def _within_limits(response: Any, name: str) -> Iterator[bytes]:
-    deadline, size = time.monotonic() + DOWNLOAD_SECONDS, 0
+    deadline = time.monotonic() + DOWNLOAD_SECONDS
+    size = 0
     promised = response.length or 0
     while max(size, promised) <= LARGEST_DOWNLOAD and time.monotonic() < deadline:
-        if not (piece := response.read1(_PIECE)):
+        piece = response.read1(_PIECE)
+        if not piece:
             if size < promised:
                 raise DataError(
                     f"{name} broke off after {size:,} of {promised:,} bytes. Try again."
@@ -147,6 +143,18 @@ def _within_limits(response: Any, name: str) -> Iterator[bytes]:
     )
 
 
+def _downloaded(response: Any, name: str, source_id: str) -> Source:
+    by_name, compression = format_and_compression(urlsplit(response.url).path)
+    by_server = format_by_media_type(response.headers.get_content_type())
+    declared = "html" if by_server == "html" else by_name or by_server
+    source = _spooled(_within_limits(response, name), name, declared)
+    source.id = source_id
+    if source.compression is None and compression != "gz":  # only the content tells gzip
+        source.compression = compression
+    source.encoding = response.headers.get_content_charset()
+    return source
+
+
 def url_source(url: str) -> Source:
     import http.client
     import urllib.request as client
@@ -156,24 +164,20 @@ def url_source(url: str) -> Source:
         raise DataError(f"{name} was given with a password, which is not supported. Save it first.")
     opener = client.OpenerDirector()  # with no handler for ftp: or file:, no redirect leads there
     for handler in (
-        *(client.ProxyHandler, client.HTTPHandler, client.HTTPSHandler, client.UnknownHandler),
-        *(client.HTTPRedirectHandler, client.HTTPErrorProcessor, client.HTTPDefaultErrorHandler),
+        client.ProxyHandler,
+        client.HTTPHandler,
+        client.HTTPSHandler,
+        client.UnknownHandler,
+        client.HTTPRedirectHandler,
+        client.HTTPErrorProcessor,
+        client.HTTPDefaultErrorHandler,
     ):
         opener.add_handler(handler())
     opener.addheaders = [("User-Agent", f"termbag/{termbag.__version__} (text analysis tool)")]
     try:
         address = quote(url, safe="%/:=&?~#+!$,;'@()*[]")
         with opener.open(address, timeout=DOWNLOAD_SILENCE_SECONDS) as response:
-            by_name, compression = kind_of(urlsplit(response.url).path)
-            by_server = _CONTENT_TYPES.get(response.headers.get_content_type())
-            declared = "html" if by_server == "html" else by_name or by_server
-            source = _spooled(_within_limits(response, name), name, declared)
-            source.id = _id_of(url)
-            source.compression = source.compression or (
-                None if compression == "gz" else compression
-            )
-            source.encoding = response.headers.get_content_charset()
-            return source
+            return _downloaded(response, name, _id_of(url))
     except DataError:
         raise
     except (OSError, ValueError, http.client.HTTPException) as error:

@@ -4,7 +4,7 @@ import contextlib
 from dataclasses import dataclass, field
 
 from termbag.base.wording import listing, plural
-from termbag.reading.files import Source
+from termbag.reading.source import Source
 
 
 @dataclass

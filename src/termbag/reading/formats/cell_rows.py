@@ -22,6 +22,10 @@ class Header(NamedTuple):
     width: int  # or 0 if the rows below are not as wide
     earliness: int  # minus its index
 
+    @property
+    def row_index(self) -> int:
+        return -self.earliness
+
 
 def _filled(row: Row) -> int:
     return sum(1 for cell in row if cell.strip())
@@ -48,16 +52,19 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> Header:
         above = [row for at, row in filled.items() if at < index]
         if not above:
             return True
-        if (width := guess(index, True).width) == 1:  # in one column, a title looks just like data
+        width = guess(index, True).width
+        if width == 1:  # in one column, a title looks just like data
             return len(above) == 1
         return bool(width) and all(_is_title(row, rows[index]) for row in above)
 
-    if named := [
+    named = [
         guess(at, True) for at, row in filled.items() if options.is_header(row) and can_lead(at)
-    ]:
+    ]
+    if named:
         return max(named)
     usual = statistics.mode(map(_filled, filled.values()))
-    return guess(next(at for at, row in filled.items() if _filled(row) >= min(usual, 2)), False)
+    first_full = next(at for at, row in filled.items() if _filled(row) >= min(usual, 2))
+    return guess(first_full, False)
 
 
 def row_pages(
@@ -76,14 +83,15 @@ def row_pages(
     if header_number > 1:
         summary.late_headers[f"{row_word} {header_number}"] = None
     choice = options.choose([cell for cell in header if cell], name)
-    width, first_text = len(header), header.index(choice.texts[0])
+    width = len(header)
+    first_text = header.index(choice.texts[0])
     kept: list[Row] = []
     numbers: list[int] = []
     size = 0
 
     def page() -> Page:
-        places = {column: header.index(column) for column in choice.names}
-        columns = {column: [row[at] for row in kept] for column, at in places.items()}
+        indices = {column: header.index(column) for column in choice.names}
+        columns = {column: [row[at] for row in kept] for column, at in indices.items()}
         return Page(choice, columns, numbers, row_word)
 
     for number, row in numbered:
@@ -103,6 +111,8 @@ def row_pages(
         size += sum(map(len, row)) + 64 * width
         if size > _PAGE_CHARACTERS:
             yield page()
-            kept, numbers, size = [], [], 0
+            kept = []
+            numbers = []
+            size = 0
     if kept:
         yield page()

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from termbag.base.limits import LARGEST_TEXT
 from termbag.errors import DataError
 from termbag.reading.decoding import line_blocks, unix_lines
-from termbag.reading.files import Source
 from termbag.reading.formats.cell_rows import SAMPLE_ROWS, Header, Row, find_header, row_pages
 from termbag.reading.options import Page, ReadOptions
+from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
 _SEPARATORS = ",;\t|"
@@ -66,12 +66,16 @@ def find_layout(block: str, options: ReadOptions, usual: str = ",") -> tuple[Hea
     separator = max(guesses, key=guesses.__getitem__)
     header = guesses[separator]
 
-    def cells(each: str) -> int:
-        return sum(map(len, samples[each][-header.earliness :][:1]))
+    def header_width(each: str) -> int:
+        return sum(map(len, samples[each][header.row_index :][:1]))
 
-    if cells(separator) <= 1 and not header.is_named:  # a ragged table is not a single column
-        separator = max(samples, key=cells)
-    return header, separator if cells(separator) > 1 else _NO_SEPARATOR
+    if (
+        header_width(separator) <= 1 and not header.is_named
+    ):  # a ragged table is not a single column
+        separator = max(samples, key=header_width)
+    if header_width(separator) <= 1:
+        separator = _NO_SEPARATOR
+    return header, separator
 
 
 def read_delimited(source: Source, options: ReadOptions, summary: Summary) -> Iterator[Page]:
@@ -81,5 +85,5 @@ def read_delimited(source: Source, options: ReadOptions, summary: Summary) -> It
     header, separator = find_layout(first, options, "\t" if source.format == "tsv" else ",")
     streams = (io.StringIO(block, newline="") for block in itertools.chain([first], blocks))
     rows = _numbered_rows(itertools.chain.from_iterable(streams), separator, source.name)
-    from_header = itertools.islice(rows, -header.earliness, None)
+    from_header = itertools.islice(rows, header.row_index, None)
     return row_pages(from_header, source.name, options, summary, "line")

@@ -7,8 +7,8 @@ from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from termbag.errors import DataError, SettingError
 from termbag.reading.decoding import whole_text
-from termbag.reading.files import Source
 from termbag.reading.options import ReadOptions
+from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
 _NEVER_SHOWN = (
@@ -24,13 +24,22 @@ _NAVIGATION = (
 )
 _INLINE = frozenset(
     "a abbr b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q rb ruby s samp "
-    "small "
-    "span strike strong sub sup time tt u var wbr".split()
+    "small span strike strong sub sup time tt u var wbr".split()
 )
 _SPACED = frozenset(
     ["br", "td", "th", "img", "input", "button", "label", "math", "mi", "mn", "mo", "mrow"]
 )
 _BREAK = "\0"  # the parser lets no NUL through
+
+
+def _edge(element: Any) -> str:
+    """What parts an element's text from the text around it."""
+    tag = element.tag
+    if tag == "sup" and getattr(element.child, "tag", None) == "a":  # a footnote's number
+        return " "
+    if tag in _INLINE:
+        return ""
+    return " " if tag in _SPACED else _BREAK
 
 
 def _pieces(root: Any, left_out: set[int]) -> Iterator[str]:
@@ -43,9 +52,7 @@ def _pieces(root: Any, left_out: set[int]) -> Iterator[str]:
         elif node.is_text_node:
             yield node.text_content or ""
         elif node.is_element_node and (node is root or node.mem_id not in left_out):
-            edge = "" if node.tag in _INLINE else " " if node.tag in _SPACED else _BREAK
-            if node.tag == "sup" and getattr(node.child, "tag", None) == "a":  # a footnote's number
-                edge = " "
+            edge = _edge(node)
             yield edge
             stack += [edge, *reversed(list(node.iter(include_text=True)))]
 
@@ -75,8 +82,8 @@ def read_html(source: Source, options: ReadOptions, summary: Summary) -> list[st
     left_out = hidden | {node.mem_id for node in page.css(_NAVIGATION)}
     paragraphs = []
     for root in roots:
-        blocks = (" ".join(each.split()) for each in "".join(_pieces(root, left_out)).split(_BREAK))
-        paragraphs += list(filter(None, blocks)) or [
-            ""
-        ]  # what was selected is a row, even if empty
+        blocks = "".join(_pieces(root, left_out)).split(_BREAK)
+        texts = [" ".join(block.split()) for block in blocks]
+        # What was selected is a row, even if it is empty.
+        paragraphs += list(filter(None, texts)) or [""]
     return paragraphs

@@ -6,8 +6,8 @@ from typing import Any
 
 from termbag.errors import DataError, import_extra
 from termbag.reading.decoding import unix_lines
-from termbag.reading.files import Source
 from termbag.reading.options import ReadOptions
+from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
 _LINE_END_HYPHEN = "\ufffe"  # how PDFium marks one

@@ -12,8 +12,8 @@ import msgspec
 
 from termbag.errors import DataError
 from termbag.reading.decoding import line_blocks, unix_lines, whole_text
-from termbag.reading.files import Source
 from termbag.reading.options import Choice, Page, ReadOptions, plain_name
+from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
 _ANY_RECORD = msgspec.json.Decoder()
@@ -37,8 +37,11 @@ class _Pager:
     """Turns records into pages. The columns are every key that has been seen so far."""
 
     def __init__(self, name: str, options: ReadOptions, row_word: str) -> None:
-        self._name, self._options, self._row_word = name, options, row_word
+        self._name = name
+        self._options = options
+        self._row_word = row_word
         self._keys: dict[str, None] = {}
+        # The chosen columns and a quick decoder of them, which hold until a new key turns up.
         self._known: tuple[Choice, msgspec.json.Decoder[Any]] | None = None
 
     def of_records(self, records: Sequence[Any], numbers: Sequence[int]) -> Page:
@@ -46,43 +49,55 @@ class _Pager:
             column = self._options.text[0] if self._options.text else "text"
             records = [each if isinstance(each, dict) else {column: each} for each in records]
         self._keys.update(dict.fromkeys(itertools.chain.from_iterable(records)))
-        choice, columns, self._known = self._options.choose(list(self._keys), self._name), {}, None
-        for name in choice.names:
-            spellings = [
-                name,
-                *(key for key in self._keys if key != name and plain_name(key) == plain_name(name)),
-            ]
-            columns[name] = _column(records, spellings)
+        choice = self._options.choose(list(self._keys), self._name)
+        columns = {name: _column(records, self._keys_for(name)) for name in choice.names}
+        self._known = None
         if len(set(map(plain_name, self._keys))) == len(self._keys):
             with contextlib.suppress(ValueError):  # msgspec refuses a key with a quote in it
                 self._known = choice, _decoder_for(choice.names, self._keys)
         return Page(choice, columns, numbers, self._row_word)
 
+    def _keys_for(self, name: str) -> list[str]:
+        """The name, then the keys that differ from it only in case or spacing."""
+        variants = (key for key in self._keys if plain_name(key) == plain_name(name))
+        return [name, *(key for key in variants if key != name)]
+
     def of_lines(self, blocks: Iterable[str]) -> Iterator[Page]:
         first = 1
         for block in map(unix_lines, blocks):
-            numbers = range(first, first := first + block.count("\n") + (not block.endswith("\n")))
-            if self._known and (records := _one_a_line(self._known[1], block, len(numbers))):
-                choice = self._known[0]
-                fields = (
-                    (name, operator.attrgetter(f"f{at}")) for at, name in enumerate(choice.names)
-                )
-                yield Page(
-                    choice, {name: list(map(get, records)) for name, get in fields}, numbers, "line"
-                )
-            elif records := _one_a_line(_ANY_RECORD, block, len(numbers)):
-                yield self.of_records(records, numbers)
-            elif lines := {
-                at: line for at, line in enumerate(block.split("\n"), numbers[0]) if line.strip()
-            }:
-                yield self.of_records(
-                    [_parse(line, self._name, at) for at, line in lines.items()], list(lines)
-                )
+            line_count = block.count("\n") + (not block.endswith("\n"))
+            numbers = range(first, first + line_count)
+            first += line_count
+            page = self._of_known_keys(block, numbers) or self._of_any_lines(block, numbers)
+            if page:
+                yield page
+
+    def _of_known_keys(self, block: str, numbers: range) -> Page | None:
+        if self._known is None:
+            return None
+        choice, decoder = self._known
+        records = _one_a_line(decoder, block, len(numbers))
+        if not records:
+            return None
+        columns = {
+            name: list(map(operator.attrgetter(f"f{index}"), records))
+            for index, name in enumerate(choice.names)
+        }
+        return Page(choice, columns, numbers, "line")
+
+    def _of_any_lines(self, block: str, numbers: range) -> Page | None:
+        records = _one_a_line(_ANY_RECORD, block, len(numbers))
+        if records:
+            return self.of_records(records, numbers)
+        numbered = enumerate(block.split("\n"), numbers[0])
+        lines = {number: line for number, line in numbered if line.strip()}
+        records = [_parse(line, self._name, number) for number, line in lines.items()]
+        return self.of_records(records, list(lines)) if records else None
 
 
 def _decoder_for(wanted: list[str], keys: Iterable[str]) -> "msgspec.json.Decoder[Any]":
     """Builds only the wanted values, which is twice as fast. It fails on a key that is new."""
-    names = {f"f{at}": key for at, key in enumerate(dict.fromkeys([*wanted, *keys]))}
+    names = {f"f{index}": key for index, key in enumerate(dict.fromkeys([*wanted, *keys]))}
     fields: Any = [
         (field, Any if key in wanted else msgspec.Raw, None) for field, key in names.items()
     ]
@@ -99,10 +114,10 @@ def _one_a_line(decoder: "msgspec.json.Decoder[Any]", block: str, lines: int) ->
     return records if len(records) == lines else None
 
 
-def _column(records: Sequence[dict[str, Any]], spellings: list[str]) -> list[Any]:
-    if len(spellings) == 1:
-        return list(map(dict.get, records, itertools.repeat(spellings[0])))
-    return [next((record[key] for key in spellings if key in record), None) for record in records]
+def _column(records: Sequence[dict[str, Any]], keys: list[str]) -> list[Any]:
+    if len(keys) == 1:
+        return list(map(dict.get, records, itertools.repeat(keys[0])))
+    return [next((record[key] for key in keys if key in record), None) for record in records]
 
 
 def read_json_lines(source: Source, options: ReadOptions, summary: Summary) -> Iterator[Page]:
@@ -138,4 +153,5 @@ def read_json(source: Source, options: ReadOptions, summary: Summary) -> Iterato
             raise
         return _Pager(source.name, options, "line").of_lines([text])
     pager = _Pager(source.name, options, "record")
-    return iter([pager.of_records(records, range(1, len(records) + 1))] if records else [])
+    pages = [pager.of_records(records, range(1, len(records) + 1))] if records else []
+    return iter(pages)

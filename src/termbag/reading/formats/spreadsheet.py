@@ -9,9 +9,9 @@ from python_calamine import CalamineWorkbook
 from termbag.base.wording import listing
 from termbag.documents.values import as_name
 from termbag.errors import DataError
-from termbag.reading.files import Source
 from termbag.reading.formats.cell_rows import SAMPLE_ROWS, Row, find_header, row_pages
 from termbag.reading.options import Page, ReadOptions, plain_name
+from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
 
@@ -31,11 +31,12 @@ def _choose_sheet(workbook: Any, name: str, options: ReadOptions) -> Any:
         for sheet in sheets
         if any(map(options.is_header, itertools.islice(_rows(sheet), SAMPLE_ROWS)))
     ]
-    if len(named or sheets) > 1 or not titles:
+    candidates = named or sheets
+    if len(candidates) > 1 or not titles:
         raise DataError(
             f"{name} has the sheets {listing(workbook.sheet_names)}. Choose one with sheet=NAME."
         )
-    return (named or sheets or [None])[0]
+    return candidates[0] if candidates else None
 
 
 def read_spreadsheet(source: Source, options: ReadOptions, summary: Summary) -> Iterator[Page]:
@@ -43,5 +44,5 @@ def read_spreadsheet(source: Source, options: ReadOptions, summary: Summary) -> 
     sheet = _choose_sheet(workbook, source.name, options)
     if sheet is not None:
         header = find_header(list(itertools.islice(_rows(sheet), SAMPLE_ROWS)), options)
-        rows = itertools.islice(enumerate(_rows(sheet), 1), -header.earliness, None)
+        rows = itertools.islice(enumerate(_rows(sheet), 1), header.row_index, None)
         yield from row_pages(rows, source.name, options, summary, "row")
