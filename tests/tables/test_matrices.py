@@ -11,14 +11,14 @@ from sklearn.datasets import load_svmlight_file
 from support import generated
 
 import termbag
-from termbag.tables import labelled_matrix as grid
+from termbag.tables import labelled_matrix
 
 TEXTS = {"007": 'a,b "q" é', "two\nlines": "", "z;": "é é \\ a,b"}
 
 
 @pytest.fixture(params=["awkward", "many pages"])
 def bag(request, folder, monkeypatch):
-    monkeypatch.setattr(grid, "_PAGE_CELLS", 100)
+    monkeypatch.setattr(labelled_matrix, "_PAGE_CELLS", 100)
     texts = TEXTS if request.param == "awkward" else generated.prose(60, words=40)
     return termbag.Vectorizer(token_pattern=r"\S+").fit_transform(texts)
 

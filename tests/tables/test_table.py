@@ -5,7 +5,7 @@ import pytest
 
 from termbag.strings.packed import Strings
 from termbag.tables import display
-from termbag.tables.columns import Categorical, Lists
+from termbag.tables.columns import Categorical, ListColumn
 from termbag.tables.table import Table
 
 WORDS = Strings.of(["茶", 'a"\x00'])
@@ -17,7 +17,7 @@ ROWS = [
 
 @pytest.fixture
 def table():
-    words = Lists(Categorical(WORDS, np.array([1, 0])), np.array([0, 2, 2]))
+    words = ListColumn(Categorical(WORDS, np.array([1, 0])), np.array([0, 2, 2]))
     maybe = Categorical(WORDS, np.array([-1, 0]))
     return Table({"name": WORDS, "maybe": maybe, "score": np.array([0.1, np.nan]), "words": words})
 

@@ -1,4 +1,4 @@
-"""Whole columns spelled as CSV or JSON and woven into lines, with no Python step for each cell."""
+"""Whole columns formatted as CSV or JSON and joined into lines, with no Python step for each cell."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -12,12 +12,14 @@ from termbag.kernels.jit.instructions import SLACK
 from termbag.kernels.packed import join_rows
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import running_total
-from termbag.tables.columns import Categorical, Column, Lists, missing_rows
+from termbag.tables.columns import Categorical, Column, ListColumn, missing_rows
 
 _FORMULA_STARTS = "=+-@\t\r"
 
 
 class Dialect(NamedTuple):
+    """How a text format writes its cells."""
+
     separator: str
     special: str  # a string that holds one of these must be escaped
     special_starts: str
@@ -58,14 +60,15 @@ def join_columns(parts: Sequence[Strings | str]) -> Strings:
     """Join columns row by row. A plain string stands in every row."""
     rows = next(len(part) for part in parts if isinstance(part, Strings))
     pieces = [part if isinstance(part, Strings) else Strings.of([part]) for part in parts]
-    pool, firsts = Strings.concatenate(pieces), running_total(np.array(list(map(len, pieces))))[:-1]
+    pool = Strings.concatenate(pieces)
+    firsts = running_total(np.array(list(map(len, pieces))))[:-1]
     strides = np.array([isinstance(part, Strings) for part in parts], np.int64)
     size = sum(
         piece.size * (1 if own else rows) for piece, own in zip(pieces, strides, strict=True)
     )
-    woven = Strings(np.empty(size + SLACK, np.uint8), np.empty(rows + 1, np.int64))
-    join_rows(pool.data, pool.offsets, firsts, strides, woven.data, woven.offsets)
-    return woven
+    joined = Strings(np.empty(size + SLACK, np.uint8), np.empty(rows + 1, np.int64))
+    join_rows(pool.data, pool.offsets, firsts, strides, joined.data, joined.offsets)
+    return joined
 
 
 def _replaced(strings: Strings, rows: NDArray[Any], replacements: list[str]) -> Strings:
@@ -79,10 +82,10 @@ def _byte_test(characters: str) -> NDArray[np.bool_]:
 def format_strings(strings: Strings, dialect: Dialect) -> Strings:
     strings = strings.well_formed()
     offsets = strings.offsets
-    hits = np.flatnonzero(_byte_test(dialect.special)[strings.data[offsets[0] : offsets[-1]]])
-    is_special = _byte_test(dialect.special_starts)[strings.data[offsets[:-1]]] & (
-        strings.sizes() > 0
-    )
+    content = strings.data[offsets[0] : offsets[-1]]
+    hits = np.flatnonzero(_byte_test(dialect.special)[content])
+    first_bytes = strings.data[offsets[:-1]]
+    is_special = _byte_test(dialect.special_starts)[first_bytes] & (strings.sizes() > 0)
     is_special[offsets.searchsorted(hits + offsets[0], "right") - 1] = True
     rows = np.flatnonzero(is_special)
     plain = join_columns([dialect.quote, strings, dialect.quote]) if dialect.quote else strings
@@ -90,33 +93,33 @@ def format_strings(strings: Strings, dialect: Dialect) -> Strings:
 
 
 def format_numbers(numbers: NDArray[Any]) -> Strings:
-    """The shortest spelling that reads back as the same number."""
+    """The shortest text that reads back as the same number."""
     data = np.frombuffer(msgspec.json.encode(numbers.tolist()) + bytes(SLACK), np.uint8)
     ends = np.append(np.flatnonzero(data == ord(",")), len(data) - SLACK - 1)[: len(numbers)]
     starts = np.append(0, ends)[:-1] + 1
     return Strings.spans(data, starts, ends - starts)
 
 
-def _joined(items: Strings, lists: Lists, separator: str) -> Strings:
+def _joined(items: Strings, lists: ListColumn, separator: str) -> Strings:
     joined = Categorical(join_columns([separator, items]), lists.items.numbers).decoded()
     bounds = joined.offsets[lists.offsets]
     starts = np.minimum(bounds[:-1] + 1, bounds[1:])  # past the first separator, if there is one
     return Strings.spans(joined.data, starts, bounds[1:] - starts)
 
 
-def _lists_as_json(lists: Lists) -> Strings:
+def _lists_as_json(lists: ListColumn) -> Strings:
     items = format_strings(lists.items.strings, DIALECTS["jsonl"])
     return join_columns(["[", _joined(items, lists, ","), "]"])
 
 
-def lists_as_text(lists: Lists) -> Strings:
+def lists_as_text(lists: ListColumn) -> Strings:
     """Words are joined by spaces. Where that would be ambiguous, a cell holds a JSON list."""
     items = lists.items.strings
     return _lists_as_json(lists) if b" " in items.to_bytes() else _joined(items, lists, " ")
 
 
-def spell(column: Column, dialect: Dialect) -> Strings:
-    if isinstance(column, Lists):
+def format_column(column: Column, dialect: Dialect) -> Strings:
+    if isinstance(column, ListColumn):
         if dialect.is_json:
             return _lists_as_json(column)
         column = lists_as_text(column)
@@ -140,10 +143,20 @@ def header_line(names: Strings, dialect: Dialect) -> bytes:
 
 def lead_ins(names: Strings, dialect: Dialect) -> Strings:
     """What stands before each column's value in a line."""
-    first, separator = ("{", ",") if dialect.is_json else ("", dialect.separator)
-    marks = Strings.of([first, separator]).take(np.arange(len(names)).clip(max=1))
+    first = "{" if dialect.is_json else ""
+    marks = Strings.of([first, dialect.separator]).take(np.arange(len(names)).clip(max=1))
     return join_columns([marks, format_strings(names, dialect), ":"]) if dialect.is_json else marks
 
 
 def line_end(dialect: Dialect) -> str:
     return "}\n" if dialect.is_json else "\n"
+
+
+def json_list(strings: Strings) -> bytes:
+    items = join_columns([",", format_strings(strings, DIALECTS["jsonl"])])
+    return b"[" + items.to_bytes()[1:] + b"]"
+
+
+def json_object(lists: dict[str, Strings]) -> bytes:
+    members = (b'"%s":%s' % (key.encode(), json_list(strings)) for key, strings in lists.items())
+    return b"{%s}" % b",".join(members)

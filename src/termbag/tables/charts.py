@@ -16,13 +16,14 @@ from termbag.base.atomic import replacing
 from termbag.base.wording import shortened
 from termbag.errors import TermbagWarning
 from termbag.tables.labelled_matrix import LabelledMatrix
-from termbag.tables.table import Table
+from termbag.tables.table import Table, take_rows
 from termbag.tables.writers import format_of
 
 PICTURE_SUFFIXES = ("png", "svg", "pdf")
 _COLOUR = "#2563eb"
 _LONGEST_LABEL = 22
-_MAP_ROWS, _MAP_COLUMNS = 20, 30
+_MAP_ROWS = 20
+_MAP_COLUMNS = 30
 _FONTS = (
     *("DejaVu Sans", "Noto Sans CJK SC", "Noto Sans CJK JP", "Noto Sans Devanagari"),
     *("Noto Sans Thai", "Arial Unicode MS", "Microsoft YaHei", "Nirmala UI", "Leelawadee UI"),
@@ -67,9 +68,8 @@ def commonest_terms(terms: Table, top: int = 20) -> Figure:
     shown = terms[:top]
     with _style():
         figure, axes = _axes(5.5, 0.9 + 0.19 * max(len(shown), 5), "Commonest terms")
-        axes.bar_label(
-            axes.barh(range(len(shown)), shown["count"], color=_COLOUR), fmt="{:,.0f}", padding=3
-        )
+        bars = axes.barh(range(len(shown)), shown["count"], color=_COLOUR)
+        axes.bar_label(bars, fmt="{:,.0f}", padding=3)
         axes.set_yticks(range(len(shown)), _labels(shown["term"]), parse_math=False)
         axes.set(xticks=[], ylim=(len(shown) - 0.4, -0.6))
         axes.margins(x=0.14)
@@ -79,10 +79,9 @@ def commonest_terms(terms: Table, top: int = 20) -> Figure:
 
 def rank_frequency(terms: Table) -> Figure:
     """Count against rank, on log scales, beside Zipf's law."""
-    ranks = np.unique(np.geomspace(1, max(len(terms), 1), 400).round().astype(np.int64))[
-        : len(terms)
-    ]
-    counts = np.array(terms.take(ranks - 1)["count"])
+    spaced = np.geomspace(1, max(len(terms), 1), 400)
+    ranks = np.unique(spaced.round().astype(np.int64))[: len(terms)]
+    counts = np.array(take_rows(terms, ranks - 1)["count"])
     with _style():
         figure, axes = _axes(5.5, 4.7, "Rank and frequency")
         axes.loglog(ranks, counts.clip(0.5), color=_COLOUR, label="this corpus")
@@ -95,21 +94,20 @@ def rank_frequency(terms: Table) -> Figure:
     return figure
 
 
-def heat_map(grid: LabelledMatrix) -> Figure:
+def heat_map(labelled: LabelledMatrix) -> Figure:
     """Evenly spaced documents, and the terms that weigh most in them."""
-    rows = np.unique(np.linspace(0, len(grid.rows) - 1, _MAP_ROWS).round().astype(np.int64))[
-        : len(grid.rows)
-    ]
-    sample = grid.matrix[rows]
+    spaced = np.linspace(0, len(labelled.rows) - 1, _MAP_ROWS)
+    rows = np.unique(spaced.round().astype(np.int64))[: len(labelled.rows)]
+    sample = labelled.matrix[rows]
     totals = np.bincount(sample.indices, sample.data, sample.shape[1])
     columns = np.argsort(-totals, kind="stable")[:_MAP_COLUMNS]
     weights = sample[:, columns].toarray()
     order = np.argsort(weights.argmax(0), kind="stable") if len(rows) else np.arange(len(columns))
     with _style():
-        title = f"Weights in {len(rows):,} of {len(grid.rows):,} documents"
+        title = f"Weights in {len(rows):,} of {len(labelled.rows):,} documents"
         figure, axes = _axes(11, 2 + 0.2 * len(rows), title)
         mesh = axes.pcolormesh(weights[:, order], cmap="Blues", vmin=0, edgecolors="white")
-        names = _labels(grid.columns.take(columns[order]).to_list())
+        names = _labels(labelled.columns.take(columns[order]).to_list())
         axes.set_xticks(
             np.arange(len(columns)) + 0.5,
             names,
@@ -119,7 +117,9 @@ def heat_map(grid: LabelledMatrix) -> Figure:
             parse_math=False,
         )
         axes.set_yticks(
-            np.arange(len(rows)) + 0.5, _labels(grid.rows.take(rows).to_list()), parse_math=False
+            np.arange(len(rows)) + 0.5,
+            _labels(labelled.rows.take(rows).to_list()),
+            parse_math=False,
         )
         axes.invert_yaxis()
         figure.colorbar(mesh, ax=axes, pad=0.01)
@@ -127,6 +127,7 @@ def heat_map(grid: LabelledMatrix) -> Figure:
 
 
 def render(figure: Figure, file_format: str) -> bytes:
+    """The content of a PNG, SVG or PDF file."""
     picture = io.BytesIO()
     with _style(), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
@@ -143,6 +144,7 @@ def render(figure: Figure, file_format: str) -> bytes:
 
 
 def save(figure: Figure, path: str | os.PathLike[str]) -> None:
+    """Write in the format that the name ends in, whole or not at all."""
     picture = render(figure, format_of(path, PICTURE_SUFFIXES))
     with replacing(path) as draft:
         draft.write_bytes(picture)

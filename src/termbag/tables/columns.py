@@ -1,6 +1,7 @@
-"""What a table's column can be: numbers, packed strings, picks from them, or lists of picks."""
+"""What a table's column can be: numbers, packed strings, categorical strings, or lists of those."""
 
 import itertools
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -32,7 +33,7 @@ class Categorical:
 
 
 @dataclass(frozen=True)
-class Lists:
+class ListColumn:
     """A list of strings in each row: row i holds `items[offsets[i]:offsets[i + 1]]`."""
 
     items: Categorical
@@ -42,22 +43,42 @@ class Lists:
         return len(self.offsets) - 1
 
 
-Column: TypeAlias = NDArray[Any] | Strings | Categorical | Lists
+Column: TypeAlias = NDArray[Any] | Strings | Categorical | ListColumn
+
+
+class NamedColumns:
+    """Columns of equal length, by name: all that a writer needs of a `Table`."""
+
+    def __init__(self, columns: Mapping[str, Column]) -> None:
+        self._data = dict(columns)
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the columns."""
+        return list(self._data)
+
+    def __len__(self) -> int:
+        return len(next(iter(self._data.values())))
+
+
+def columns_of(table: NamedColumns) -> dict[str, Column]:
+    """A table's own columns, as they are stored."""
+    return table._data
 
 
 def take(column: Column, rows: NDArray[Any]) -> Column:
+    """The column's values in these rows."""
     if isinstance(column, Categorical):
         return Categorical(column.strings, column.numbers[rows])
-    if isinstance(column, Lists):
+    if isinstance(column, ListColumn):
         cells, offsets = ranges(column.offsets, rows)
-        return Lists(Categorical(column.items.strings, column.items.numbers[cells]), offsets)
+        return ListColumn(Categorical(column.items.strings, column.items.numbers[cells]), offsets)
     return column.take(rows)
 
 
 def missing_rows(column: Column) -> NDArray[np.bool_]:
-    if isinstance(column, np.ndarray) and hasattr(
-        column, "mask"
-    ):  # whole numbers, some of them missing
+    # A masked array holds whole numbers, some of them missing.
+    if isinstance(column, np.ndarray) and hasattr(column, "mask"):
         return np.ma.getmaskarray(column)
     if isinstance(column, Categorical):
         return column.numbers < 0
@@ -67,7 +88,8 @@ def missing_rows(column: Column) -> NDArray[np.bool_]:
 
 
 def to_list(column: Column) -> list[Any]:
-    if isinstance(column, Lists):
+    """The column as Python values, with None for a missing one."""
+    if isinstance(column, ListColumn):
         items = to_list(column.items)
         return [items[start:stop] for start, stop in itertools.pairwise(column.offsets.tolist())]
     packed = column.decoded() if isinstance(column, Categorical) else column
@@ -81,16 +103,22 @@ def to_arrow(column: Column) -> "pa.Array":
     """Built from buffers, because `pa.array` imports pandas."""
     import pyarrow as pa
 
-    if isinstance(column, Lists):
+    if isinstance(column, ListColumn):
         return pa.LargeListArray.from_arrays(to_arrow(column.offsets), to_arrow(column.items))
     missing = missing_rows(column)
     valid = pa.py_buffer(np.packbits(~missing, bitorder="little")) if missing.any() else None
     if isinstance(column, np.ndarray):
-        kind, buffers = (
-            pa.from_numpy_dtype(column.dtype),
-            [pa.py_buffer(np.ascontiguousarray(column))],
-        )
+        kind = pa.from_numpy_dtype(column.dtype)
+        buffers = [pa.py_buffer(np.ascontiguousarray(column))]
     else:
         strings = (column.decoded() if isinstance(column, Categorical) else column).to_arrow()
-        kind, buffers = strings.type, strings.buffers()[1:]
+        kind = strings.type
+        buffers = strings.buffers()[1:]
     return pa.Array.from_buffers(kind, len(column), [valid, *buffers])
+
+
+def arrow_table(table: NamedColumns) -> "pa.Table":
+    import pyarrow as pa
+
+    arrays = [to_arrow(column) for column in columns_of(table).values()]
+    return pa.Table.from_arrays(arrays, table.columns)

@@ -13,6 +13,8 @@ _NARROWEST = 8
 
 
 class Preview(NamedTuple):
+    """The part of a table that is shown, as Python values, and the size of the whole."""
+
     header: list[str]
     columns: list[list[Any]]
     rows_in_all: int
@@ -24,15 +26,19 @@ class Preview(NamedTuple):
         return " ".join(filter(None, [rest if shown < self.rows_in_all else "", self.note]))
 
 
-def spell(value: Any) -> str:
+def format_value(value: Any) -> str:
     if isinstance(value, float):
-        return "0" if value == 0 else f"{value:.4f}" if abs(value) >= 0.001 else f"{value:.1e}"
+        if value == 0:
+            return "0"
+        return f"{value:.4f}" if abs(value) >= 0.001 else f"{value:.1e}"
     if isinstance(value, list):
-        value = (" | " if any(" " in token for token in value) else " ").join(value)
+        separator = " | " if any(" " in token for token in value) else " "
+        value = separator.join(value)
     return "" if value is None else printable(str(value))
 
 
 def width_of(text: str) -> int:
+    """How many cells of a terminal the text takes."""
     if text.isascii():
         return len(text)
     from rich.cells import cell_len
@@ -54,6 +60,7 @@ def _is_numeric(column: list[Any]) -> bool:
 
 
 def terminal_width() -> int:
+    """The terminal's columns, or 100 if there is none."""
     return shutil.get_terminal_size((100, 24)).columns
 
 
@@ -61,7 +68,7 @@ def as_text(preview: Preview, width: int | None = None) -> str:
     """Aligned columns. The widest text is cut until the table fits."""
     width = width or terminal_width()
     cells = [
-        [spell(value) for value in (name, *column)]
+        [format_value(value) for value in (name, *column)]
         for name, column in zip(preview.header, preview.columns, strict=True)
     ]
     numeric = [_is_numeric(column) for column in preview.columns]
@@ -79,8 +86,11 @@ def as_text(preview: Preview, width: int | None = None) -> str:
 
 
 def as_html(preview: Preview) -> str:
+    """An HTML table in which every value is escaped."""
+
     def row(tag: str, values: Any) -> str:
-        return "<tr>" + "".join(f"<{tag}>{html.escape(spell(v))}</{tag}>" for v in values) + "</tr>"
+        cells = (f"<{tag}>{html.escape(format_value(value))}</{tag}>" for value in values)
+        return "<tr>" + "".join(cells) + "</tr>"
 
     body = "".join(row("td", values) for values in zip(*preview.columns, strict=True))
     table = f"<table><thead>{row('th', preview.header)}</thead><tbody>{body}</tbody></table>"

@@ -22,6 +22,8 @@ _PAGE_BYTES = 1 << 24
 
 
 class LabelledMatrix(NamedTuple):
+    """A matrix and the names of its rows and columns. `corner` heads the column of row names."""
+
     matrix: Any  # CSR, with sorted indices
     rows: Strings
     columns: Strings
@@ -29,9 +31,17 @@ class LabelledMatrix(NamedTuple):
     corner: str = "_id"
 
     def transposed(self) -> Self:
+        """With terms as the rows and documents as the columns."""
         return type(self)(self.matrix.T.tocsr(), self.columns, self.rows, None, "_term")
 
+    def names(self) -> dict[str, Strings]:
+        """The terms and the ids, whichever of them are the rows."""
+        if self.corner == "_id":
+            return {"terms": self.columns, "ids": self.rows}
+        return {"terms": self.rows, "ids": self.columns}
+
     def pages(self, row_cost: int = 1) -> Iterator[Self]:
+        """A few rows at a time. A row counts as its non-zero cells plus `row_cost`."""
         costs = self.matrix.indptr + row_cost * np.arange(len(self.rows) + 1)
         for start, stop in even_ranges(costs, int(costs[-1]) // _PAGE_CELLS + 1):
             labels = self.labels and self.labels[start:stop]
@@ -41,15 +51,15 @@ class LabelledMatrix(NamedTuple):
 
     def long(self, keep_empty_rows: bool = False) -> Table:
         """`id, term, weight` for each non-zero cell. A row with none can be kept, with no term."""
-        indptr, terms, weights = self.matrix.indptr, self.matrix.indices, self.matrix.data
+        indptr = self.matrix.indptr
+        terms = self.matrix.indices
+        weights = self.matrix.data
         sizes = np.diff(indptr)
         if keep_empty_rows and not sizes.all():
-            places = indptr[:-1][sizes == 0]
-            terms, weights, sizes = (
-                np.insert(terms, places, -1),
-                np.insert(weights, places, 0),
-                sizes.clip(1),
-            )
+            positions = indptr[:-1][sizes == 0]
+            terms = np.insert(terms, positions, -1)
+            weights = np.insert(weights, positions, 0)
+            sizes = sizes.clip(1)
         ids = Categorical(self.rows, np.repeat(np.arange(len(sizes)), sizes))
         columns = ids, Categorical(self.columns, terms), weights
         return Table(dict(zip(LONG_COLUMNS, columns, strict=True)))
@@ -72,7 +82,8 @@ class LabelledMatrix(NamedTuple):
         zeros = cells.join_columns([lead_ins.between(1, len(lead_ins)), "0"])
         blank_line = Strings.of([zeros.to_bytes().decode() + cells.line_end(dialect)])
         for page in self.pages(1 + blank_line.size * _PAGE_CELLS // _PAGE_BYTES):
-            indptr, rows = page.matrix.indptr, len(page.rows)
+            indptr = page.matrix.indptr
+            rows = len(page.rows)
             names = cells.join_columns([lead_ins[0], cells.format_strings(page.rows, dialect)])
             pool = Strings.concatenate([blank_line, names, cells.format_numbers(page.matrix.data)])
             # A line is pairs of spans: the id or a value, then the blank line up to the next value.
@@ -86,9 +97,8 @@ class LabelledMatrix(NamedTuple):
 
     def wide_rows(self) -> Iterator[list[Any]]:
         for page in self.pages(len(self.columns)):
-            for name, values in zip(
-                page.rows.to_list(), page.matrix.toarray().tolist(), strict=True
-            ):
+            rows = page.matrix.toarray().tolist()
+            for name, values in zip(page.rows.to_list(), rows, strict=True):
                 yield [name, *values]
 
     def preview(self, rows: int | None, width: int, note: str = "") -> display.Preview:
@@ -96,22 +106,20 @@ class LabelledMatrix(NamedTuple):
         head = self.matrix[:rows]
         by_column = head.tocsc()
         names = self.rows.between(0, head.shape[0]).to_list()
-        room = width - min(max(map(display.width_of, [self.corner, *names])), width // 3)
-        heaviest = np.argsort(
-            -np.bincount(head.indices, abs(head.data), head.shape[1]), kind="stable"
-        )
+        names_width = max(map(display.width_of, [self.corner, *names]))
+        room = width - min(names_width, width // 3)
+        totals = np.bincount(head.indices, abs(head.data), head.shape[1])
+        heaviest = np.argsort(-totals, kind="stable")
         shown: dict[int, list[Any]] = {}
         for column in itertools.islice(heaviest.tolist(), width):
             values = by_column[:, [column]].toarray().ravel().tolist()
-            room -= 2 + max(
-                display.width_of(display.spell(v)) for v in (self.columns[column], *values)
-            )
+            texts = map(display.format_value, [self.columns[column], *values])
+            room -= 2 + max(map(display.width_of, texts))
             if room < 0:
                 break
             shown[column] = values
         if len(shown) < len(self.columns):
             note = f"The heaviest {len(shown):,} of {plural(len(self.columns), 'column')}. {note}"
         header = [self.corner, *(self.columns[column] for column in sorted(shown))]
-        return display.Preview(
-            header, [names, *map(shown.__getitem__, sorted(shown))], len(self.rows), note.strip()
-        )
+        columns = [names, *(shown[column] for column in sorted(shown))]
+        return display.Preview(header, columns, len(self.rows), note.strip())

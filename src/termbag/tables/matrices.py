@@ -1,10 +1,11 @@
-"""Writing a matrix. It may come as several grids with the same columns, one after another."""
+"""Writing a matrix. To add a format, write its function and give it a record in `_RECORDS`."""
 
+import functools
 import itertools
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,44 +13,67 @@ from termbag.base.atomic import replacing
 from termbag.base.limits import MOST_SHEET_CELLS
 from termbag.errors import DataError, SettingError
 from termbag.strings.packed import Strings
-from termbag.tables import cells, writers
+from termbag.tables import cells, sheets, svmlight, writers
 from termbag.tables.labelled_matrix import LabelledMatrix
 
-STREAMED_SUFFIXES = ("parquet", "svmlight", "svm", "libsvm")
-MATRIX_SUFFIXES = ("csv", "tsv", "jsonl", "xlsx", "npz", "mtx", *STREAMED_SUFFIXES)
 _LARGEST_PADDED_NAMES = 1 << 25
 _LARGEST_FOOTER = 1 << 26  # Parquet readers refuse a footer much larger
-_JSON = cells.DIALECTS["jsonl"]
 
 
-def _json_list(strings: Strings) -> bytes:
-    return (
-        b"[" + cells.join_columns([",", cells.format_strings(strings, _JSON)]).to_bytes()[1:] + b"]"
-    )
+class _Output(NamedTuple):
+    """What is to be written: a matrix, in parts that have the same columns."""
+
+    first: LabelledMatrix  # the whole matrix, unless the format is streamed
+    rest: Iterator[LabelledMatrix]
+    long: bool
+    classes: Sequence[str]
+
+    def pages(self) -> Iterator[LabelledMatrix]:
+        for part in itertools.chain([self.first], self.rest):
+            yield from part.pages()
 
 
-def _names(grid: LabelledMatrix) -> dict[str, Strings]:
-    terms, ids = (grid.columns, grid.rows) if grid.corner == "_id" else (grid.rows, grid.columns)
-    return {"terms": terms, "ids": ids}
+class _Format(NamedTuple):
+    """A format that a matrix can be written in."""
+
+    suffixes: tuple[str, ...]
+    write: Callable[[_Output, Path], None]
+    is_streamed: bool = False  # it takes a matrix in several parts
+    allows_long: bool = False  # it can hold `id, term, weight` rows
+    sidecar: Callable[[_Output], dict[str, Strings]] | None = None  # what goes in NAME.json
 
 
-def _json_object(lists: dict[str, Strings]) -> bytes:
-    return b"{%s}" % b",".join(b'"%s":%s' % (k.encode(), _json_list(v)) for k, v in lists.items())
-
-
-def matrix_lines(grid: LabelledMatrix, file_format: str, long: bool) -> Iterator[bytes]:
+def matrix_lines(labelled: LabelledMatrix, file_format: str, long: bool) -> Iterator[bytes]:
+    """The matrix as CSV, TSV or JSON Lines, in blocks of whole lines."""
     if long:
-        return writers.table_lines((page.long() for page in grid.pages()), file_format)
-    grid.refuse_too_wide(len(grid.rows))
-    if file_format == "jsonl" and grid.corner in grid.columns.to_list():
-        raise DataError(f"A column is named {grid.corner}, like the row names. Use --long or CSV.")
-    header = cells.header_line(grid.header(), cells.DIALECTS[file_format])
-    return itertools.chain([header], grid.wide_lines(file_format))
+        return writers.table_lines((page.long() for page in labelled.pages()), file_format)
+    labelled.refuse_too_wide(len(labelled.rows))
+    if file_format == "jsonl" and labelled.corner in labelled.columns.to_list():
+        raise DataError(
+            f"A column is named {labelled.corner}, like the row names. Use --long or CSV."
+        )
+    header = cells.header_line(labelled.header(), cells.DIALECTS[file_format])
+    return itertools.chain([header], labelled.wide_lines(file_format))
 
 
-def _write_npz(grid: LabelledMatrix, path: Path) -> None:
-    matrix, names = grid.matrix, _names(grid)
-    arrays: dict[str, Any] = {"names": np.array(_json_object(names))}
+def _write_text(file_format: str, output: _Output, path: Path) -> None:
+    writers.write_lines(matrix_lines(output.first, file_format, output.long), path)
+
+
+def _write_sheet(output: _Output, path: Path) -> None:
+    labelled = output.first
+    if output.long:
+        sheets.write_pages([labelled.long()], path)
+        return
+    sheets.refuse_large_sheet(len(labelled.rows) + 1, len(labelled.columns) + 1)
+    labelled.refuse_too_wide(len(labelled.rows), MOST_SHEET_CELLS)
+    sheets.write_rows(itertools.chain([labelled.header().to_list()], labelled.wide_rows()), path)
+
+
+def _write_npz(output: _Output, path: Path) -> None:
+    matrix = output.first.matrix
+    names = output.first.names()
+    arrays: dict[str, Any] = {"names": np.array(cells.json_object(names))}
     for key, strings in names.items():
         # NumPy pads every string to the longest, at four bytes a letter.
         if 4 * len(strings) * strings.sizes().max(initial=0) <= _LARGEST_PADDED_NAMES:
@@ -59,90 +83,76 @@ def _write_npz(grid: LabelledMatrix, path: Path) -> None:
         np.savez(file, format=b"csr", shape=matrix.shape, **csr, **arrays)
 
 
-def _write_matrix_market(grid: LabelledMatrix, path: Path) -> dict[str, Strings]:
+def _write_matrix_market(output: _Output, path: Path) -> None:
     import scipy.io
 
     with path.open("wb") as file:
-        scipy.io.mmwrite(file, grid.matrix, symmetry="general")
-    return _names(grid)
+        scipy.io.mmwrite(file, output.first.matrix, symmetry="general")
 
 
-def _svmlight_lines(page: LabelledMatrix, targets: Strings) -> bytes:
-    matrix = page.matrix
-    columns = Strings.numerals(matrix.indices + 1)
-    pairs = cells.join_columns([" ", columns, ":", cells.format_numbers(matrix.data)])
-    rows = Strings(pairs.data, pairs.offsets[matrix.indptr])
-    return cells.join_columns(
-        [targets, rows, " # ", cells.format_strings(page.rows, _JSON), "\n"]
-    ).to_bytes()
+def _write_parquet(output: _Output, path: Path) -> None:
+    terms = cells.json_list(output.first.columns)
+    metadata = {"terms": terms} if len(terms) < _LARGEST_FOOTER else {}
+    tables = (page.long(keep_empty_rows=not output.long) for page in output.pages())
+    writers.write_parquet(tables, path, metadata)
 
 
-def _is_number(label: str) -> bool:
-    try:
-        return label.isascii() and "_" not in label and bool(np.isfinite(float(label)))
-    except ValueError:
-        return False
+def _write_svmlight(output: _Output, path: Path) -> None:
+    svmlight.write_pages(output.pages(), output.classes, path)
 
 
-def _write_svmlight(
-    grids: Iterable[LabelledMatrix], path: Path, classes: Sequence[str]
-) -> dict[str, Strings]:
-    """Labels that are all numbers stay as they are. Others become their place in `classes`."""
-    as_given = all(map(_is_number, classes))
-    targets = {label: label.strip() if as_given else str(at) for at, label in enumerate(classes)}
-    with path.open("wb") as file:
-        for page in (page for grid in grids for page in grid.pages()):
-            labels = page.labels or [None] * len(page.rows)
-            if classes and (odd := set(labels) - targets.keys()):
-                name = page.rows[labels.index(odd.pop())]
-                raise DataError(f"Document {name!r} has no known label, and svmlight needs one.")
-            file.write(
-                _svmlight_lines(page, Strings.of(targets.get(each or "", "0") for each in labels))
-            )
-    return {"terms": page.columns, "classes": Strings.of([] if as_given else classes)}
+def _terms_and_ids(output: _Output) -> dict[str, Strings]:
+    return output.first.names()
+
+
+def _terms_and_classes(output: _Output) -> dict[str, Strings]:
+    classes = svmlight.numbered_classes(output.classes)
+    return {"terms": output.first.columns, "classes": Strings.of(classes)}
+
+
+_RECORDS = (
+    _Format(("csv",), functools.partial(_write_text, "csv"), allows_long=True),
+    _Format(("tsv",), functools.partial(_write_text, "tsv"), allows_long=True),
+    _Format(("jsonl",), functools.partial(_write_text, "jsonl"), allows_long=True),
+    _Format(("xlsx",), _write_sheet, allows_long=True),
+    _Format(("npz",), _write_npz),
+    _Format(("mtx",), _write_matrix_market, sidecar=_terms_and_ids),
+    _Format(("parquet",), _write_parquet, is_streamed=True, allows_long=True),
+    _Format(
+        ("svmlight", "svm", "libsvm"), _write_svmlight, is_streamed=True, sidecar=_terms_and_classes
+    ),
+)
+_BY_SUFFIX = {suffix: record for record in _RECORDS for suffix in record.suffixes}
+MATRIX_SUFFIXES = tuple(_BY_SUFFIX)
+STREAMED_SUFFIXES = tuple(suffix for suffix, record in _BY_SUFFIX.items() if record.is_streamed)
 
 
 def refuse_transposing(transpose: bool, long: bool, is_streamed: bool) -> None:
+    """Raise if the layout or the format goes document by document."""
     if transpose and (long or is_streamed):
         raise SettingError("The long layout, Parquet and svmlight cannot be transposed. Drop one.")
 
 
 def write_matrix(
-    grids: Iterable[LabelledMatrix],
+    parts: Iterable[LabelledMatrix],
     path: str | os.PathLike[str],
     long: bool,
     transpose: bool,
     classes: Sequence[str] = (),
 ) -> None:
-    """Write in the format that the name ends in. Only the streamed formats take several grids."""
-    file_format = writers.format_of(path, MATRIX_SUFFIXES)
-    if long and file_format not in writers.TABLE_SUFFIXES:
-        raise SettingError(f"The long layout is a table, and .{file_format} is not. Drop it.")
-    refuse_transposing(transpose, long, file_format in STREAMED_SUFFIXES)
-    rest = iter(grids)
-    grid, beside = next(rest).transposed() if transpose else next(rest), None
-    grids = itertools.chain([grid], rest)
+    """Write in the format that the name ends in. Only the streamed formats take several parts."""
+    suffix = writers.format_of(path, MATRIX_SUFFIXES)
+    file_format = _BY_SUFFIX[suffix]
+    if long and not file_format.allows_long:
+        raise SettingError(f"The long layout is a table, and .{suffix} is not. Drop it.")
+    refuse_transposing(transpose, long, file_format.is_streamed)
+    rest = iter(parts)
+    first = next(rest)
+    if transpose:
+        first = first.transposed()
+    output = _Output(first, rest, long, classes)
     with replacing(path) as draft:
-        if file_format == "parquet":
-            terms = _json_list(grid.columns)
-            pages = (page.long(not long) for each in grids for page in each.pages())
-            writers.write_parquet(
-                pages, draft, {"terms": terms} if len(terms) < _LARGEST_FOOTER else {}
-            )
-        elif file_format in STREAMED_SUFFIXES:
-            beside = _write_svmlight(grids, draft, classes)
-        elif file_format == "mtx":
-            beside = _write_matrix_market(grid, draft)
-        elif file_format == "npz":
-            _write_npz(grid, draft)
-        elif file_format != "xlsx":
-            writers.write_lines(matrix_lines(grid, file_format, long), draft)
-        elif long:
-            writers.write_sheet(writers.sheet_rows([grid.long()]), draft)
-        else:
-            writers.refuse_large_sheet(len(grid.rows) + 1, len(grid.columns) + 1)
-            grid.refuse_too_wide(len(grid.rows), MOST_SHEET_CELLS)
-            writers.write_sheet(itertools.chain([grid.header().to_list()], grid.wide_rows()), draft)
-        if beside is not None:
-            with replacing(f"{path}.json") as names:
-                names.write_bytes(_json_object(beside))
+        file_format.write(output, draft)
+        if file_format.sidecar:
+            with replacing(f"{path}.json") as sidecar:
+                sidecar.write_bytes(cells.json_object(file_format.sidecar(output)))

@@ -8,13 +8,13 @@ import numpy as np
 
 from termbag.errors import import_extra
 from termbag.tables import display
-from termbag.tables.columns import Column, take, to_arrow, to_list
+from termbag.tables.columns import Column, NamedColumns, arrow_table, columns_of, take, to_list
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 
-class Table:
+class Table(NamedColumns):
     """Named columns of equal length.
 
     `table["term"]` is a column as a list, `table[0]` a row as a dict, and `table[:5]` a table.
@@ -22,55 +22,50 @@ class Table:
     """
 
     def __init__(self, columns: Mapping[str, Column], note: str = "") -> None:
-        self.data = dict(columns)
+        super().__init__(columns)
         self.note = note  # which defaults were used, or why the table is empty
-
-    @property
-    def columns(self) -> list[str]:
-        return list(self.data)
-
-    def __len__(self) -> int:
-        return len(next(iter(self.data.values())))
 
     def __getitem__(self, key: str | int | slice) -> Any:
         if isinstance(key, str):
-            if key not in self.data:
-                raise KeyError(f"There is no column {key!r}. There are: {', '.join(self.data)}.")
-            return to_list(self.data[key])
+            if key not in self._data:
+                raise KeyError(f"There is no column {key!r}. There are: {', '.join(self._data)}.")
+            return to_list(self._data[key])
         rows = range(len(self))[key]
         if isinstance(rows, int):
-            return next(iter(self.take(np.array([rows]))))
-        return self.take(np.arange(rows.start, rows.stop, rows.step))
+            return next(iter(take_rows(self, np.array([rows]))))
+        return take_rows(self, np.arange(rows.start, rows.stop, rows.step))
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        for row in zip(*map(to_list, self.data.values()), strict=True):
-            yield dict(zip(self.data, row, strict=True))
+        for row in zip(*map(to_list, self._data.values()), strict=True):
+            yield dict(zip(self._data, row, strict=True))
+
+    @property
+    def data(self) -> dict[str, Column]:
+        return columns_of(self)
 
     def take(self, rows: np.ndarray) -> "Table":
-        return Table({name: take(column, rows) for name, column in self.data.items()}, self.note)
+        return take_rows(self, rows)
 
     def preview(self, rows: int | None) -> display.Preview:
-        head = self[:rows]
-        return display.Preview(
-            self.columns, [head[name] for name in self.data], len(self), self.note
-        )
+        return preview_of(self, rows)
 
     def __repr__(self) -> str:
-        return display.as_text(self.preview(display.PREVIEW_ROWS))
+        return display.as_text(preview_of(self, display.PREVIEW_ROWS))
 
     def _repr_html_(self) -> str:
-        return display.as_html(self.preview(display.PREVIEW_ROWS))
+        return display.as_html(preview_of(self, display.PREVIEW_ROWS))
 
     def to_arrow(self) -> "pa.Table":
-        import pyarrow as pa
-
-        return pa.Table.from_arrays(list(map(to_arrow, self.data.values())), self.columns)
+        """The table as a pyarrow Table."""
+        return arrow_table(self)
 
     def to_pandas(self) -> Any:
+        """The table as a pandas DataFrame."""
         import_extra("pandas", "pandas", "to_pandas")
         return self.to_arrow().to_pandas()
 
     def to_polars(self) -> Any:
+        """The table as a Polars DataFrame."""
         return import_extra("polars", "polars", "to_polars").from_arrow(self.to_arrow())
 
     def write(self, path: str | os.PathLike[str]) -> None:
@@ -78,3 +73,16 @@ class Table:
         from termbag.tables.writers import write_tables
 
         write_tables([self], path)
+
+
+def take_rows(table: Table, rows: np.ndarray) -> Table:
+    """A table of these rows, in this order."""
+    columns = {name: take(column, rows) for name, column in columns_of(table).items()}
+    return Table(columns, table.note)
+
+
+def preview_of(table: Table, rows: int | None) -> display.Preview:
+    """The first rows, or all if `rows` is None, ready to be shown."""
+    head = table[:rows]
+    values = [head[name] for name in table.columns]
+    return display.Preview(table.columns, values, len(table), table.note)

@@ -9,7 +9,7 @@ from termbag.base.threads import even_ranges, in_parallel, share_count
 from termbag.kernels.heap import Ranking, heaviest_cells
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import places_within, running_total
-from termbag.tables.columns import Categorical, Column, Lists
+from termbag.tables.columns import Categorical, Column, ListColumn
 
 _CELL_COST = 10  # nanoseconds
 
@@ -42,9 +42,9 @@ def ranked_terms(
     }
 
 
-def term_lists(matrix: Any, terms: Strings, top: int, threads: int | None) -> Lists:
+def term_lists(matrix: Any, terms: Strings, top: int, threads: int | None) -> ListColumn:
     offsets, best = _heaviest(matrix, top, threads)
-    return Lists(Categorical(terms, best.items), offsets)
+    return ListColumn(Categorical(terms, best.items), offsets)
 
 
 def positive_part(matrix: Any) -> Any:

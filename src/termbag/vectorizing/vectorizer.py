@@ -18,7 +18,7 @@ from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import Metadata
 from termbag.errors import DataError, NotFittedError, SettingError
 from termbag.settings import SettingArguments, Settings
-from termbag.tables.columns import Categorical, Lists
+from termbag.tables.columns import Categorical, ListColumn
 from termbag.tables.table import Table
 from termbag.vectorizing.bag import Bag, term_table
 from termbag.vectorizing.minibatches import Minibatch, minibatches
@@ -188,7 +188,7 @@ class Vectorizer(Stateful[_Learned]):
         metadata = Metadata()
         batches = metadata.note(as_documents(texts).chunks())
         terms, (ids, offsets) = all_tokens(batches, self.pipeline.analyzer, self.settings.threads)
-        return Table({"id": metadata.ids(), "tokens": Lists(Categorical(terms, ids), offsets)})
+        return Table({"id": metadata.ids(), "tokens": ListColumn(Categorical(terms, ids), offsets)})
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model, whole or not at all. `termbag.load` reads it."""
