@@ -11,7 +11,7 @@ import collections
 import inspect
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from termbag.documents.documents import Documents
 
@@ -33,7 +33,7 @@ class _Iteration:
         self._documents = documents
         self._call_site = call_site
         self._is_started = False
-        self._read_ahead: collections.deque[list[str]] | None = None
+        self._read_ahead: collections.deque[Sequence[str]] | None = None
 
     def is_waiting_for(self, documents: Documents, call_site: _CallSite | None) -> bool:
         if self._is_started or call_site is None:

@@ -1,4 +1,4 @@
-"""Whole columns formatted as CSV or JSON and joined into lines, with no Python step for each cell."""
+"""Whole columns formatted as CSV or JSON and joined into lines, with no Python step per cell."""
 
 import json
 from collections.abc import Callable, Sequence
