@@ -13,6 +13,7 @@ from support.changes import _is_interrupted, assert_all_or_nothing, side_by_side
 
 import termbag
 from termbag.reading import gathering
+from termbag.reading.file_documents import input_set_of
 
 LINES = [f"line {at}" for at in range(30_000)]
 
@@ -52,11 +53,11 @@ def test_readings_that_overlap_have_their_own_summaries(corpus):
     documents = termbag.read(corpus)
     first, second = iter(documents), iter(documents)
     assert [next(first), next(second), *first] == ["text a", "text a", "text b", "text c"]
-    assert documents.progress() < 1
+    assert input_set_of(documents).progress() < 1
     whole = "Read 3 documents from 3 files; skipped 1 file: 'corpus/.hidden'."
     assert str(documents.summary) == whole
     assert list(second) == ["text b", "text c"]
-    assert (str(documents.summary), documents.progress()) == (whole, 1)
+    assert (str(documents.summary), input_set_of(documents).progress()) == (whole, 1)
 
 
 def test_an_interrupted_reading_has_not_happened(corpus):
@@ -151,3 +152,8 @@ def test_the_command_writes_nothing_from_input_that_changed(command, write, monk
     outcome = command("matrix", write("x.csv", "text\nold\n"), "-o", "y.parquet")
     assert (outcome.status, os.listdir()) == (1, ["x.csv"])
     assert "x.csv changed" in outcome.err
+
+
+def test_what_read_returns_adds_only_its_summary(corpus):
+    added = set(dir(termbag.read(corpus))) - set(dir(termbag.Documents))
+    assert {name for name in added if not name.startswith("_")} == {"summary"}

@@ -11,6 +11,7 @@ from support.changes import side_by_side
 
 import termbag
 from termbag.reading import streams
+from termbag.reading.file_documents import input_set_of
 
 PAGE = """<!doctype html><title>Tab</title><style>p {color: red}</style>
 <a href="#top">Skip</a><nav><a href="/">Home</a></nav><script>var hidden = 1</script><!-- note -->
@@ -134,7 +135,7 @@ def test_a_failed_download_is_an_error(site, command, monkeypatch, path, message
 def test_threads_share_one_download(site):
     address, agents = site
     documents, results = termbag.read(f"{address}/lines.txt"), []
-    side_by_side([lambda: results.append(list(documents))] * 4, documents.progress)
+    side_by_side([lambda: results.append(list(documents))] * 4, input_set_of(documents).progress)
     assert (results, len(agents)) == ([LINES] * 4, 1)
 
 

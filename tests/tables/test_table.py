@@ -6,7 +6,7 @@ import pytest
 from termbag.strings.packed import Strings
 from termbag.tables import display
 from termbag.tables.columns import Categorical, ListColumn
-from termbag.tables.table import Table
+from termbag.tables.table import Table, preview_of
 
 WORDS = Strings.of(["茶", 'a"\x00'])
 ROWS = [
@@ -32,6 +32,11 @@ def test_every_view_holds_the_same_rows(table, folder):
 
 def test_text_is_cut_to_the_terminals_width():
     table = Table({"text": Strings.of(["茶" * 40, "b"]), "n": np.array([1, 22])})
-    lines = display.as_text(table.preview(None), 21).splitlines()
+    lines = display.as_text(preview_of(table, None), 21).splitlines()
     assert [display.width_of(line) for line in lines] == [21] * 3
     assert lines[1].endswith("…   1")
+
+
+def test_a_table_shows_only_what_the_manual_lists(table):
+    public = {name for name in dir(table) if not name.startswith("_")}
+    assert public == {"columns", "note", "to_pandas", "to_polars", "to_arrow", "write"}

@@ -90,9 +90,11 @@ def report(
     Example:
       termbag report news.csv --by section -o news.html
     """
+    from termbag.reading.file_documents import input_set_of
+
     with inputs.read_for(saved) as documents:
         # Only the last part of each name: a report gets passed on, and a path may be private.
-        names = (os.path.basename(name.rstrip("/")) for name in documents.inputs)
+        names = (os.path.basename(name.rstrip("/")) for name in input_set_of(documents).names)
         title = title or ", ".join(names)
         used = termbag.report(documents, saved.path, by, topics=count, title=title, **settings)
     console.say(f"{used} Wrote {saved.path}.")

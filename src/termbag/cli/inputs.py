@@ -39,7 +39,7 @@ class InputOptions:
         documents = self.open()
         if output is not None:
             output.check()  # after opening, which tells the guard what must not be replaced
-        with console.progress(documents.progress):
+        with console.progress(input_set_of(documents).progress):
             yield documents
         if documents.summary.files:
             console.say(str(documents.summary))

@@ -76,7 +76,7 @@ class OutputOptions:
         if self.path is not None:
             table.write(self.path)
         elif self.prints_table:
-            preview = table.preview(self._screen_rows())
+            preview = preview_of(table, self._screen_rows())
             is_cut = len(preview.columns[0]) < len(table)
             hint = "--format table shows all." if is_cut else ""
             print(display.as_text(preview._replace(note=hint), _screen_width()))

@@ -50,13 +50,6 @@ class Files(Documents):
         """What the last whole reading found."""
         return self._input_set.summary
 
-    @property
-    def inputs(self) -> list[str]:
-        return self._input_set.names
-
-    def progress(self) -> float:
-        return self._input_set.progress()
-
     def labelled_by(self, column: str) -> Self:
         return type(self)(self._input_set.labelled_by(column))
 

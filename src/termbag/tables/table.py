@@ -39,16 +39,6 @@ class Table(NamedColumns):
         for row in zip(*map(to_list, self._data.values()), strict=True):
             yield dict(zip(self._data, row, strict=True))
 
-    @property
-    def data(self) -> dict[str, Column]:
-        return columns_of(self)
-
-    def take(self, rows: np.ndarray) -> "Table":
-        return take_rows(self, rows)
-
-    def preview(self, rows: int | None) -> display.Preview:
-        return preview_of(self, rows)
-
     def __repr__(self) -> str:
         return display.as_text(preview_of(self, display.PREVIEW_ROWS))
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from termbag.counting.rows import Rows
-from termbag.tables.table import Table
+from termbag.tables.table import Table, take_rows
 from termbag.vectorizing.weighting import IDF, NORM, TF, Weighting, weigh
 
 
@@ -45,4 +45,4 @@ def explain_row(row: Rows, weighting: Weighting) -> Table:
         {"term": corpus.terms.take(row.indices), **columns},
         note if cells else "It holds no known term.",
     )
-    return table.take(np.argsort(-weight, kind="stable"))
+    return take_rows(table, np.argsort(-weight, kind="stable"))

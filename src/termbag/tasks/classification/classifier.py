@@ -24,7 +24,7 @@ from termbag.errors import DataError, NotFittedError, SettingError, TermbagWarni
 from termbag.settings import SettingArguments, Settings, shows_settings
 from termbag.strings.packed import Strings
 from termbag.tables.columns import Categorical, Column
-from termbag.tables.table import Table
+from termbag.tables.table import Table, take_rows
 from termbag.tasks.classification import learners
 from termbag.tasks.classification.evaluation import Evaluation, held_out
 from termbag.tasks.classification.learners import Layer, Network
@@ -237,7 +237,7 @@ class Classifier(Stateful[_State]):
             columns,
             f"No label for {plural(unknown, 'text')} with no known word." if unknown else "",
         )
-        return table if label is None else table.take(np.argsort(-scores, kind="stable"))
+        return table if label is None else take_rows(table, np.argsort(-scores, kind="stable"))
 
     def probabilities(self, texts: TextInput) -> Floats:
         """A row for each text and a column for each of `classes`. NaN if no word is known."""

@@ -9,8 +9,9 @@ from termbag.base.arrays import Int64s
 from termbag.base.wording import plural
 from termbag.counting.rows import Rows
 from termbag.strings.packed import Strings
+from termbag.tables.columns import columns_of
 from termbag.tables.display import as_text
-from termbag.tables.table import Table
+from termbag.tables.table import Table, preview_of
 from termbag.tasks.copies import first_copies
 
 _ONE_IN = 5
@@ -65,8 +66,9 @@ class Evaluation(NamedTuple):
     def to_table(self) -> Table:
         """All of it side by side, with the overall accuracy in every row."""
         accuracy = {"accuracy": np.full(len(self.per_class), self.accuracy)}
-        return Table(self.per_class.data | accuracy | self.confusion.data, self.headline())
+        columns = columns_of(self.per_class) | accuracy | columns_of(self.confusion)
+        return Table(columns, self.headline())
 
     def __repr__(self) -> str:
-        tables = (as_text(each.preview(None)) for each in (self.per_class, self.confusion))
+        tables = (as_text(preview_of(each, None)) for each in (self.per_class, self.confusion))
         return "\n\n".join([self.headline(), *tables])

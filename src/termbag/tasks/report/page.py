@@ -22,6 +22,7 @@ from termbag.documents.memory import TextInput, as_documents
 from termbag.settings import SettingArguments, shows_settings
 from termbag.tables import charts
 from termbag.tables.columns import to_list
+from termbag.tables.table import take_rows
 from termbag.tables.writers import format_of
 from termbag.tasks.defaults import describe
 from termbag.tasks.keywords import contrast, readable_settings
@@ -127,7 +128,7 @@ def _duplicates(bag: Bag, documents: _Held) -> dict[str, Any]:
 
 def _document_list(bag: Bag, documents: _Held, found: Topics) -> list[dict[str, Any]]:
     rows = np.unique(np.linspace(0, len(bag) - 1, _LISTED_DOCUMENTS).round().astype(np.int64))
-    listed, topics = bag[rows], found.assignments.take(rows)["topic"]
+    listed, topics = bag[rows], take_rows(found.assignments, rows)["topic"]
     columns = (
         rows,
         listed.ids,
