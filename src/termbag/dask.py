@@ -20,11 +20,11 @@ import scipy.sparse
 from termbag.base.atomic import replacing_folder
 from termbag.base.threads import even_ranges
 from termbag.counting.merging import merge
-from termbag.counting.passes import learn_terms
 from termbag.counting.shard import Shard
 from termbag.documents.chunks import Chunk
+from termbag.documents.documents import chunks_of
 from termbag.documents.memory import as_documents
-from termbag.documents.metadata import Metadata
+from termbag.documents.metadata import count_chunks
 from termbag.errors import DataError, InputTypeError, SettingError, import_extra
 from termbag.reading.file_documents import Files, input_set_of
 from termbag.reading.input_set import InputSet
@@ -35,10 +35,11 @@ from termbag.reading.summary import Summary
 from termbag.strings.ragged import running_total
 from termbag.tables.labelled_matrix import LONG_COLUMNS
 from termbag.tables.matrices import write_matrix
-from termbag.vectorizing.bag import Bag
+from termbag.vectorizing.bag import Bag, labelled_matrix
+from termbag.vectorizing.contents import BagContents
 from termbag.vectorizing.model import Model
 from termbag.vectorizing.pipeline import Pipeline
-from termbag.vectorizing.vectorizer import Vectorizer
+from termbag.vectorizing.vectorizer import Vectorizer, bag_of_each, fit_shard, model_of, pipeline_of
 
 _dask = import_extra("dask", "dask", "termbag.dask")
 
@@ -66,7 +67,7 @@ class _Reading:
             self.chunks = reading.chunks(partition.found)
         else:
             texts = list(partition) if isinstance(partition, Iterator) else partition
-            self.chunks = self._counting(as_documents(texts).chunks())
+            self.chunks = self._counting(chunks_of(as_documents(texts)))
 
     def _counting(self, chunks: Iterator[Chunk]) -> Iterator[Chunk]:
         for chunk in chunks:
@@ -77,7 +78,7 @@ class _Reading:
 def _learn(partition: Any, pipeline: Pipeline) -> tuple[Shard, Summary]:
     reading = _Reading(partition)
     batches = (chunk.batch for chunk in reading.chunks)
-    return learn_terms(batches, pipeline.analyzer, pipeline.settings.threads), reading.summary
+    return pipeline.learn(batches), reading.summary
 
 
 def _add_up(*shards: Shard) -> Shard:
@@ -93,10 +94,9 @@ def _count_documents(partition: Any) -> Summary:
 
 def _bags(partition: Any, model: Model, first: int) -> Iterator[Bag]:
     """At least one, so that even an empty partition has a shape."""
-    for chunks in itertools.chain([[]], ([chunk] for chunk in _Reading(partition).chunks)):
-        metadata = Metadata(first)
-        yield Bag(model.count(metadata.note(chunks)), metadata, model.weighting)
-        first += metadata.count
+    no_rows, no_metadata = count_chunks([], model.count)
+    yield Bag(BagContents(no_rows, no_metadata, model.weighting))
+    yield from bag_of_each(_Reading(partition).chunks, model, first)
 
 
 def _transform(partition: Any, model: Model) -> Any:
@@ -104,14 +104,15 @@ def _transform(partition: Any, model: Model) -> Any:
 
 
 def _write_part(partition: Any, model: Model, first: int, path: Path, long: bool) -> None:
-    write_matrix(map(Bag.labelled_matrix, _bags(partition, model, first)), path, long, False, ())
+    write_matrix(map(labelled_matrix, _bags(partition, model, first)), path, long, False, ())
 
 
 class Partitions:
     """Texts cut into tasks. A fit notes their sizes, which saves a later transform one reading."""
 
     def __init__(self, tasks: list[Any], files: InputSet | None = None) -> None:
-        self.tasks, self._files = tasks, files
+        self.tasks = tasks
+        self._files = files
         self._sizes: list[int] | None = None
 
     @classmethod
@@ -166,7 +167,8 @@ def _on_one_thread(pipeline: Pipeline) -> Pipeline:
 
 def fit(vectorizer: Vectorizer, texts: Any) -> Vectorizer:
     """Fit the vectorizer, and return it. The model is exactly that of `vectorizer.fit`."""
-    partitions, pipeline = Partitions.of(texts), _whole(_on_one_thread(vectorizer.pipeline))
+    partitions = Partitions.of(texts)
+    pipeline = _whole(_on_one_thread(pipeline_of(vectorizer)))
     learned = [_dask.delayed(_learn, nout=2)(task, pipeline) for task in partitions.tasks]
     shards = [shard for shard, _ in learned]
     while len(shards) > 1:
@@ -174,19 +176,21 @@ def fit(vectorizer: Vectorizer, texts: Any) -> Vectorizer:
         shards = [_dask.delayed(_add_up)(*group) for group in groups]
     total, summaries = _dask.compute(shards[0], [summary for _, summary in learned])
     partitions.note(summaries)
-    return vectorizer.fit_shard(total)
+    fit_shard(vectorizer, total)
+    return vectorizer
 
 
 def _shipped(vectorizer: Vectorizer) -> Any:
-    return _whole(Model(_on_one_thread(vectorizer.pipeline), vectorizer.model.corpus))
+    return _whole(Model(_on_one_thread(pipeline_of(vectorizer)), model_of(vectorizer).corpus))
 
 
 def transform(vectorizer: Vectorizer, texts: Any) -> Any:
     """A lazy Dask array with a SciPy CSR block for each partition."""
     import dask.array
 
-    model, width = _shipped(vectorizer), vectorizer.model.vocabulary.width
-    like = scipy.sparse.csr_matrix((0, 0), dtype=vectorizer.model.weighting.dtype)
+    model = _shipped(vectorizer)
+    width = model_of(vectorizer).vocabulary.width
+    like = scipy.sparse.csr_matrix((0, 0), dtype=model_of(vectorizer).weighting.dtype)
     blocks = (_dask.delayed(_transform)(task, model) for task in Partitions.of(texts).tasks)
     return dask.array.concatenate(
         [dask.array.from_delayed(block, (np.nan, width), meta=like) for block in blocks]
@@ -208,7 +212,8 @@ def write_parquet(
     vectorizer: Vectorizer, texts: Any, folder: str | os.PathLike[str], *, long: bool = False
 ) -> None:
     """Write the matrix as a folder of Parquet parts, whole or not at all. Workers must share it."""
-    partitions, model = Partitions.of(texts), _shipped(vectorizer)
+    partitions = Partitions.of(texts)
+    model = _shipped(vectorizer)
     with replacing_folder(folder, _is_part) as draft:
         firsts = itertools.accumulate(partitions.sizes(), initial=1)
         paths = [draft / f"part-{number:06}.parquet" for number in range(len(partitions.tasks))]

@@ -1,50 +1,40 @@
 """Opening a saved file, whichever kind it is."""
 
-import contextlib
 import os
-from collections.abc import Iterator
 from typing import Any
 
-from termbag.base.checks import checked, optional, whole
-from termbag.errors import MissingExtraError, SavedFileError
-from termbag.storage import Saved
+from termbag.storage import Saved, opened
 from termbag.strings.packed import Strings
 from termbag.tables.table import Table
-from termbag.tasks.classification.classifier import Classifier
-from termbag.tasks.search.index import Index
-from termbag.vectorizing.model import Model
-from termbag.vectorizing.vectorizer import Vectorizer
+from termbag.tasks.classification.classifier import Classifier, restore_classifier
+from termbag.tasks.search.index import Index, restore_index
+from termbag.vectorizing.model import Model, load_file
+from termbag.vectorizing.vectorizer import Vectorizer, restore_vectorizer
+
+_CLASSIFIER_FACTS = ("classifier", "classes")
 
 
-@contextlib.contextmanager
-def _opened(path: str | os.PathLike[str]) -> Iterator[Saved]:
-    saved = Saved(path)
-    try:
-        with saved.known_settings():
-            yield saved
-    except (SavedFileError, MissingExtraError):
-        raise
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
-        raise saved.damaged(f"it does not hold what it should ({error!r:.100})") from error
+def load(
+    path: str | os.PathLike[str], *, threads: int | None = None
+) -> Vectorizer | Index | Classifier:
+    """Open a saved Vectorizer, Index or Classifier. Nothing in the file is run.
+
+    Each of those classes has a `load` too, which refuses a file of another kind.
+    """
+    return load_file(path, None, threads, _restore)
 
 
-def load(path: str | os.PathLike[str], *, threads: int | None = None) -> Any:
-    """Open a saved Vectorizer, Index or Classifier. Nothing in the file is run."""
-    threads = checked("threads", threads, optional(whole()))
-    with _opened(path) as saved:
-        model = Model.load(saved, threads)
-        if saved.kind == "vectorizer":
-            return Vectorizer.of(model)
-        if saved.kind == "index":
-            return Index.load(saved, model)
-        if saved.kind == "classifier":
-            return Classifier.load(saved, model)
-        raise saved.too_new(f"it holds a {saved.kind!r:.30}")
+def _restore(saved: Saved, model: Model) -> Vectorizer | Index | Classifier:
+    if saved.kind == "index":
+        return restore_index(saved, model)
+    if saved.kind == "classifier":
+        return restore_classifier(saved, model)
+    return restore_vectorizer(saved, model)
 
 
 def describe(path: str | os.PathLike[str]) -> Table:
     """`name, value`: what a saved file holds."""
-    with _opened(path) as saved:
+    with opened(path) as saved:
         model = Model.load(saved, None)
         facts: dict[str, Any] = {
             "kind": saved.kind,
@@ -56,8 +46,6 @@ def describe(path: str | os.PathLike[str]) -> Table:
             "stop_list": len(model.pipeline.analyzer.stop_words),
             "weighting": model.pipeline.settings.weighting,
             **model.pipeline.settings.changed(),
-            **{
-                name: saved.facts[name] for name in ("classifier", "classes") if name in saved.facts
-            },
         }
+        facts |= {name: saved.facts[name] for name in _CLASSIFIER_FACTS if name in saved.facts}
     return Table({"name": Strings.of(facts), "value": Strings.of(map(str, facts.values()))})

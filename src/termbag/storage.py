@@ -18,7 +18,13 @@ from numpy.typing import NDArray
 from termbag.base import guard
 from termbag.base.atomic import replacing
 from termbag.base.wording import without_secrets
-from termbag.errors import DataError, MissingInputError, SavedFileError, SettingError
+from termbag.errors import (
+    DataError,
+    MissingExtraError,
+    MissingInputError,
+    SavedFileError,
+    SettingError,
+)
 from termbag.kernels.jit.instructions import SLACK
 from termbag.strings.packed import Strings
 
@@ -27,6 +33,7 @@ FORMAT_VERSION = 1
 _OPENING = b'{"__metadata__":{"format":"termbag","sha256":"'
 _CHECKSUM = slice(8 + len(_OPENING), 8 + len(_OPENING) + 64)
 _DTYPES = {"I64": "<i8", "F64": "<f8", "I32": "<i4", "F32": "<f4", "U8": "|u1"}
+_KINDS = ("vectorizer", "index", "classifier")
 _CODES = {dtype: code for code, dtype in _DTYPES.items()}
 
 Arrays = Mapping[str, NDArray[Any] | Strings]
@@ -37,6 +44,7 @@ def _compact(value: Any, sort_keys: bool = False) -> str:
 
 
 def save(path: str | os.PathLike[str], kind: str, facts: Mapping[str, Any], arrays: Arrays) -> None:
+    """Write a file, whole or not at all. `facts` is whatever JSON can hold."""
     flat: dict[str, NDArray[Any]] = {}
     for name, value in arrays.items():
         if isinstance(value, Strings):
@@ -56,15 +64,16 @@ def save(path: str | os.PathLike[str], kind: str, facts: Mapping[str, Any], arra
     }
     end = 0
     for name, array in ordered:
-        place, end = [end, end + array.nbytes], end + array.nbytes
+        start_byte = end
+        end += array.nbytes
         header[name] = {
             "dtype": _CODES[array.dtype.str],
             "shape": [len(array)],
-            "data_offsets": place,
+            "data_offsets": [start_byte, end],
         }
-    spelled = _compact(header).encode()
-    spelled += b" " * (-len(spelled) % 8)
-    start = bytearray(len(spelled).to_bytes(8, "little") + spelled)
+    encoded = _compact(header).encode()
+    encoded += b" " * (-len(encoded) % 8)
+    start = bytearray(len(encoded).to_bytes(8, "little") + encoded)
     digest = hashlib.sha256(start)
     for _, array in ordered:
         digest.update(array.data)
@@ -74,6 +83,7 @@ def save(path: str | os.PathLike[str], kind: str, facts: Mapping[str, Any], arra
 
 
 def is_saved_file(path: str | os.PathLike[str]) -> bool:
+    """Whether the file begins as those of `save` do."""
     if not os.path.isfile(path):
         return False
     with open(path, "rb") as file:
@@ -90,7 +100,8 @@ class Saved:
         try:
             self._header = json.loads(bytes(self._content[8 : self._start]))
             metadata = self._header["__metadata__"]
-            self.version, self.kind = int(metadata["version"]), str(metadata["kind"])
+            self.version = int(metadata["version"])
+            self.kind = str(metadata["kind"])
             self.facts: dict[str, Any] = json.loads(metadata["facts"])
         except (ValueError, LookupError, TypeError, RecursionError):
             raise self.damaged("its header cannot be read") from None
@@ -149,7 +160,8 @@ class Saved:
         return int(value)
 
     def array(self, name: str, dtype: Any, length: int | None = None) -> NDArray[Any]:
-        entry, dtype = self._header[name], np.dtype(dtype)
+        entry = self._header[name]
+        dtype = np.dtype(dtype)
         start, stop = entry["data_offsets"]
         (count,) = entry["shape"]
         self.require(_DTYPES[entry["dtype"]] == dtype.str and length in (None, count), name)
@@ -182,3 +194,23 @@ class Saved:
             str(data.data, "utf-8", "surrogatepass")
             self.require((data[offsets] & 0xC0 != 0x80).all(), name)
         return Strings(data, offsets)
+
+
+@contextlib.contextmanager
+def opened(path: str | os.PathLike[str], kind: str | None = None) -> Iterator[Saved]:
+    """A saved file, of this kind if one is given. A failure within the block is the file's."""
+    saved = Saved(path)
+    if kind not in (None, saved.kind) and saved.kind in _KINDS:
+        raise SavedFileError(
+            f"{saved.path} holds a saved {saved.kind}, not a saved {kind}. "
+            f"Open it with {saved.kind.capitalize()}.load or termbag.load."
+        )
+    if saved.kind not in _KINDS:
+        raise saved.too_new(f"it holds a {saved.kind!r:.30}")
+    try:
+        with saved.known_settings():
+            yield saved
+    except (SavedFileError, MissingExtraError):
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
+        raise saved.damaged(f"it does not hold what it should ({error!r:.100})") from error

@@ -9,6 +9,7 @@ from support import generated, twins
 
 import termbag
 from termbag.strings.batches import Texts
+from termbag.vectorizing.vectorizer import pipeline_of
 
 
 def tokens(texts, **settings):
@@ -48,7 +49,7 @@ def test_generated_text_gives_the_words_of_the_slow_twin(keep_case, strip_accent
     rng = random.Random(0)
     texts = [generated.awkward_text(rng) for _ in range(3000 * twins.ROUNDS)]
     vectorizer = termbag.Vectorizer(keep_case=keep_case, strip_accents=strip_accents)
-    expected = [twins.words(text, vectorizer.pipeline.analyzer.normalizing) for text in texts]
+    expected = [twins.words(text, pipeline_of(vectorizer).analyzer.normalizing) for text in texts]
     for given in (texts, pa.array(texts), [unicodedata.normalize("NFD", text) for text in texts]):
         found = vectorizer.tokens(given)["tokens"]
         assert [text for text, a, b in zip(texts, found, expected, strict=True) if a != b] == []
@@ -58,14 +59,14 @@ def test_every_assigned_character_agrees_with_the_slow_twin():
     assigned = (chr(point) for point in range(sys.maxunicode + 1))
     kept = [each for each in assigned if unicodedata.category(each) not in ("Cn", "Co")]
     texts = [f"a{each}\u0323Σ {each}" for each in kept]
-    rule = termbag.Vectorizer().pipeline.analyzer.normalizing
+    rule = pipeline_of(termbag.Vectorizer()).analyzer.normalizing
     assert tokens(texts) == [twins.words(text, rule) for text in texts]
 
 
 @pytest.mark.parametrize("unit", ["word", "char", "char_wb"])
 def test_generated_bytes_that_are_not_utf8_never_lead_out_of_bounds(unit):
     rng = np.random.default_rng(0)
-    analyzer = termbag.Vectorizer(unit=unit, ngrams=(1, 3)).pipeline.analyzer
+    analyzer = pipeline_of(termbag.Vectorizer(unit=unit, ngrams=(1, 3))).analyzer
     for _ in range(60 * twins.ROUNDS):
         data = rng.choice(np.array(list(b"a \x80\xbf\xc3\xce\xa3\xe0\xf0\xf7\xff"), np.uint8), 200)
         try:

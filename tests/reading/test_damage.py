@@ -15,6 +15,7 @@ import zstandard
 from matplotlib.figure import Figure
 
 import termbag
+from termbag.documents.documents import chunks_of
 from termbag.reading.formats import spreadsheet
 
 FRAME = pd.DataFrame({"id": list("abcdef"), "text": [f"café number {n}" for n in range(6)]})
@@ -100,7 +101,7 @@ def outcome(write):
 
     def read(name, content):
         try:
-            chunks = list(termbag.read(write(name, content)).chunks())
+            chunks = list(chunks_of(termbag.read(write(name, content))))
         except termbag.DataError as error:
             message = str(error)
         else:

@@ -23,10 +23,6 @@ Do not edit: `python tests/settings/test_arguments.py` writes this from `Setting
 import os
 from collections.abc import Iterable
 from typing import TypedDict
-
-
-class SettingArguments(TypedDict, total=False):
-    """What `**settings` may hold."""
 '''
 TAKE_SETTINGS = ["Vectorizer", "Index", "Classifier", "keywords", "topics", "similar", "report"]
 USERS_FILE = """\
@@ -56,15 +52,32 @@ termbag.topics(texts, 2, max_terms=0.5)  # wrong
 termbag.similar(texts, ngram_range=(1, 2))  # wrong
 termbag.report(texts, "page.html", stem=True)  # wrong
 termbag.Vectoriser  # wrong
+termbag.Vectorizer().fit_transform(texts).reweight(k2=1)  # wrong
 """
 
 
+WEIGHT_CLASS = '''
+
+class WeightArguments(TypedDict, total=False):
+    """The settings that adjust a weighting."""
+'''
+SETTING_CLASS = '''
+
+class SettingArguments(WeightArguments, total=False):
+    """What `**settings` may hold."""
+'''
+
+
 def arguments_source():
-    source = HEAD
+    weights, others = WEIGHT_CLASS, SETTING_CLASS
     for field in dataclasses.fields(Settings):
         annotation = inspect.formatannotation(field.type).replace("collections.abc.", "")
-        source += f'\n    {field.name}: {annotation}\n    """{field.metadata["about"]}"""\n'
-    return source
+        lines = f'\n    {field.name}: {annotation}\n    """{field.metadata["about"]}"""\n'
+        if field.metadata["group"] == "weights" and field.name != "weighting":
+            weights += lines
+        else:
+            others += lines
+    return HEAD + weights + others
 
 
 def test_the_arguments_follow_the_declaration():

@@ -5,6 +5,7 @@ from sklearn.datasets import load_svmlight_file
 from support import generated
 
 import termbag
+from termbag.documents.documents import chunks_of
 from termbag.reading import decoding, gathering
 from termbag.reading.formats import cell_rows
 
@@ -19,7 +20,7 @@ def corpus(write, monkeypatch):
     monkeypatch.setattr(cell_rows, "_PAGE_CHARACTERS", 20_000)
     monkeypatch.setattr(gathering, "_CHUNK_CHARACTERS", 20_000)
     name = write("in.csv", pd.DataFrame({"text": TEXTS, "label": LABELS}).to_csv(index=False))
-    assert len(list(termbag.read(name).chunks())) > 5
+    assert len(list(chunks_of(termbag.read(name)))) > 5
     return name
 
 

@@ -1,7 +1,7 @@
 """What a command reads: texts, and saved files."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -36,6 +36,8 @@ class InputOptions:
     @contextlib.contextmanager
     def read_for(self, output: OutputOptions | SaveOptions | None) -> Iterator["Files"]:
         """The documents, with a progress bar, and afterwards a line that says what was read."""
+        from termbag.reading.file_documents import input_set_of
+
         documents = self.open()
         if output is not None:
             output.check()  # after opening, which tells the guard what must not be replaced
@@ -45,17 +47,10 @@ class InputOptions:
             console.say(str(documents.summary))
 
 
-def load(path: str, kind: type[Loaded], settings: Mapping[str, Any]) -> Loaded:
+def load(path: str, load_kind: Callable[..., Loaded], settings: Mapping[str, Any]) -> Loaded:
     """Open a saved file, whose own settings then hold."""
     if unfit := settings.keys() - {"threads"}:
         raise termbag.SettingError(
             f"{path} has its own settings, so {min(unfit)}=VALUE cannot apply. Drop it."
         )
-    loaded = termbag.load(path, threads=settings.get("threads"))
-    if not isinstance(loaded, kind):
-        found = type(loaded).__name__.lower()
-        needed = kind.__name__.lower()
-        raise termbag.DataError(
-            f"{path} holds a saved {found}, and this command needs a saved {needed}."
-        )
-    return loaded
+    return load_kind(path, threads=settings.get("threads"))

@@ -73,7 +73,7 @@ def predict(
       termbag predict sentiment.termbag new.csv --explain
       termbag predict sentiment.termbag new.csv --label negative
     """
-    classifier = load(model, termbag.Classifier, settings)
+    classifier = load(model, termbag.Classifier.load, settings)
     with inputs.read_for(output) as documents:
         table = classifier.predict(documents, label=wanted, explain=explain)
     output.show(table)

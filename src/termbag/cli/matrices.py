@@ -73,7 +73,7 @@ def matrix(
     refuse_transposing(transpose, long, streams)
     learns = not model
     if model:
-        vectorizer = load(model, termbag.Vectorizer, settings)
+        vectorizer = load(model, termbag.Vectorizer.load, settings)
     else:
         vectorizer = termbag.Vectorizer(**settings)
     if scheduler:

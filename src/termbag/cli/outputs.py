@@ -70,6 +70,7 @@ class OutputOptions:
 
     def show(self, table: "Table") -> None:
         from termbag.tables import display, writers
+        from termbag.tables.table import preview_of
 
         if table.note:
             console.say(table.note)
@@ -86,8 +87,9 @@ class OutputOptions:
     def print_matrix(self, bag: "Bag", *, long: bool, transpose: bool) -> None:
         from termbag.tables import display
         from termbag.tables.matrices import matrix_lines
+        from termbag.vectorizing.bag import describe_bag, labelled_matrix
 
-        matrix = bag.labelled_matrix()
+        matrix = labelled_matrix(bag)
         if transpose:
             matrix = matrix.transposed()
         if not self.prints_table:
@@ -96,7 +98,7 @@ class OutputOptions:
             self.show(matrix.long())
         else:
             width = _screen_width()
-            preview = matrix.preview(self._screen_rows(), width, bag.describe())
+            preview = matrix.preview(self._screen_rows(), width, describe_bag(bag))
             print(display.as_text(preview, width))
 
     def _screen_rows(self) -> int | None:

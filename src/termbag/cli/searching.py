@@ -47,7 +47,7 @@ def index(add: bool, saved: SaveOptions, inputs: InputOptions, settings: TaskArg
     lock.touch()  # fail now if the folder cannot be written, where FileLock would keep trying
     with FileLock(lock):  # a second writer waits its turn
         if add and os.path.exists(saved.path):
-            built = load(saved.path, termbag.Index, settings)
+            built = load(saved.path, termbag.Index.load, settings)
             with inputs.read_for(saved) as documents:
                 built.add(documents)
         else:
@@ -112,7 +112,7 @@ def search(
     output.check()
     _refuse_stray_words(paths)
     if is_saved_file(paths[0]):
-        searched = load(paths[0], termbag.Index, settings)
+        searched = load(paths[0], termbag.Index.load, settings)
     else:
         searched = _build(dataclasses.replace(inputs, paths=paths), settings, output)
 

@@ -16,6 +16,8 @@ def used(settings: Settings) -> str:
 
 
 def wrote(path: str, documents: int, vectorizer: "Vectorizer") -> str:
-    terms = vectorizer.model.vocabulary.width  # `terms` would make a string of each
+    from termbag.vectorizing.vectorizer import model_of
+
+    terms = model_of(vectorizer).vocabulary.width  # `terms` would make a string of each
     shape = f"{plural(documents, 'document')} x {plural(terms, 'term')}"
     return f"Wrote {path}: {shape}, {vectorizer.settings.weighting}."

@@ -117,6 +117,7 @@ def bounded_slices(column: Any) -> Iterator[Any]:
 
 
 def holds_strings(column: Any) -> bool:
+    """Whether an Arrow column is text, in any of Arrow's layouts."""
     import pyarrow as pa
 
     kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type

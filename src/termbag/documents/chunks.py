@@ -14,6 +14,8 @@ def classes_of(labels: Iterable[Label]) -> list[str]:
 
 
 class Chunk(NamedTuple):
+    """A batch of texts, with their ids and labels if they have any."""
+
     batch: Batch
     ids: Sequence[str | None] | None = None  # a document without one is numbered
     labels: Sequence[Label] | None = None

@@ -1,10 +1,14 @@
-"""Documents: texts with ids and labels, read a chunk at a time."""
+"""Documents: texts with ids and labels, read a chunk at a time.
+
+Users see `ids` and `labels`. A kind of Documents overrides the underscored methods, and the rest of
+termbag calls them through the functions below.
+"""
 
 import abc
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from termbag.documents.chunks import Chunk, Label, classes_of
-from termbag.documents.metadata import Metadata
+from termbag.documents.metadata import Metadata, count_chunks
 from termbag.errors import InputTypeError
 from termbag.strings.batches import Batch
 
@@ -12,43 +16,68 @@ from termbag.strings.batches import Batch
 class Documents(abc.ABC):
     """Texts with their ids and labels. Iterating gives the texts, from the start each time."""
 
-    may_have_labels = True
+    _may_have_labels = True
 
     @abc.abstractmethod
-    def chunks(self) -> Iterator[Chunk]: ...
+    def _read_chunks(self) -> Iterator[Chunk]: ...
 
-    def labelled_by(self, column: str) -> "Documents":
-        """The same documents, with labels from the named column."""
+    def _with_label_column(self, column: str) -> "Documents":
         raise InputTypeError(
             f"{column!r} names a column, but these texts have none. "
             "Give the labels themselves, one for each text, or read a table with termbag.read."
         )
 
-    def batches(self) -> Iterator[Batch]:
-        return (chunk.batch for chunk in self.chunks())
+    def _find_classes(self) -> list[str]:
+        chunks = self._read_chunks()
+        return classes_of(label for chunk in chunks for label in set(chunk.labels or ()))
 
     def __iter__(self) -> Iterator[str]:
-        for batch in self.batches():
+        for batch in batches_of(self):
             yield from batch.to_list()
 
     def __len__(self) -> int:
-        return sum(map(len, self.batches()))
+        return _total_size(batches_of(self))
 
     @property
     def ids(self) -> list[str]:
         """Each document's id. Documents that have none are numbered from 1."""
-        return self.metadata().ids().to_list()
+        return _metadata_of(self).ids().to_list()
 
     @property
     def labels(self) -> list[Label] | None:
         """Each document's label, or None if there are no labels."""
-        return self.metadata().labels()
+        return _metadata_of(self).labels()
 
-    def classes(self) -> list[str]:
-        return classes_of(label for chunk in self.chunks() for label in set(chunk.labels or ()))
 
-    def metadata(self) -> Metadata:
-        metadata = Metadata()
-        for _ in metadata.note(self.chunks()):
-            pass
-        return metadata
+def chunks_of(documents: Documents) -> Iterator[Chunk]:
+    """Read the documents from the start."""
+    return documents._read_chunks()
+
+
+def batches_of(documents: Documents) -> Iterator[Batch]:
+    """Read only the texts."""
+    return (chunk.batch for chunk in chunks_of(documents))
+
+
+def labelled_by(documents: Documents, column: str) -> Documents:
+    """The same documents, with labels from the named column."""
+    return documents._with_label_column(column)
+
+
+def may_have_labels(documents: Documents) -> bool:
+    """False if it is known, without reading them, that they have none."""
+    return documents._may_have_labels
+
+
+def find_classes(documents: Documents) -> list[str]:
+    """The distinct labels, sorted. It may take a whole reading."""
+    return documents._find_classes() if may_have_labels(documents) else []
+
+
+def _total_size(batches: Iterable[Batch]) -> int:
+    return sum(map(len, batches))
+
+
+def _metadata_of(documents: Documents) -> Metadata:
+    _, metadata = count_chunks(chunks_of(documents), _total_size)
+    return metadata

@@ -14,7 +14,9 @@ from termbag.errors import DataError
 def encode_labels(
     labels: Sequence[Label] | None, metadata: Metadata, classes: Sequence[Label] | None = None
 ) -> tuple[list[str], Int64s]:
-    """The classes, by default the labels in sorted order, and each document's place among them."""
+    """The classes, by default the labels in sorted order, and each document's code: its
+    label's position among them.
+    """
     if labels is None:
         raise DataError(
             "The documents have no labels. Give one for each text, name their column with "
@@ -30,9 +32,9 @@ def encode_labels(
             f"{metadata.ids()[labels.index(None)]!r}. Label them, or leave them out."
         )
     known = classes_of(labels) if classes is None else list(filter(None, classes))
-    places: dict[Label, int] = {label: place for place, label in enumerate(known)}
-    if unknown := set(labels) - places.keys():
+    codes: dict[Label, int] = {label: code for code, label in enumerate(known)}
+    if unknown := set(labels) - codes.keys():
         raise DataError(
             f"The label {min(filter(None, unknown))!r} is not among the classes. Add it."
         )
-    return known, np.fromiter(map(places.__getitem__, labels), np.int64, len(labels))
+    return known, np.fromiter(map(codes.__getitem__, labels), np.int64, len(labels))

@@ -9,7 +9,7 @@ import numpy as np
 
 from termbag.documents.arrow import arrow_batches, arrow_column, bounded_slices, is_table
 from termbag.documents.chunks import Chunk, Label, classes_of
-from termbag.documents.documents import Documents
+from termbag.documents.documents import Documents, chunks_of, labelled_by, may_have_labels
 from termbag.documents.values import as_names, batch_of
 from termbag.errors import DataError, InputTypeError
 from termbag.strings.batches import Batch
@@ -20,7 +20,9 @@ TextInput: TypeAlias = Iterable[Any]
 
 
 class InMemory(Documents):
-    may_have_labels = False
+    """Texts in a list, a generator, an array or a column."""
+
+    _may_have_labels = False
 
     def __init__(self, texts: TextInput) -> None:
         if isinstance(texts, str | bytes):
@@ -42,11 +44,12 @@ class InMemory(Documents):
             raise InputTypeError(f"Expected a list of texts, not {texts!r:.40}.")
         self._texts = texts
 
-    def chunks(self) -> Iterator[Chunk]:
-        return map(Chunk, self.batches())
+    def _read_chunks(self) -> Iterator[Chunk]:
+        return map(Chunk, self._batches())
 
-    def batches(self) -> Iterator[Batch]:
-        texts, done = self._texts, 0
+    def _batches(self) -> Iterator[Batch]:
+        texts = self._texts
+        done = 0
         if not isinstance(texts, list | tuple):
             if (viewed := arrow_batches(texts)) is not None:
                 yield from viewed
@@ -58,9 +61,9 @@ class InMemory(Documents):
                 return
             if isinstance(texts, np.ndarray) or hasattr(texts, "iloc"):
                 texts = _flat(np.asarray(texts)).tolist()
-        for values in (
-            [texts] if isinstance(texts, list | tuple) else batched(texts, BATCH_CHARACTERS)
-        ):
+        is_sequence = isinstance(texts, list | tuple)
+        groups: Iterable[Any] = [texts] if is_sequence else batched(texts, BATCH_CHARACTERS)
+        for values in groups:
             yield batch_of(values, functools.partial(_row_name, done))
             done += len(values)
         if not done and isinstance(self._texts, Iterator):
@@ -82,43 +85,57 @@ class _Named(Documents):
     """Documents with their ids or their labels given apart."""
 
     def __init__(self, documents: Documents, field: str, names: Iterable[Any]) -> None:
-        self._documents, self._field, self._names = documents, field, as_names(names)
-        self.may_have_labels = field == "labels" or documents.may_have_labels
+        self._documents = documents
+        self._field = field
+        self._names = as_names(names)
+        self._may_have_labels = field == "labels" or may_have_labels(documents)
 
-    def classes(self) -> list[str]:
-        return classes_of(self._names) if self._field == "labels" else super().classes()
+    def _find_classes(self) -> list[str]:
+        return classes_of(self._names) if self._field == "labels" else super()._find_classes()
 
-    def chunks(self) -> Iterator[Chunk]:
-        done, chunks = 0, self._documents.chunks()
-        for chunk in chunks:
+    def _read_chunks(self) -> Iterator[Chunk]:
+        done = 0
+        for chunk in chunks_of(self._documents):
             names: list[Label] = self._names[done : done + len(chunk.batch)]
             done += len(chunk.batch)
-            if done <= len(self._names):
-                yield (
-                    chunk._replace(ids=names)
-                    if self._field == "ids"
-                    else chunk._replace(labels=names)
-                )
-        if done != len(self._names):
-            raise DataError(
-                f"There are {done:,} texts and {len(self._names):,} {self._field}. "
-                "Give one for each text."
-            )
+            if done > len(self._names):
+                continue  # read on, so that the error can say how many there are
+            if self._field == "ids":
+                yield chunk._replace(ids=names)
+            else:
+                yield chunk._replace(labels=names)
+        require_one_each(done, self._names, self._field)
 
-    def labelled_by(self, column: str) -> Documents:
-        return _Named(self._documents.labelled_by(column), self._field, self._names)
+    def _with_label_column(self, column: str) -> Documents:
+        return _Named(labelled_by(self._documents, column), self._field, self._names)
+
+
+def require_one_each(texts: int, names: list[Label], field: str) -> None:
+    """Refuse ids or labels that are more or fewer than the texts."""
+    if texts != len(names):
+        raise DataError(
+            f"There are {texts:,} texts and {len(names):,} {field}. Give one for each text."
+        )
+
+
+def refuse_lone_id(ids: Iterable[Any] | None) -> None:
+    """A string would pass for a list of one-letter ids."""
+    if isinstance(ids, str):
+        raise InputTypeError("ids must be a list, with one for each text.")
 
 
 def as_documents(
     texts: TextInput, ids: Iterable[Any] | None = None, labels: str | Iterable[Any] | None = None
 ) -> Documents:
+    """The texts as Documents. `ids` and `labels` replace any that they have."""
     if isinstance(texts, Mapping):
-        texts, ids = list(texts.values()), list(texts) if ids is None else ids
+        if ids is None:
+            ids = list(texts)
+        texts = list(texts.values())
     documents = texts if isinstance(texts, Documents) else InMemory(texts)
     if isinstance(labels, str):
-        documents = documents.labelled_by(labels)
+        documents = labelled_by(documents, labels)
     elif labels is not None:
         documents = _Named(documents, "labels", labels)
-    if isinstance(ids, str):
-        raise InputTypeError("ids must be a list, with one for each text.")
+    refuse_lone_id(ids)
     return documents if ids is None else _Named(documents, "ids", ids)

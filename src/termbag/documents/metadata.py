@@ -1,9 +1,10 @@
-"""What is known of each document beside its text."""
+"""What is known of each document beside its text, and the one step that notes it."""
 
+import copy
 import functools
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Self
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -12,31 +13,47 @@ from termbag.documents.chunks import Chunk, Label
 from termbag.strings.batches import Batch
 from termbag.strings.packed import Strings
 
+Counts = TypeVar("Counts")
+
 
 class Metadata:
-    """Ids and labels, noted as their texts go by. Numbered ids are spelled only when asked for."""
+    """The ids and labels of some documents. `count_chunks` notes them as the texts go by.
 
-    def __init__(self, first: int = 1) -> None:
-        self.first, self.count = first, 0
+    Each is kept as a piece for each chunk. A chunk that has none leaves only its size, so numbered
+    ids are formatted only when they are asked for.
+    """
+
+    def __init__(self, first_id: int = 1) -> None:
+        self.count = 0
+        self._first_id = first_id
         self._ids: list[Strings | int] = []
         self._labels: list[Sequence[Label] | int] = []
 
     @classmethod
     def of(cls, ids: Strings, labels: Sequence[Label] | None = None) -> Self:
+        """For rows that come from other rows, such as a selection or groups."""
         metadata = cls()
-        metadata.count, metadata._ids, metadata._labels = len(ids), [ids], [labels or len(ids)]
+        metadata.count = len(ids)
+        metadata._ids = [ids]
+        metadata._labels = [labels or len(ids)]
         return metadata
 
     def take(self, rows: np.ndarray) -> Self:
         labels = self.labels()
         return self.of(self.ids().take(rows), labels and [labels[row] for row in rows.tolist()])
 
-    def note(self, chunks: Iterable[Chunk]) -> Iterator[Batch]:
+    def replaced(self, ids: Sequence[str | None] | None, labels: Sequence[Label] | None) -> Self:
+        """The same documents under other ids or labels. None keeps the present ones."""
+        metadata = copy.copy(self)
+        if ids is not None:
+            metadata = self.of(_numbered(_packed(ids), 1), self.labels())
+        if labels is not None:
+            metadata._labels = [labels]
+        return metadata
+
+    def _note(self, chunks: Iterable[Chunk]) -> Iterator[Batch]:
         for batch, ids, labels in chunks:
-            if ids is None:
-                self._ids.append(len(batch))
-            else:
-                self._ids.append(Strings.of([name or "" for name in ids]))
+            self._ids.append(len(batch) if ids is None else _packed(ids))
             self._labels.append(len(batch) if labels is None else labels)
             self.count += len(batch)
             yield batch
@@ -46,7 +63,7 @@ class Metadata:
 
     @lazy
     def _all_ids(self) -> Strings:
-        return self.ids_from(self.first)
+        return self.ids_from(self._first_id)
 
     def ids_from(self, first: int) -> Strings:
         """The ids, with each document that has none numbered by its position, from `first`."""
@@ -68,8 +85,21 @@ class Metadata:
         return list(itertools.chain.from_iterable(pieces))
 
 
+def count_chunks(
+    chunks: Iterable[Chunk], count: Callable[[Iterable[Batch]], Counts], first_id: int = 1
+) -> tuple[Counts, Metadata]:
+    """Hand the texts to `count`, which must use them all, and note all else about them."""
+    metadata = Metadata(first_id)
+    counts = count(metadata._note(chunks))
+    return counts, metadata
+
+
+def _packed(ids: Sequence[str | None]) -> Strings:
+    return Strings.of([name or "" for name in ids])
+
+
 @functools.cache
-def _first_id() -> Strings:
+def _lone_id() -> Strings:
     """Kept, because short texts and queries come one at a time."""
     return Strings.of(["1"])
 
@@ -77,7 +107,7 @@ def _first_id() -> Strings:
 def _numbered(given: Strings | int, first: int) -> Strings:
     """`given` is ids, some of which may be empty, or only how many documents there are."""
     if given == first == 1:
-        return _first_id()
+        return _lone_id()
     if isinstance(given, int):
         return Strings.numerals(np.arange(first, first + given))
     missing = np.flatnonzero(given.sizes() == 0)

@@ -14,13 +14,14 @@ _TOKEN_LISTS = (list, tuple, np.ndarray)
 
 
 def is_missing(value: object) -> bool:
+    """Whether this is None, or the missing value of NumPy or pandas."""
     if isinstance(value, float | np.floating):
         return bool(np.isnan(value))
     return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 
-def batch_of(values: Sequence[Any], place: Callable[[int], str]) -> Batch:
-    """Texts, or token lists. A missing value is an empty document. `place` names a row."""
+def batch_of(values: Sequence[Any], name_row: Callable[[int], str]) -> Batch:
+    """Texts, or token lists. A missing value is an empty document. `name_row` names a row."""
     try:
         return Texts.of(values)
     except NotTextError:
@@ -31,14 +32,14 @@ def batch_of(values: Sequence[Any], place: Callable[[int], str]) -> Batch:
         for index, value in enumerate(values):
             if not isinstance(value, _TOKEN_LISTS) and not is_missing(value):
                 raise InputTypeError(
-                    f"{place(index)} is {value!r:.40}, but earlier rows are lists of tokens. "
+                    f"{name_row(index)} is {value!r:.40}, but earlier rows are lists of tokens. "
                     "Give texts or token lists, not both."
                 )
         return TokenLists.of([value if isinstance(value, _TOKEN_LISTS) else () for value in values])
     except NotTextError as error:
         advice = "Decode it first" if isinstance(error.item, bytes) else "Make it a string"
         raise InputTypeError(
-            f"{place(error.index)} holds {error.item!r:.40} ({type(error.item).__name__}), "
+            f"{name_row(error.index)} holds {error.item!r:.40} ({type(error.item).__name__}), "
             f"which is not text. {advice}, or leave it empty."
         ) from None
 
@@ -53,6 +54,9 @@ def as_name(value: Any) -> str | None:
 
 
 def as_names(values: Iterable[Any]) -> list[str | None]:
+    """`as_name` of each value of a list, an array or a column."""
     arrow_column(values)  # refuses one that Arrow would crash on
     convert = getattr(values, "to_pylist", None) or getattr(values, "tolist", None)
-    return [v or None if type(v) is str else as_name(v) for v in (convert() if convert else values)]
+    if convert:
+        values = convert()
+    return [value or None if type(value) is str else as_name(value) for value in values]

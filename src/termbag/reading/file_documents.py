@@ -50,18 +50,18 @@ class Files(Documents):
         """What the last whole reading found."""
         return self._input_set.summary
 
-    def labelled_by(self, column: str) -> Self:
+    def _with_label_column(self, column: str) -> Self:
         return type(self)(self._input_set.labelled_by(column))
 
-    def chunks(self) -> Iterator[Chunk]:
+    def _read_chunks(self) -> Iterator[Chunk]:
         classes: set[Label] = set()
         for chunk in self._input_set.chunks():
             classes.update(chunk.labels or ())
             yield chunk
         self._classes = classes_of(classes)
 
-    def classes(self) -> list[str]:
-        return super().classes() if self._classes is None else list(self._classes)
+    def _find_classes(self) -> list[str]:
+        return super()._find_classes() if self._classes is None else list(self._classes)
 
 
 def input_set_of(documents: Files) -> InputSet:

@@ -13,7 +13,7 @@ import threading
 import weakref
 from collections.abc import Iterator, Sequence
 
-from termbag.documents.documents import Documents
+from termbag.documents.documents import Documents, batches_of
 
 _CallSite = tuple[int, int]  # the id of a frame, and the offset of the instruction that it is at
 _OWN_FRAMES = 3  # `_call_site`, the function that uses it, and `__iter__` or `__len__`
@@ -42,14 +42,14 @@ class _Iteration:
 
     def read_ahead(self) -> int:
         """Read every text, and say how many there are."""
-        batches = self._documents.batches()
+        batches = batches_of(self._documents)
         self._read_ahead = collections.deque(batch.to_list() for batch in batches)
         return sum(map(len, self._read_ahead))
 
     def texts(self) -> Iterator[str]:
         self._is_started = True
         if self._read_ahead is None:
-            for batch in self._documents.batches():
+            for batch in batches_of(self._documents):
                 yield from batch.to_list()
         while self._read_ahead:
             yield from self._read_ahead.popleft()
@@ -79,4 +79,4 @@ def length_of(documents: Documents) -> int:
     iteration = _newest.iteration()
     if iteration and iteration.is_waiting_for(documents, _call_site()):
         return iteration.read_ahead()
-    return sum(map(len, documents.batches()))
+    return sum(map(len, batches_of(documents)))

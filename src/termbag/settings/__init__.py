@@ -1,8 +1,15 @@
 """The settings of a vectorizer. Nothing slow is imported here, because `--help` needs them."""
 
-from termbag.settings.arguments import SettingArguments
+from termbag.settings.arguments import SettingArguments, WeightArguments
 from termbag.settings.declaration import Settings, names_in
 from termbag.settings.signatures import shows_settings
 from termbag.settings.values import WEIGHTINGS
 
-__all__ = ["WEIGHTINGS", "SettingArguments", "Settings", "names_in", "shows_settings"]
+__all__ = [
+    "WEIGHTINGS",
+    "SettingArguments",
+    "Settings",
+    "WeightArguments",
+    "names_in",
+    "shows_settings",
+]

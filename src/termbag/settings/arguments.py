@@ -8,7 +8,26 @@ from collections.abc import Iterable
 from typing import TypedDict
 
 
-class SettingArguments(TypedDict, total=False):
+class WeightArguments(TypedDict, total=False):
+    """The settings that adjust a weighting."""
+
+    norm: str | None
+    """Scale rows this way, whatever the weighting."""
+
+    k1: float
+    """How slowly BM25 saturates with count."""
+
+    b: float
+    """How much BM25 corrects for length."""
+
+    pivot: float | None
+    """Pull each row's norm towards this value."""
+
+    slope: float
+    """The share of a pivoted norm that is the row's own."""
+
+
+class SettingArguments(WeightArguments, total=False):
     """What `**settings` may hold."""
 
     keep_case: bool
@@ -64,21 +83,6 @@ class SettingArguments(TypedDict, total=False):
 
     weighting: str
     """count, binary, frequency, textbook, tfidf, sublinear, bm25, or smart:ltc and the like."""
-
-    norm: str | None
-    """Scale rows this way, whatever the weighting."""
-
-    k1: float
-    """How slowly BM25 saturates with count."""
-
-    b: float
-    """How much BM25 corrects for length."""
-
-    pivot: float | None
-    """Pull each row's norm towards this value."""
-
-    slope: float
-    """The share of a pivoted norm that is the row's own."""
 
     threads: int | None
     """Use at most this many threads, not all cores."""

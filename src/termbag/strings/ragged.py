@@ -15,7 +15,7 @@ def running_total(sizes: NDArray[Any]) -> Int64s:
     return offsets
 
 
-def places_within(sizes: NDArray[Any]) -> Int64s:
+def positions_within(sizes: NDArray[Any]) -> Int64s:
     """0, 1, 2 and so on, starting again for each size."""
     offsets = running_total(sizes)
     return np.arange(offsets[-1]) - offsets[:-1].repeat(sizes)

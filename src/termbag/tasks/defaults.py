@@ -10,14 +10,23 @@ _FOR_WORDS = ("stop_words", "stem", "drop_numbers", "phrases")
 _LIMITS = ("min_count", "min_df", "max_df", "max_terms")
 
 
+class _Default(str):
+    """A default that can be told, by identity, from the same string given by the user."""
+
+
+ENGLISH: str = _Default("en")
+
+
 def task_settings(given: Mapping[str, Any], language: str | None, **defaults: Any) -> Settings:
     """A default gives way to any setting of the user's that it would not suit."""
-    defaults |= language_settings(language)
-    unsuited = [
-        *(_FOR_WORDS if given.get("unit", "word") != "word" else ()),
-        *(_LIMITS if given.get("vocabulary") is not None or given.get("hashing") else ()),
-        *(["stem"] if given.get("lemmatize") else ()),
-    ]
+    defaults |= language_settings("en" if language is ENGLISH else language)
+    unsuited: list[str] = []
+    if given.get("unit", "word") != "word":
+        unsuited += _FOR_WORDS
+    if given.get("vocabulary") is not None or given.get("hashing"):
+        unsuited += _LIMITS
+    if given.get("lemmatize"):
+        unsuited.append("stem")
     return Settings.of({name: defaults[name] for name in defaults.keys() - unsuited} | dict(given))
 
 
@@ -30,16 +39,20 @@ def describe(settings: Settings) -> str:
         **settings.changed(),
     }
     parts = [
-        _spell(name, value) for name, value in shown.items() if name not in names_in("running")
+        _format_setting(name, value)
+        for name, value in shown.items()
+        if name not in names_in("running")
     ]
     return f"Used {', '.join(parts)}."
 
 
-def _spell(name: str, value: Any) -> str:
+def _format_setting(name: str, value: Any) -> str:
+    if value is True:
+        return name.replace("_", " ")
+    if value is None:
+        return f"{name}=none"
     if name == "ngrams":
-        value = "{}-{}".format(*value)
-    elif isinstance(value, tuple):
-        value = f"({len(value):,} given)"
-    return (
-        name.replace("_", " ") if value is True else f"{name}={'none' if value is None else value}"
-    )
+        return "ngrams={}-{}".format(*value)
+    if isinstance(value, tuple):
+        return f"{name}=({len(value):,} given)"
+    return f"{name}={value}"

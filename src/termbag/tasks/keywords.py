@@ -15,19 +15,23 @@ from termbag.settings import SettingArguments, Settings, shows_settings
 from termbag.strings.packed import Strings
 from termbag.tables.columns import Categorical
 from termbag.tables.table import Table
-from termbag.tasks.defaults import describe, task_settings
+from termbag.tasks.defaults import ENGLISH, describe, task_settings
+from termbag.tasks.given_bags import bag_metadata, bag_settings, refitted
 from termbag.tasks.ranking import positive_part, ranked_terms
 from termbag.tasks.surface_forms import SurfaceCounts
-from termbag.vectorizing.bag import Bag, membership
+from termbag.vectorizing.bag import Bag, contents_of
+from termbag.vectorizing.contents import membership
 
 
 def readable_settings(given: Mapping[str, Any], language: str | None, **defaults: Any) -> Settings:
+    """The settings of a task that shows its terms to people."""
     return task_settings(given, language, drop_numbers=True, phrases=True, **defaults)
 
 
 def contrast(bag: Bag, codes: Int64s, groups: int) -> Any:
     """Chi-squared of each term's presence in each group, where it is commoner than elsewhere."""
-    present = bag.rows.matrix(np.ones(len(bag.rows.counts)))
+    rows = contents_of(bag).rows
+    present = rows.matrix(np.ones(len(rows.counts)))
     scores = (membership(codes, groups) @ present).sorted_indices()
     total = float(len(bag))
     members = np.bincount(codes, minlength=groups).repeat(np.diff(scores.indptr)).astype(float)
@@ -40,22 +44,24 @@ def contrast(bag: Bag, codes: Int64s, groups: int) -> Any:
 
 @shows_settings
 def keywords(
-    texts: TextInput,
+    texts: TextInput | Bag,
     by: str | Iterable[Any] | None = None,
     top: int = 10,
     *,
     ids: Iterable[Any] | None = None,
-    language: str | None = "en",
+    language: str | None = ENGLISH,
     **settings: Unpack[SettingArguments],
 ) -> Table:
     """`id, rank, term, score`: the words that set each document, or each group, apart.
 
     By default stop words and bare numbers are dropped, inflections count as their commonest
-    spelling, and no n-gram crosses punctuation or a dropped word.
+    form, and no n-gram crosses punctuation or a dropped word.
 
     Args:
-        texts: The documents, in any form that a Vectorizer takes.
-        by: A column's name, or a group for each text. `id` is then the group.
+        texts: The documents, in any form that a Vectorizer takes, or a Bag. A Bag's own terms
+            are used, so it takes no `language` and no analysis settings.
+        by: A column's name, or a group for each text. `id` is then the group. A Bag's one
+            column is "label".
         top: The most terms to give for each.
         ids: The documents' ids, if they have none.
         language: Sets both `stop_words` and `stem`.
@@ -64,20 +70,29 @@ def keywords(
     >>> keywords(["I love dogs", "I hate dogs and knitting", "I knit"], top=1)["term"]
     ['love', 'hate', 'knit']
     """
-    top, used = checked("top", top, whole()), readable_settings(settings, language)
-    bag, note = SurfaceCounts(as_documents(texts, ids, by), used).bag(), describe(used)
-    if by is None:
-        scores, names = bag.matrix, bag.metadata.ids()
+    top = checked("top", top, whole())
+    if isinstance(texts, Bag):
+        used = bag_settings(texts, settings, language)
+        bag = refitted(texts, bag_metadata(texts, ids, by), used)
     else:
-        groups, codes = encode_labels(bag.labels, bag.metadata)
+        used = readable_settings(settings, language)
+        bag = SurfaceCounts(as_documents(texts, ids, by), used).bag()
+    contents = contents_of(bag)
+    note = describe(used)
+    if by is None:
+        scores = bag.matrix
+        names = contents.metadata.ids()
+    else:
+        groups, codes = encode_labels(bag.labels, contents.metadata)
         if len(groups) < 2:
             raise DataError(
                 f"Every text is in the group {groups[0]!r}. A contrast needs two groups."
             )
-        scores, names = contrast(bag, codes, len(groups)), Strings.of(groups)
+        scores = contrast(bag, codes, len(groups))
+        names = Strings.of(groups)
         note += " Scores are chi-squared on presence."
     if len(without := np.flatnonzero(np.diff(scores.indptr) == 0)):
         noun = "document" if by is None else "group"
         note += f" No keywords for {plural(len(without), noun)}, such as {names[without[0]]!r}."
-    rows, columns = ranked_terms(scores, bag.weighting_model.corpus.terms, top, used.threads)
+    rows, columns = ranked_terms(scores, contents.terms, top, used.threads)
     return Table({"id": Categorical(names, rows), **columns}, note)

@@ -8,7 +8,7 @@ from termbag.base.arrays import Int64s
 from termbag.base.threads import even_ranges, in_parallel, share_count
 from termbag.kernels.heap import Ranking, heaviest_cells
 from termbag.strings.packed import Strings
-from termbag.strings.ragged import places_within, running_total
+from termbag.strings.ragged import positions_within, running_total
 from termbag.tables.columns import Categorical, Column, ListColumn
 
 _CELL_COST = 10  # nanoseconds
@@ -36,18 +36,20 @@ def ranked_terms(
     sizes = np.diff(offsets)
     rows = np.arange(len(sizes)).repeat(sizes)
     return rows, {
-        "rank": places_within(sizes) + 1,
+        "rank": positions_within(sizes) + 1,
         "term": Categorical(terms, best.items),
         "score": best.scores,
     }
 
 
 def term_lists(matrix: Any, terms: Strings, top: int, threads: int | None) -> ListColumn:
+    """A column with a list of each row's heaviest terms."""
     offsets, best = _heaviest(matrix, top, threads)
     return ListColumn(Categorical(terms, best.items), offsets)
 
 
 def positive_part(matrix: Any) -> Any:
+    """Drop, in place, every cell that is not above 0."""
     matrix.data[~(matrix.data > 0)] = 0
     matrix.eliminate_zeros()
     return matrix

@@ -3,24 +3,29 @@
 import dataclasses
 import itertools
 from collections.abc import Iterable
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
 from termbag.base.arrays import Int64s
 from termbag.base.checks import checked, number, optional, whole
-from termbag.documents.memory import TextInput, as_documents
+from termbag.counting.passes import Counted
+from termbag.documents.counting import read_and_count
+from termbag.documents.memory import TextInput
 from termbag.documents.metadata import Metadata
-from termbag.errors import SettingError
+from termbag.errors import InputTypeError, SettingError
 from termbag.kernels.groups import flatten_groups, unite
 from termbag.kernels.search import Cutoff
-from termbag.settings import SettingArguments, shows_settings
+from termbag.settings import SettingArguments, Settings, shows_settings
+from termbag.strings.batches import Batch
 from termbag.strings.packed import Strings
 from termbag.tables.columns import Categorical
 from termbag.tables.table import Table
 from termbag.tasks.copies import first_copies
 from termbag.tasks.defaults import describe, task_settings
+from termbag.tasks.given_bags import bag_metadata, bag_settings, stacked, weighted_anew
 from termbag.tasks.search.postings import Matches, Postings, sparse_rows
+from termbag.vectorizing.bag import Bag, contents_of
 from termbag.vectorizing.model import Model
 from termbag.vectorizing.pipeline import Pipeline
 
@@ -73,13 +78,57 @@ def group_table(leaders: Int64s, ids: Strings, note: str = "") -> Table:
     )
 
 
+class _Compared(NamedTuple):
+    """Rows of length 1: those of the texts, and below them any that they are matched against."""
+
+    matrix: Any
+    metadata: Metadata
+    other_metadata: Metadata | None
+
+
+def _with_unit_rows(settings: Settings) -> Settings:
+    if settings.norm not in ("auto", "l2") or settings.pivot is not None:
+        raise SettingError("A cosine compares rows of length 1, so norm and pivot cannot apply.")
+    return dataclasses.replace(settings, norm="l2")
+
+
+def _compare_texts(
+    texts: TextInput, against: TextInput | None, ids: Iterable[Any] | None, settings: Settings
+) -> _Compared:
+    pipeline = Pipeline.of(settings)
+
+    def count_both(batches: Iterable[Batch]) -> tuple[Counted, Metadata | None]:
+        if against is None:
+            return pipeline.count_terms(batches), None
+        return read_and_count(
+            against, lambda more: pipeline.count_terms(itertools.chain(batches, more))
+        )
+
+    (counted, other_metadata), metadata = read_and_count(texts, count_both, ids)
+    model, rows = Model.fit_counted(pipeline, counted)
+    return _Compared(model.weighting.matrix(rows), metadata, other_metadata)
+
+
+def _compare_bags(
+    bag: Bag, against: Bag | None, ids: Iterable[Any] | None, settings: Settings
+) -> _Compared:
+    contents = contents_of(bag)
+    if against is None:
+        weighting, rows = weighted_anew(contents.terms, contents.rows, settings)
+        other_metadata = None
+    else:
+        weighting, rows = weighted_anew(*stacked(contents, contents_of(against)), settings)
+        other_metadata = contents_of(against).metadata
+    return _Compared(weighting.matrix(rows), bag_metadata(bag, ids), other_metadata)
+
+
 @shows_settings
 def similar(
-    texts: TextInput,
+    texts: TextInput | Bag,
     top: int = 5,
     min_score: float | None = None,
     *,
-    against: TextInput | None = None,
+    against: TextInput | Bag | None = None,
     groups: bool = False,
     ids: Iterable[Any] | None = None,
     language: str | None = None,
@@ -89,10 +138,12 @@ def similar(
     exact.
 
     Args:
-        texts: The documents, in any form that a Vectorizer takes.
+        texts: The documents, in any form that a Vectorizer takes, or a Bag. A Bag's own terms
+            are used, so it takes no `language` and no analysis settings.
         top: The most others to give for each document.
         min_score: The least cosine that counts. By default any above 0, or 0.8 for `groups`.
-        against: Find the others among these texts. Weights are learned from both lists.
+        against: Find the others among these texts, or in this Bag if `texts` is one. Weights are
+            learned from both.
         groups: Give `id, group` for each document that has near-duplicates. A group is all that
             close pairs link, and is named by its first member.
         ids: The documents' ids, if they have none.
@@ -102,33 +153,36 @@ def similar(
     >>> similar(["Acme Corp", "Zenith Ltd", "ACME Corp."], min_score=0.9)["other"]
     ['3', '1']
     """
-    top, least = (
-        checked("top", top, whole()),
-        checked("min_score", min_score, optional(number(0, 1))),
-    )
+    top = checked("top", top, whole())
+    least = checked("min_score", min_score, optional(number(0, 1)))
     if groups and against is not None:
         raise SettingError("Groups are found within one list. Drop against, or drop groups.")
-    used = task_settings(settings, language)
-    if used.norm not in ("auto", "l2") or used.pivot is not None:
-        raise SettingError("A cosine compares rows of length 1, so norm and pivot cannot apply.")
-    metadata, other_metadata = Metadata(), Metadata()
-    batches = metadata.note(as_documents(texts, ids).chunks())
-    if against is not None:
-        batches = itertools.chain(batches, other_metadata.note(as_documents(against).chunks()))
-    model, rows, _ = Model.fit_rows(Pipeline.of(dataclasses.replace(used, norm="l2")), batches)
-    queries = others = model.weighting.matrix(rows)
+    if isinstance(texts, Bag) and (against is None or isinstance(against, Bag)):
+        used = bag_settings(texts, settings, language)
+        compared = _compare_bags(texts, against, ids, _with_unit_rows(used))
+    elif isinstance(texts, Bag) or isinstance(against, Bag):
+        raise InputTypeError(
+            "A Bag can be matched only against a Bag. Make one of the texts with the same "
+            "Vectorizer, or give texts for both."
+        )
+    else:
+        used = task_settings(settings, language)
+        compared = _compare_texts(texts, against, ids, _with_unit_rows(used))
+    matrix, metadata, other_metadata = compared
     if groups:
-        leaders = group_leaders(queries, NEAR_DUPLICATE if least is None else least, used.threads)
+        leaders = group_leaders(matrix, NEAR_DUPLICATE if least is None else least, used.threads)
         return group_table(leaders, metadata.ids(), describe(used))
-    if against is not None:
-        if not other_metadata.count:
-            raise SettingError("There are no texts to match against. Give some.")
-        queries, others = queries[: metadata.count], queries[metadata.count :]
+    if other_metadata is None:
+        queries = others = matrix
+        other_metadata = metadata
+    elif other_metadata.count:
+        queries = matrix[: metadata.count]
+        others = matrix[metadata.count :]
+    else:
+        raise SettingError("There are no texts to match against. Give some.")
     matches = nearest(queries, others, top, least or 0.0, used.threads)
     columns = {
         "id": Categorical(metadata.ids(), matches.queries()),
-        "other": Categorical(
-            (metadata if against is None else other_metadata).ids(), matches.documents
-        ),
+        "other": Categorical(other_metadata.ids(), matches.documents),
     }
     return Table({**columns, "score": matches.scores}, describe(used))

@@ -1,4 +1,4 @@
-"""A Bag for people to read: inflections count as one term, under their commonest real spelling."""
+"""A Bag for people to read: inflections count as one term, under their commonest surface form."""
 
 import dataclasses
 
@@ -6,16 +6,16 @@ import numpy as np
 
 from termbag.analysis.analyzer import TermMap
 from termbag.base.arrays import Int32s
-from termbag.counting.passes import Counted
 from termbag.counting.prune import columns_of
+from termbag.documents.counting import read_and_count
 from termbag.documents.documents import Documents
-from termbag.documents.metadata import Metadata
-from termbag.errors import SettingError
 from termbag.settings import Settings
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
 from termbag.tables.cells import join_columns
+from termbag.tasks.given_bags import refuse_hashing
 from termbag.vectorizing.bag import Bag
+from termbag.vectorizing.contents import BagContents
 from termbag.vectorizing.model import Model
 from termbag.vectorizing.pipeline import Pipeline
 
@@ -38,24 +38,22 @@ class SurfaceCounts:
     """Counts of documents under readable terms, not yet pruned or weighted."""
 
     def __init__(self, documents: Documents, settings: Settings) -> None:
-        if settings.hashing:
-            raise SettingError("Hashed columns have no words to show. Drop hashing.")
+        refuse_hashing(settings)
         pipeline = Pipeline.of(settings)
         stem = pipeline.analyzer.stem if settings.unit == "word" else None
         if stem is not None:
             pipeline = pipeline._replace(analyzer=dataclasses.replace(pipeline.analyzer, stem=None))
-        self._pipeline, self.metadata = pipeline, Metadata()
-        counted = Counted(
-            self.metadata.note(documents.chunks()), pipeline.analyzer, settings.threads
-        )
-        self._terms, columns = counted.shard.terms, None
+        self._pipeline = pipeline
+        counted, self.metadata = read_and_count(documents, pipeline.count_terms)
+        self._terms = counted.shard.terms
+        columns = None
         if stem is not None and len(self._terms):
             families = _families(self._terms, stem, settings.ngram_range[1] > 1)
             rarest_first = np.argsort(-counted.shard.counts, kind="stable")[::-1]
-            spelling = np.empty(families.max() + 1, np.int64)
-            spelling[families[rarest_first]] = rarest_first  # the last write stays
-            chosen = np.sort(spelling)
-            columns = columns_of(chosen, len(families))[spelling[families]]
+            commonest_form = np.empty(families.max() + 1, np.int64)
+            commonest_form[families[rarest_first]] = rarest_first  # the last write stays
+            chosen = np.sort(commonest_form)
+            columns = columns_of(chosen, len(families))[commonest_form[families]]
             self._terms = self._terms.take(chosen)
         self._rows = counted.rows(columns, len(self._terms))
 
@@ -63,4 +61,4 @@ class SurfaceCounts:
         """`settings` may differ from the first in their limits and weights."""
         pipeline = self._pipeline._replace(settings=settings or self._pipeline.settings)
         model, rows = Model.fit_counts(pipeline, self._terms, self._rows)
-        return Bag(rows, self.metadata, model.weighting)
+        return Bag(BagContents(rows, self.metadata, model.weighting))

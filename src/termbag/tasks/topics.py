@@ -15,15 +15,17 @@ from termbag.documents.memory import TextInput, as_documents
 from termbag.errors import DataError
 from termbag.settings import SettingArguments, shows_settings
 from termbag.tables.table import Table
-from termbag.tasks.defaults import describe
+from termbag.tasks.defaults import ENGLISH, describe
+from termbag.tasks.given_bags import bag_metadata, bag_settings, refitted
 from termbag.tasks.keywords import readable_settings
 from termbag.tasks.ranking import ranked_terms
 from termbag.tasks.solvers import solve
 from termbag.tasks.surface_forms import SurfaceCounts
-from termbag.vectorizing.bag import Bag
+from termbag.vectorizing.bag import Bag, contents_of
 
 _FEWEST_TO_PRUNE = 100  # in a smaller corpus, a word in one document or in most can make a topic
 _MOST_TO_LEARN_FROM = 30_000
+_WEIGHTS: dict[str, Any] = {"weighting": "bm25", "norm": "l2"}
 
 
 class Topics(Table):
@@ -38,12 +40,12 @@ class Topics(Table):
     assignments: Table
 
 
-def topic_bag(spelled: SurfaceCounts, given: Mapping[str, Any], language: str | None) -> Bag:
-    defaults: dict[str, Any] = {"weighting": "bm25", "norm": "l2"}
-    if spelled.metadata.count >= _FEWEST_TO_PRUNE:
+def topic_bag(counts: SurfaceCounts, given: Mapping[str, Any], language: str | None) -> Bag:
+    """The counts under the limits and weights that suit topics."""
+    if counts.metadata.count >= _FEWEST_TO_PRUNE:
         with contextlib.suppress(DataError):  # limits that nobody asked for must not end the job
-            return spelled.bag(readable_settings(given, language, min_df=2, max_df=0.5, **defaults))
-    return spelled.bag(readable_settings(given, language, **defaults))
+            return counts.bag(readable_settings(given, language, min_df=2, max_df=0.5, **_WEIGHTS))
+    return counts.bag(readable_settings(given, language, **_WEIGHTS))
 
 
 def _factorize(matrix: Any, count: int) -> tuple[Floats, Floats]:
@@ -68,10 +70,12 @@ def _factorize(matrix: Any, count: int) -> tuple[Floats, Floats]:
 
 
 def most_topics(bag: Bag) -> int:
+    """How many topics the Bag can give."""
     return min(int(np.count_nonzero(np.diff(bag.matrix.indptr))), bag.shape[1])
 
 
 def topics_of(bag: Bag, count: int, top: int) -> Topics:
+    """Find `count` topics in the Bag's weights as they are."""
     if not (most := most_topics(bag)):
         raise DataError(
             "No document holds any of the terms. Check the vocabulary and the settings."
@@ -83,41 +87,50 @@ def topics_of(bag: Bag, count: int, top: int) -> Topics:
             "fewer."
         )
     amounts, words = _factorize(bag.matrix.astype(np.float64, copy=False), count)
-    settings, totals = bag.weighting_model.settings, amounts.sum(1)
+    contents = contents_of(bag)
+    settings = contents.settings
+    totals = amounts.sum(1)
     rows, columns = ranked_terms(
-        scipy.sparse.csr_matrix(words), bag.weighting_model.corpus.terms, top, settings.threads
+        scipy.sparse.csr_matrix(words), contents.terms, top, settings.threads
     )
     found = Topics({"topic": rows + 1, **columns}, describe(settings))
     found.mix = amounts / totals.clip(1e-300)[:, None]
     main = np.ma.masked_array(amounts.argmax(1) + 1, totals == 0)
     shares = np.where(totals > 0, found.mix.max(1), np.nan)
     note = found.note
-    if unplaced := int(np.count_nonzero(totals == 0)):
-        note += f" No topic for {plural(unplaced, 'document')} with no word of any topic."
-    found.assignments = Table({"id": bag.metadata.ids(), "topic": main, "score": shares}, note)
+    if unassigned := int(np.count_nonzero(totals == 0)):
+        note += f" No topic for {plural(unassigned, 'document')} with no word of any topic."
+    found.assignments = Table({"id": contents.metadata.ids(), "topic": main, "score": shares}, note)
     return found
 
 
 @shows_settings
 def topics(
-    texts: TextInput,
+    texts: TextInput | Bag,
     topics: int,
     top: int = 10,
     *,
     ids: Iterable[Any] | None = None,
-    language: str | None = "en",
+    language: str | None = ENGLISH,
     **settings: Unpack[SettingArguments],
 ) -> Topics:
     """Find topics, each topic's words, and each document's mix. A run always gives the same result.
 
     Args:
-        texts: The documents, in any form that a Vectorizer takes.
+        texts: The documents, in any form that a Vectorizer takes, or a Bag. A Bag's own terms
+            are used, so it takes no `language` and no analysis settings.
         topics: How many to find.
         top: The most words to give for each.
         ids: The documents' ids, if they have none.
         language: Sets both `stop_words` and `stem`.
         **settings: Those of a Vectorizer.
     """
-    count, top = checked("topics", topics, whole(1, MOST_TOPICS)), checked("top", top, whole())
-    spelled = SurfaceCounts(as_documents(texts, ids), readable_settings(settings, language))
-    return topics_of(topic_bag(spelled, settings, language), count, top)
+    count = checked("topics", topics, whole(1, MOST_TOPICS))
+    top = checked("top", top, whole())
+    if isinstance(texts, Bag):
+        used = bag_settings(texts, settings, language, **_WEIGHTS)
+        bag = refitted(texts, bag_metadata(texts, ids), used)
+    else:
+        counts = SurfaceCounts(as_documents(texts, ids), readable_settings(settings, language))
+        bag = topic_bag(counts, settings, language)
+    return topics_of(bag, count, top)

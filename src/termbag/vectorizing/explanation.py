@@ -4,17 +4,15 @@ import numpy as np
 
 from termbag.counting.rows import Rows
 from termbag.tables.table import Table, take_rows
-from termbag.vectorizing.weighting import IDF, NORM, TF, Weighting, weigh
+from termbag.vectorizing.weighting import IDF, NORM, TF, FittedWeighting, weigh
 
 
-def explain_row(row: Rows, weighting: Weighting) -> Table:
+def explain_row(row: Rows, weighting: FittedWeighting) -> Table:
     """Every figure comes from the weighting itself, run with one more step each time."""
-    formula, scheme, corpus, cells = (
-        weighting.formula,
-        weighting.scheme,
-        weighting.corpus,
-        len(row.counts),
-    )
+    formula = weighting.formula
+    scheme = weighting.scheme
+    corpus = weighting.corpus
+    cells = len(row.counts)
     unscaled = formula._replace(norm=NORM["none"].how)
     steps = (unscaled._replace(idf=np.zeros(0)), unscaled, formula)
     tf, product, weight = (weigh(row, step, np.empty(cells), 1) for step in steps)

@@ -11,23 +11,39 @@ from termbag.base.checks import checked, whole
 from termbag.base.limits import MOST_DENSE_CELLS_IN_MEMORY
 from termbag.errors import SettingError
 
-Block = tuple[Any, NDArray[np.int64] | None]  # a CSR matrix, and its rows' labels
+
+class Block(NamedTuple):
+    """Some rows of a CSR matrix, and their encoded labels."""
+
+    matrix: Any
+    labels: NDArray[np.int64] | None
+
+    def take(self, rows: slice | NDArray[np.int64]) -> "Block":
+        return Block(self.matrix[rows], None if self.labels is None else self.labels[rows])
+
+    def followed_by(self, other: "Block") -> "Block":
+        matrix = scipy.sparse.vstack([self.matrix, other.matrix], "csr")
+        if self.labels is None or other.labels is None:
+            return Block(matrix, None)
+        return Block(matrix, np.append(self.labels, other.labels))
 
 
 class Minibatch(NamedTuple):
+    """Dense rows, and their encoded labels."""
+
     features: NDArray[np.float32]
     labels: NDArray[np.int64] | None
 
 
-def _dense(block: Block, start: int, size: int) -> Minibatch:
-    matrix, labels = block[0][start : start + size], block[1]
+def _dense(block: Block) -> Minibatch:
+    matrix, labels = block
     if matrix.shape[0] * matrix.shape[1] > MOST_DENSE_CELLS_IN_MEMORY:
         raise SettingError(
             f"A batch of {matrix.shape[0]:,} rows and {matrix.shape[1]:,} terms is past the limit "
             f"of {MOST_DENSE_CELLS_IN_MEMORY:,} cells. Use a smaller size, or max_terms=N."
         )
     features = matrix.astype(np.float32).toarray()
-    return Minibatch(features, None if labels is None else labels[start : start + size])
+    return Minibatch(features, labels)
 
 
 def minibatches(blocks: Iterable[Block], size: int) -> Iterator[Minibatch]:
@@ -36,10 +52,10 @@ def minibatches(blocks: Iterable[Block], size: int) -> Iterator[Minibatch]:
     left: Block | None = None
     for block in blocks:
         if left is not None:
-            labels = None if left[1] is None or block[1] is None else np.append(left[1], block[1])
-            block = scipy.sparse.vstack([left[0], block[0]], "csr"), labels
-        full = block[0].shape[0] // size * size
-        yield from (_dense(block, start, size) for start in range(0, full, size))
-        left = block[0][full:], None if block[1] is None else block[1][full:]
-    if left is not None and left[0].shape[0]:
-        yield _dense(left, 0, size)
+            block = left.followed_by(block)
+        full = block.matrix.shape[0] // size * size
+        for start in range(0, full, size):
+            yield _dense(block.take(slice(start, start + size)))
+        left = block.take(slice(full, None))
+    if left is not None and left.matrix.shape[0]:
+        yield _dense(left)

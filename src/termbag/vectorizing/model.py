@@ -1,12 +1,14 @@
 """What a fit learns, and how it is saved. Vectorizers, indexes and classifiers each hold one."""
 
+import os
 import warnings
-from collections.abc import Iterable
-from typing import Any, Self
+from collections.abc import Callable, Iterable
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from termbag.base.arrays import Int32s
+from termbag.base.checks import checked, optional, whole
 from termbag.base.wording import listing
 from termbag.counting.columns import Vocabulary
 from termbag.counting.passes import Counted, count_known
@@ -14,20 +16,20 @@ from termbag.counting.prune import columns_of, prune_by
 from termbag.counting.rows import Rows
 from termbag.counting.shard import Shard
 from termbag.errors import DataError, TermbagWarning
-from termbag.storage import Saved
+from termbag.storage import Saved, opened
 from termbag.strings.batches import Batch
 from termbag.strings.packed import Strings
 from termbag.vectorizing.pipeline import Pipeline
-from termbag.vectorizing.weighting import Weighting
+from termbag.vectorizing.weighting import FittedWeighting
+
+Restored = TypeVar("Restored")
 
 
-def _through(shard: Shard, columns: Int32s, vocabulary: Vocabulary) -> Shard:
+def _over_vocabulary(shard: Shard, columns: Int32s, vocabulary: Vocabulary) -> Shard:
     known = np.flatnonzero(columns >= 0)
     counts, document_frequencies = np.zeros((2, vocabulary.width), np.int64)
-    counts[columns[known]], document_frequencies[columns[known]] = (
-        shard.counts[known],
-        shard.document_frequencies[known],
-    )
+    counts[columns[known]] = shard.counts[known]
+    document_frequencies[columns[known]] = shard.document_frequencies[known]
     return Shard(vocabulary.terms, counts, document_frequencies, shard.documents, shard.length)
 
 
@@ -37,9 +39,10 @@ class Model:
     def __init__(
         self, pipeline: Pipeline, corpus: Shard, vocabulary: Vocabulary | None = None
     ) -> None:
-        self.pipeline, self.corpus = pipeline, corpus
+        self.pipeline = pipeline
+        self.corpus = corpus
         self.vocabulary = vocabulary or pipeline.fixed or Vocabulary(corpus.terms)
-        self.weighting = Weighting(pipeline.settings, corpus)
+        self.weighting = FittedWeighting(pipeline.settings, corpus)
 
     @classmethod
     def fit(cls, pipeline: Pipeline, shard: Shard) -> tuple[Self, Int32s | None]:
@@ -52,10 +55,10 @@ class Model:
                 return cls(pipeline, shard), None
             return cls(pipeline, shard.take(kept)), columns_of(kept, len(shard.terms))
         columns = pipeline.fixed.find(shard.terms)
-        corpus = _through(shard, columns, pipeline.fixed)
+        corpus = _over_vocabulary(shard, columns, pipeline.fixed)
         if not pipeline.settings.hashing and (entries := pipeline.unreachable(corpus)):
             warnings.warn(
-                f"These entries of the vocabulary can never match: {listing(entries)}. Spell them "
+                f"These entries of the vocabulary can never match: {listing(entries)}. Write them "
                 "as the analyzer does (termbag tokens shows how), or change the analysis settings.",
                 TermbagWarning,
                 stacklevel=4,
@@ -63,11 +66,10 @@ class Model:
         return cls(pipeline, corpus), columns
 
     @classmethod
-    def fit_rows(cls, pipeline: Pipeline, batches: Iterable[Batch]) -> tuple[Self, Rows, Shard]:
-        """Fit and count in one reading. The shard holds the pruned terms too."""
-        counted = Counted(batches, pipeline.analyzer, pipeline.settings.threads)
+    def fit_counted(cls, pipeline: Pipeline, counted: Counted) -> tuple[Self, Rows]:
+        """Fit on what `Pipeline.count_terms` found, and give its rows over the chosen terms."""
         model, columns = cls.fit(pipeline, counted.shard)
-        return model, counted.rows(columns, model.vocabulary.width), counted.shard
+        return model, counted.rows(columns, model.vocabulary.width)
 
     @classmethod
     def fit_counts(cls, pipeline: Pipeline, terms: Strings, rows: Rows) -> tuple[Self, Rows]:
@@ -80,6 +82,7 @@ class Model:
         return rows if columns is None else rows.moved(columns, self.vocabulary.width)
 
     def count(self, batches: Iterable[Batch]) -> Rows:
+        """Count the model's own terms in some texts."""
         return count_known(
             batches, self.pipeline.analyzer, self.vocabulary, self.pipeline.settings.threads
         )
@@ -95,10 +98,23 @@ class Model:
 
     @classmethod
     def load(cls, saved: Saved, threads: int | None) -> Self:
-        terms, documents = saved.strings("terms"), saved.whole_number("documents")
+        terms = saved.strings("terms")
+        documents = saved.whole_number("documents")
         vocabulary = Vocabulary(terms)
         saved.require(len(terms) and not vocabulary.has_repeats(), "terms")
         counts = saved.within("counts", np.int64, len(terms), 0, 1 << 62)
         document_frequencies = saved.within("frequencies", np.int64, len(terms), 0, documents)
         corpus = Shard(terms, counts, document_frequencies, documents, saved.whole_number("length"))
         return cls(Pipeline.load(saved, vocabulary, threads), corpus, vocabulary)
+
+
+def load_file(
+    path: str | os.PathLike[str],
+    kind: str | None,
+    threads: int | None,
+    restore: Callable[[Saved, Model], Restored],
+) -> Restored:
+    """Open a saved file and load its model. `restore` builds the object around it."""
+    threads = checked("threads", threads, optional(whole()))
+    with opened(path, kind) as saved:
+        return restore(saved, Model.load(saved, threads))

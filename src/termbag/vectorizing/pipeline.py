@@ -11,11 +11,12 @@ import numpy as np
 from termbag.analysis.analyzer import Analyzer
 from termbag.analysis.building import ANALYZER_VERSION, build_analyzer, stop_words_of
 from termbag.counting.columns import HashedColumns, Vocabulary
+from termbag.counting.passes import Counted, learn_terms
 from termbag.counting.shard import Shard
 from termbag.errors import SettingError, TermbagWarning
 from termbag.settings import Settings
 from termbag.storage import Saved
-from termbag.strings.batches import Texts
+from termbag.strings.batches import Batch, Texts
 from termbag.strings.interner import first_repeat
 from termbag.strings.packed import Strings
 
@@ -40,7 +41,9 @@ def _fixed_vocabulary(settings: Settings) -> Vocabulary | None:
     if (given := settings.vocabulary) is None:
         return None
     if isinstance(given, str):
-        given = _lines_of(given) if settings.unit != "word" else map(str.strip, _lines_of(given))
+        given = _lines_of(given)
+        if settings.unit == "word":  # a character n-gram may begin or end with a space
+            given = [line.strip() for line in given]
     terms = Strings.of(given)  # type: ignore[arg-type]
     if not len(terms):
         raise SettingError("The vocabulary is empty. Give it at least one term.")
@@ -54,7 +57,7 @@ class Pipeline(NamedTuple):
 
     settings: Settings
     analyzer: Analyzer
-    fixed: Vocabulary | None
+    fixed: Vocabulary | None  # the columns, if `vocabulary` or `hashing` decides them
     analyzer_version: int  # a loaded model keeps the one that it was fitted with
 
     @classmethod
@@ -69,6 +72,14 @@ class Pipeline(NamedTuple):
                 analyzer, map_terms=HashedColumns(settings.hashing).names
             )
         return cls(settings, analyzer, _fixed_vocabulary(settings), ANALYZER_VERSION)
+
+    def count_terms(self, batches: Iterable[Batch]) -> Counted:
+        """Find the terms of some texts, and count them in each."""
+        return Counted(batches, self.analyzer, self.settings.threads)
+
+    def learn(self, batches: Iterable[Batch]) -> Shard:
+        """Find the terms of some texts, and keep only their totals."""
+        return learn_terms(batches, self.analyzer, self.settings.threads)
 
     def with_threads(self, threads: int | None) -> Self:
         return self._replace(settings=dataclasses.replace(self.settings, threads=threads))
@@ -92,9 +103,10 @@ class Pipeline(NamedTuple):
         """The name of something in which two pipelines differ."""
 
         def traits(pipeline: Pipeline) -> dict[str, Any]:
-            facts, fixed = pipeline.facts(), pipeline.fixed and pipeline.fixed.terms.to_list()
-            spelled = {name: repr(value) for name, value in facts["settings"].items()}
-            return {**spelled, "stop_words": facts["stop_list"], "vocabulary": fixed}
+            facts = pipeline.facts()
+            fixed = pipeline.fixed and pipeline.fixed.terms.to_list()
+            formatted = {name: repr(value) for name, value in facts["settings"].items()}
+            return {**formatted, "stop_words": facts["stop_list"], "vocabulary": fixed}
 
         theirs = traits(other)
         return next((name for name, value in traits(self).items() if value != theirs[name]), None)

@@ -1,5 +1,6 @@
 """The Vectorizer: texts in, a Bag out."""
 
+import functools
 import inspect
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,20 +12,28 @@ from termbag import storage
 from termbag.base.arrays import Int64s
 from termbag.base.state import Stateful, lazy
 from termbag.counting.merging import RunningTotal
-from termbag.counting.passes import all_tokens, learn_terms
+from termbag.counting.passes import all_tokens
 from termbag.counting.shard import Shard
-from termbag.documents.documents import Documents
+from termbag.documents.chunks import Chunk
+from termbag.documents.counting import read_and_count
+from termbag.documents.documents import (
+    batches_of,
+    chunks_of,
+    find_classes,
+    may_have_labels,
+)
 from termbag.documents.memory import TextInput, as_documents
-from termbag.documents.metadata import Metadata
+from termbag.documents.metadata import count_chunks
 from termbag.errors import DataError, NotFittedError, SettingError
 from termbag.settings import SettingArguments, Settings
 from termbag.tables.columns import Categorical, ListColumn
 from termbag.tables.table import Table
-from termbag.vectorizing.bag import Bag, term_table
-from termbag.vectorizing.minibatches import Minibatch, minibatches
-from termbag.vectorizing.model import Model
+from termbag.vectorizing.bag import Bag, contents_of, labelled_matrix
+from termbag.vectorizing.contents import BagContents, term_table
+from termbag.vectorizing.minibatches import Block, Minibatch, minibatches
+from termbag.vectorizing.model import Model, load_file
 from termbag.vectorizing.pipeline import Pipeline
-from termbag.vectorizing.weighting import Scheme
+from termbag.vectorizing.weighting import WeightingScheme
 
 
 class _Learned:
@@ -46,7 +55,7 @@ class _Learned:
             shard = self._total.shard()
             self._total = RunningTotal(self._total.threads, shard)  # the same sum, added up
             return Model.fit(self.pipeline, shard)[0]
-        if self.pipeline.fixed is None or Scheme.of(self.pipeline.settings).needs_corpus:
+        if self.pipeline.fixed is None or WeightingScheme.of(self.pipeline.settings).needs_corpus:
             raise NotFittedError(
                 "This Vectorizer has not been fitted. Call fit or fit_transform first."
             )
@@ -85,31 +94,28 @@ class Vectorizer(Stateful[_Learned]):
     def __init__(self, **settings: Unpack[SettingArguments]) -> None:
         super().__init__(_Learned(Pipeline.of(Settings.of(settings))))
 
-    @classmethod
-    def of(cls, model: Model) -> Self:
-        return cls._in_state(_Learned(model.pipeline, model=model))
-
-    @property
-    def pipeline(self) -> Pipeline:
-        return self._state.pipeline
+    @staticmethod
+    def load(path: str | os.PathLike[str], *, threads: int | None = None) -> "Vectorizer":
+        """Open a saved vectorizer. Nothing in the file is run."""
+        return load_file(path, "vectorizer", threads, restore_vectorizer)
 
     @property
     def settings(self) -> Settings:
-        return self.pipeline.settings
+        """Every setting, as an attribute that cannot be changed."""
+        return self._state.pipeline.settings
 
     def __repr__(self) -> str:
         return repr(self.settings).replace("Settings", "Vectorizer", 1)
 
     def fit(self, texts: TextInput) -> Self:
         """Learn the terms and their statistics. Memory grows with the terms, not with the text."""
-        return self.fit_shard(self._learn(texts))
-
-    def fit_shard(self, shard: Shard) -> Self:
-        self._start_over(shard, Model.fit(self.pipeline, shard)[0])
+        fit_shard(self, self._learn(texts))
         return self
 
     def _start_over(self, shard: Shard, model: Model) -> None:
-        self._swap(_Learned(self.pipeline, RunningTotal(self.settings.threads, shard), model))
+        self._swap(
+            _Learned(self._state.pipeline, RunningTotal(self.settings.threads, shard), model)
+        )
 
     def partial_fit(self, texts: TextInput) -> Self:
         """Learn from more texts. Any split of a corpus gives exactly the model of one `fit`."""
@@ -120,43 +126,59 @@ class Vectorizer(Stateful[_Learned]):
 
     def merge(self, *others: "Vectorizer") -> Self:
         """A new vectorizer, as if fitted on the texts of this one and of the others."""
-        merged = _Learned(self.pipeline)
+        merged = _Learned(self._state.pipeline)
         everyone: list[Vectorizer] = [self, *others]
         for each in everyone:
-            if difference := self.pipeline.difference(each.pipeline):
+            if difference := self._state.pipeline.difference(each._state.pipeline):
                 raise SettingError(
                     f"These vectorizers differ in {difference}. Fit them alike to merge them."
                 )
             merged = merged.plus(each._state.total().shard())
         return self._in_state(merged)
 
-    def fit_transform(self, texts: TextInput, *, ids: Iterable[Any] | None = None) -> Bag:
+    def fit_transform(
+        self,
+        texts: TextInput,
+        *,
+        ids: Iterable[Any] | None = None,
+        labels: str | Iterable[Any] | None = None,
+    ) -> Bag:
         """Learn from the texts and return their Bag, reading them once."""
-        metadata = Metadata()
-        batches = metadata.note(as_documents(texts, ids).chunks())
-        model, rows, shard = Model.fit_rows(self.pipeline, batches)
-        bag = Bag(rows, metadata, model.weighting)
-        self._start_over(shard, model)
+        pipeline = self._state.pipeline
+        counted, metadata = read_and_count(texts, pipeline.count_terms, ids, labels)
+        model, rows = Model.fit_counted(pipeline, counted)
+        bag = Bag(BagContents(rows, metadata, model.weighting))
+        self._start_over(counted.shard, model)
         return bag
 
-    def transform(self, texts: TextInput, *, ids: Iterable[Any] | None = None) -> Bag:
+    def transform(
+        self,
+        texts: TextInput,
+        *,
+        ids: Iterable[Any] | None = None,
+        labels: str | Iterable[Any] | None = None,
+    ) -> Bag:
         """The Bag of new texts, over the terms and statistics already learned."""
-        model, metadata = self.model, Metadata()
-        return Bag(
-            model.count(metadata.note(as_documents(texts, ids).chunks())), metadata, model.weighting
-        )
+        model = self._state.model
+        rows, metadata = read_and_count(texts, model.count, ids, labels)
+        return Bag(BagContents(rows, metadata, model.weighting))
 
     def stream(
-        self, texts: TextInput, *, labels: str | Iterable[Any] | None = None
+        self,
+        texts: TextInput,
+        *,
+        ids: Iterable[Any] | None = None,
+        labels: str | Iterable[Any] | None = None,
     ) -> Iterator[Bag]:
         """`transform`, as a series of Bags: one for each few megabytes that are read."""
-        return _bags(self.model, as_documents(texts, labels=labels))
+        return bag_of_each(chunks_of(as_documents(texts, ids, labels)), self._state.model)
 
     def batches(
         self,
         texts: TextInput,
         size: int,
         *,
+        ids: Iterable[Any] | None = None,
         labels: str | Iterable[Any] | None = None,
         classes: Sequence[Any] | None = None,
     ) -> Iterator[Minibatch]:
@@ -164,73 +186,96 @@ class Vectorizer(Stateful[_Learned]):
 
         Without `classes`, labelled texts are read an extra time to find them.
         """
-        documents = as_documents(texts, labels=labels)
-        if classes is None and documents.may_have_labels:
-            classes = documents.classes()
+        documents = as_documents(texts, ids, labels)
+        if classes is None and may_have_labels(documents):
+            classes = find_classes(documents)
         bags = self.stream(documents)
-        return minibatches(((bag.matrix, bag.encoded_labels(classes)) for bag in bags), size)
+        blocks = (Block(bag.matrix, contents_of(bag).label_codes(classes)) for bag in bags)
+        return minibatches(blocks, size)
 
     def write_matrix(
-        self, texts: TextInput, path: str | os.PathLike[str], *, long: bool = False
+        self,
+        texts: TextInput,
+        path: str | os.PathLike[str],
+        *,
+        ids: Iterable[Any] | None = None,
+        labels: str | Iterable[Any] | None = None,
+        long: bool = False,
     ) -> None:
         """`transform` straight into a .parquet or .svmlight file, a few megabytes at a time."""
         from termbag.tables import matrices, writers
 
-        documents = as_documents(texts)
+        documents = as_documents(texts, ids, labels)
         needs_classes = writers.format_of(path, matrices.STREAMED_SUFFIXES) != "parquet"
-        classes = documents.classes() if needs_classes and documents.may_have_labels else []
+        classes = find_classes(documents) if needs_classes else []
         matrices.write_matrix(
-            map(Bag.labelled_matrix, self.stream(documents)), path, long, False, classes
+            map(labelled_matrix, self.stream(documents)), path, long, False, classes
         )
 
-    def tokens(self, texts: TextInput) -> Table:
+    def tokens(self, texts: TextInput, *, ids: Iterable[Any] | None = None) -> Table:
         """`id, tokens`: the terms that the analyzer finds in each text, before any are pruned."""
-        metadata = Metadata()
-        batches = metadata.note(as_documents(texts).chunks())
-        terms, (ids, offsets) = all_tokens(batches, self.pipeline.analyzer, self.settings.threads)
-        return Table({"id": metadata.ids(), "tokens": ListColumn(Categorical(terms, ids), offsets)})
+        analyzer = self._state.pipeline.analyzer
+        tokenize = functools.partial(all_tokens, analyzer=analyzer, threads=self.settings.threads)
+        (terms, stream), metadata = read_and_count(texts, tokenize, ids)
+        tokens = ListColumn(Categorical(terms, stream.ids), stream.offsets)
+        return Table({"id": metadata.ids(), "tokens": tokens})
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model, whole or not at all. `termbag.load` reads it."""
-        storage.save(path, "vectorizer", *self.model.stored())
-
-    @property
-    def model(self) -> Model:
-        return self._state.model
+        storage.save(path, "vectorizer", *self._state.model.stored())
 
     @property
     def terms(self) -> list[str]:
         """The name of each column."""
-        return self.model.corpus.terms.to_list()
+        return self._state.model.corpus.terms.to_list()
 
     @property
     def term_counts(self) -> Int64s:
         """How often each term occurred in the fitted texts."""
-        return self.model.corpus.counts.copy()
+        return self._state.model.corpus.counts.copy()
 
     @property
     def document_frequencies(self) -> Int64s:
         """How many of the fitted texts held each term."""
-        return self.model.corpus.document_frequencies.copy()
+        return self._state.model.corpus.document_frequencies.copy()
 
     @property
     def documents(self) -> int:
         """How many texts were fitted."""
-        return self.model.corpus.documents
+        return self._state.model.corpus.documents
 
     def term_table(self) -> Table:
         """`term, count, documents`, commonest first."""
-        return term_table(*self.model.corpus[:3])
+        return term_table(*self._state.model.corpus[:3])
 
     def _learn(self, texts: TextInput) -> Shard:
-        return learn_terms(
-            as_documents(texts).batches(), self.pipeline.analyzer, self.settings.threads
-        )
+        return self._state.pipeline.learn(batches_of(as_documents(texts)))
 
 
-def _bags(model: Model, documents: Documents) -> Iterator[Bag]:
-    first = 1
-    for chunk in documents.chunks():
-        metadata = Metadata(first)
-        yield Bag(model.count(metadata.note([chunk])), metadata, model.weighting)
-        first += metadata.count
+def pipeline_of(vectorizer: Vectorizer) -> Pipeline:
+    """Its settings made ready for use, fitted or not."""
+    return vectorizer._state.pipeline
+
+
+def model_of(vectorizer: Vectorizer) -> Model:
+    """What it has learned."""
+    return vectorizer._state.model
+
+
+def fit_shard(vectorizer: Vectorizer, shard: Shard) -> None:
+    """Fit it on the statistics of texts that were read already."""
+    model, _ = Model.fit(pipeline_of(vectorizer), shard)
+    vectorizer._start_over(shard, model)
+
+
+def restore_vectorizer(saved: storage.Saved, model: Model) -> Vectorizer:
+    """The vectorizer of a saved file, which holds nothing but its model."""
+    return Vectorizer._in_state(_Learned(model.pipeline, model=model))
+
+
+def bag_of_each(chunks: Iterable[Chunk], model: Model, first_id: int = 1) -> Iterator[Bag]:
+    """A Bag for each chunk. Documents without ids are numbered on from `first_id`."""
+    for chunk in chunks:
+        rows, metadata = count_chunks([chunk], model.count, first_id)
+        yield Bag(BagContents(rows, metadata, model.weighting))
+        first_id += metadata.count

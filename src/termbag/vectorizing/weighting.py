@@ -18,6 +18,8 @@ _LOGS = np.log(np.arange(256).clip(1))
 
 
 class Factor(NamedTuple):
+    """A tf, an idf or a norm: its formula for people, and its kernel code or function."""
+
     formula: str
     how: Any
 
@@ -76,7 +78,9 @@ _SMART_LETTERS = (
 )
 
 
-class Scheme(NamedTuple):
+class WeightingScheme(NamedTuple):
+    """Which tf, idf and norm the settings ask for. It knows nothing of any corpus."""
+
     tf: str
     idf: str
     norm: str
@@ -87,10 +91,11 @@ class Scheme(NamedTuple):
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
-        letters = settings.weighting.removeprefix("smart:")
-        tf, idf, norm = _PRESETS.get(settings.weighting) or map(
-            dict.__getitem__, _SMART_LETTERS, letters
-        )
+        if settings.weighting in _PRESETS:
+            tf, idf, norm = _PRESETS[settings.weighting]
+        else:
+            letters = settings.weighting.removeprefix("smart:")
+            tf, idf, norm = map(dict.__getitem__, _SMART_LETTERS, letters)
         if settings.norm != "auto":
             norm = settings.norm or "none"
         if settings.pivot is not None and norm == "none":
@@ -113,16 +118,16 @@ class Scheme(NamedTuple):
 
     def formula(self, corpus: Shard) -> Formula:
         """Put in the figures of the corpus that was fitted."""
-        documents, pivot, sizes = max(corpus.documents, 1), self.pivot, _NOTHING
+        documents = max(corpus.documents, 1)
+        pivot = self.pivot
+        sizes = _NOTHING
         if self.norm == "characters":
             sizes = np.fromiter(map(len, corpus.terms.to_list()), float, len(corpus.terms)) + 1
         if pivot is None and self.norm in ("unique", "characters"):
-            total = (
-                corpus.document_frequencies.sum()
-                if self.norm == "unique"
-                else corpus.counts @ sizes
-            )
-            pivot = float(total) / documents
+            if self.norm == "unique":
+                pivot = float(corpus.document_frequencies.sum()) / documents
+            else:
+                pivot = float(corpus.counts @ sizes) / documents
         idf = None
         if self.idf != "none":
             idf = inverse_frequencies(
@@ -139,6 +144,7 @@ class Scheme(NamedTuple):
 
 
 def plain_formula(tf: str, idf: Floats | None, norm: str) -> Formula:
+    """A formula with no pivot and no BM25, for `weigh`."""
     idf = _NOTHING if idf is None else idf
     return Formula(TF[tf].how, NORM[norm].how, idf, _NOTHING, _LOGS, 0.0, 1.0, 0.0, 0.0, 1.0)
 
@@ -151,9 +157,8 @@ def inverse_frequencies(
     unseen: int | None = None,
 ) -> NDArray[Any]:
     """Each term's idf. With `unseen`, that is the idf of a term that is in no document."""
-    by_table = documents < len(
-        document_frequencies
-    )  # there are then fewer possible values than terms
+    # With fewer possible values than terms, each value is worked out once and looked up.
+    by_table = documents < len(document_frequencies)
     df = np.arange(documents + 1) if by_table else document_frequencies
     with np.errstate(divide="ignore", invalid="ignore"):
         values: NDArray[Any] = IDF[idf].how(documents, df.astype(dtype))
@@ -179,11 +184,13 @@ def weigh(rows: Rows, formula: Formula, weights: NDArray[Any], threads: int | No
     return weights
 
 
-class Weighting:
-    """A scheme, with the figures of the corpus that was fitted."""
+class FittedWeighting:
+    """A scheme with the figures of one corpus, such as its idf: it turns counts into weights."""
 
     def __init__(self, settings: Settings, corpus: Shard) -> None:
-        self.settings, self.corpus, self.scheme = settings, corpus, Scheme.of(settings)
+        self.settings = settings
+        self.corpus = corpus
+        self.scheme = WeightingScheme.of(settings)
         self.formula = self.scheme.formula(corpus)
         self.dtype = np.int64 if self.scheme.is_whole else np.float64
         self._makes_zeros = not self.formula.idf.all()

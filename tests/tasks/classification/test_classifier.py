@@ -104,7 +104,7 @@ def test_train_and_predict_on_the_command_line(command, write):
     assert command("predict", "model", new).column("label") == ["positive", "", "negative"]
     assert command("predict", "model", new, "--label", "negative").column("id") == ["3", "1", "2"]
     assert command("predict", "model", new, "--label", "other").status == 2
-    assert "needs a saved vectorizer" in command("matrix", new, "--model", "model").err
+    assert "not a saved vectorizer" in command("matrix", new, "--model", "model").err
 
 
 @pytest.mark.parametrize("kind", ["linear", "neural"])

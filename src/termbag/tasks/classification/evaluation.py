@@ -1,6 +1,6 @@
 """Holding rows out, and measuring a classifier on them."""
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,26 +38,6 @@ class Evaluation(NamedTuple):
     per_class: Table  # label, rows, precision, recall, f1
     confusion: Table  # a row for each true label, a column for each predicted one
 
-    @classmethod
-    def of(cls, classes: list[str], codes: Int64s, predicted: Int64s) -> Self:
-        """A prediction of -1 is no answer, and counts as wrong."""
-        table = np.zeros((len(classes), len(classes) + 1), np.int64)
-        np.add.at(table, (codes, predicted), 1)
-        right, true, given = table.diagonal(), table.sum(1), table.sum(0)[:-1]
-        labels = Strings.of(classes)
-        with np.errstate(invalid="ignore"):
-            figures = {
-                "precision": right / given,
-                "recall": right / true,
-                "f1": 2 * right / (true + given),
-            }
-            accuracy = float(right.sum() / true.sum())
-        confusion = {f"as {label}": table[:, code].copy() for code, label in enumerate(classes)}
-        if table[:, -1].any():
-            confusion["no known word"] = table[:, -1].copy()
-        per_class = Table({"label": labels, "rows": true, **figures})
-        return cls(accuracy, len(codes), per_class, Table({"label": labels, **confusion}))
-
     def headline(self) -> str:
         if not self.rows:
             return "There are too few distinct texts to hold any out, so accuracy is unknown."
@@ -72,3 +52,25 @@ class Evaluation(NamedTuple):
     def __repr__(self) -> str:
         tables = (as_text(preview_of(each, None)) for each in (self.per_class, self.confusion))
         return "\n\n".join([self.headline(), *tables])
+
+
+def evaluate(classes: list[str], codes: Int64s, predicted: Int64s) -> Evaluation:
+    """A prediction of -1 is no answer, and counts as wrong."""
+    table = np.zeros((len(classes), len(classes) + 1), np.int64)
+    np.add.at(table, (codes, predicted), 1)
+    right = table.diagonal()
+    true = table.sum(1)
+    given = table.sum(0)[:-1]
+    labels = Strings.of(classes)
+    with np.errstate(invalid="ignore"):
+        figures = {
+            "precision": right / given,
+            "recall": right / true,
+            "f1": 2 * right / (true + given),
+        }
+        accuracy = float(right.sum() / true.sum())
+    confusion = {f"as {label}": table[:, code].copy() for code, label in enumerate(classes)}
+    if table[:, -1].any():
+        confusion["no known word"] = table[:, -1].copy()
+    per_class = Table({"label": labels, "rows": true, **figures})
+    return Evaluation(accuracy, len(codes), per_class, Table({"label": labels, **confusion}))

@@ -12,12 +12,14 @@ from numpy.typing import NDArray
 from termbag.base.arrays import Float32s, Floats, Int64s
 from termbag.base.threads import even_ranges
 from termbag.tasks.solvers import solve
-from termbag.vectorizing.bag import membership
+from termbag.vectorizing.contents import membership
 
 _SMOOTHING = 0.3
 _HIDDEN_UNITS = 32
-_BATCH_ROWS, _MOST_BATCHES = 128, 60
-_FEWEST_EPOCHS, _FEWEST_STEPS = 4, 100
+_BATCH_ROWS = 128
+_MOST_BATCHES = 60
+_FEWEST_EPOCHS = 4
+_FEWEST_STEPS = 100
 _CELLS_AT_ONCE = 1 << 22
 # Up to this many classes, scikit-learn is given the whole problem in one call.
 _FEW_CLASSES = 32
@@ -59,7 +61,8 @@ class Network(NamedTuple):
         """What each cell adds to the lead of the chosen class over its rival. This is exact for a
         linear model, and for a neural one given which of its units are active.
         """
-        shares, weights = matrix.astype(np.float64), self.first.weights
+        shares = matrix.astype(np.float64)
+        weights = self.first.weights
         pieces = matrix.nnz * (weights.shape[1] if self.hidden else 1) // _CELLS_AT_ONCE + 1
         for start, stop in even_ranges(matrix.indptr, pieces):
             cells = slice(matrix.indptr[start], matrix.indptr[stop])
@@ -83,7 +86,8 @@ def _term_scales(matrix: Any, codes: Int64s, classes: int) -> Floats:
         (np.ones(matrix.nnz), matrix.indices, matrix.indptr), matrix.shape
     )
     by_class = membership(codes, classes) @ present
-    everywhere, strongest = np.asarray(by_class.sum(0))[0], np.zeros(matrix.shape[1])
+    everywhere = np.asarray(by_class.sum(0))[0]
+    strongest = np.zeros(matrix.shape[1])
     for code in range(1 if classes == 2 else classes):
         inside = by_class[code].toarray()[0] + _SMOOTHING
         outside = everywhere - inside + 2 * _SMOOTHING
@@ -94,7 +98,8 @@ def _term_scales(matrix: Any, codes: Int64s, classes: int) -> Floats:
 
 def _layer(weights: NDArray[Any], biases: NDArray[Any], is_last: bool) -> Layer:
     if is_last and weights.shape[1] == 1:  # scikit-learn gives two classes one margin
-        weights, biases = weights * [-0.5, 0.5], biases * [-0.5, 0.5]
+        weights = weights * [-0.5, 0.5]
+        biases = biases * [-0.5, 0.5]
     return Layer(np.ascontiguousarray(weights, np.float32), biases.astype(np.float32))
 
 
@@ -192,9 +197,13 @@ def calibrate(margins: Floats, codes: Int64s) -> float:
         return 1.0
     trust = len(codes) / (len(codes) + 2)
     goal = (trust * margins[np.arange(len(codes)), codes] + (1 - trust) * margins.mean(1)).sum()
-    low, high = 0.1, 100.0
+    low = 0.1
+    high = 100.0
     for _ in range(16):  # the loss is convex, so its slope changes sign once
         middle = math.sqrt(low * high)
         too_sharp = (probabilities(margins, middle) * margins).sum() > goal
-        low, high = (low, middle) if too_sharp else (middle, high)
+        if too_sharp:
+            high = middle
+        else:
+            low = middle
     return low

@@ -16,7 +16,7 @@ from termbag.base.checks import checked, optional, whole
 from termbag.base.limits import MOST_TOPICS
 from termbag.base.wording import shortened
 from termbag.documents.chunks import Chunk
-from termbag.documents.documents import Documents
+from termbag.documents.documents import Documents, chunks_of
 from termbag.documents.labels import encode_labels
 from termbag.documents.memory import TextInput, as_documents
 from termbag.settings import SettingArguments, shows_settings
@@ -30,7 +30,7 @@ from termbag.tasks.ranking import term_lists
 from termbag.tasks.similarity import group_leaders
 from termbag.tasks.surface_forms import SurfaceCounts
 from termbag.tasks.topics import Topics, most_topics, topic_bag, topics_of
-from termbag.vectorizing.bag import Bag
+from termbag.vectorizing.bag import Bag, contents_of, labelled_matrix
 from termbag.vectorizing.vectorizer import Vectorizer
 
 _LISTED_DOCUMENTS = 5000
@@ -46,10 +46,10 @@ class _Held(Documents):
     """Documents read once and kept, since the report goes over them several times."""
 
     def __init__(self, documents: Documents) -> None:
-        self._chunks = list(documents.chunks())
+        self._chunks = list(chunks_of(documents))
         self._firsts = np.cumsum([0, *(len(chunk.batch) for chunk in self._chunks)])
 
-    def chunks(self) -> Iterator[Chunk]:
+    def _read_chunks(self) -> Iterator[Chunk]:
         return iter(self._chunks)
 
     def excerpt(self, row: int) -> str:
@@ -64,11 +64,8 @@ def _cut(text: str, longest: int = _LONGEST_NAME) -> str:
 
 
 def _word_lists(matrix: Any, bag: Bag, top: int) -> list[list[str]]:
-    lists = to_list(
-        term_lists(
-            matrix, bag.weighting_model.corpus.terms, top, bag.weighting_model.settings.threads
-        )
-    )
+    contents = contents_of(bag)
+    lists = to_list(term_lists(matrix, contents.terms, top, contents.settings.threads))
     return [[_cut(word, 30) for word in words] for words in lists]
 
 
@@ -84,9 +81,8 @@ def _figures(words: Bag) -> dict[str, int]:
 
 
 def _signatures(bag: Bag) -> list[dict[str, Any]]:
-    groups, codes = encode_labels(
-        [label or "(no label)" for label in bag.labels or [""] * len(bag)], bag.metadata
-    )
+    labels = [label or "(no label)" for label in bag.labels or [""] * len(bag)]
+    groups, codes = encode_labels(labels, contents_of(bag).metadata)
     if len(groups) < 2:
         return []
     words = _word_lists(contrast(bag, codes, len(groups)), bag, 12)
@@ -109,11 +105,12 @@ def _topic_list(found: Topics) -> list[dict[str, Any]]:
 
 def _duplicates(bag: Bag, documents: _Held) -> dict[str, Any]:
     unit_rows = bag.reweight("tfidf").matrix
-    leaders = group_leaders(unit_rows, _NEAR_DUPLICATE, bag.weighting_model.settings.threads)
-    sizes, ids = np.bincount(leaders), bag.metadata.ids()
-    largest = np.argsort(-sizes, kind="stable")[
-        : min(_LISTED_GROUPS // 2, np.count_nonzero(sizes > 1))
-    ]
+    contents = contents_of(bag)
+    leaders = group_leaders(unit_rows, _NEAR_DUPLICATE, contents.settings.threads)
+    sizes = np.bincount(leaders)
+    ids = contents.metadata.ids()
+    listed = min(_LISTED_GROUPS // 2, np.count_nonzero(sizes > 1))
+    largest = np.argsort(-sizes, kind="stable")[:listed]
     groups = [
         {
             "size": int(sizes[leader]),
@@ -128,7 +125,8 @@ def _duplicates(bag: Bag, documents: _Held) -> dict[str, Any]:
 
 def _document_list(bag: Bag, documents: _Held, found: Topics) -> list[dict[str, Any]]:
     rows = np.unique(np.linspace(0, len(bag) - 1, _LISTED_DOCUMENTS).round().astype(np.int64))
-    listed, topics = bag[rows], take_rows(found.assignments, rows)["topic"]
+    listed = bag[rows]
+    topics = take_rows(found.assignments, rows)["topic"]
     columns = (
         rows,
         listed.ids,
@@ -178,20 +176,20 @@ def report(
         **settings: Those of a Vectorizer.
     """
     format_of(path, ("html", "htm"))
-    count, used = (
-        checked("topics", topics, optional(whole(1, MOST_TOPICS))),
-        readable_settings(settings, language),
-    )
+    count = checked("topics", topics, optional(whole(1, MOST_TOPICS)))
+    used = readable_settings(settings, language)
     documents = _Held(as_documents(texts, ids, by))
     plain = {
         name: getattr(used, name)
         for name in ("keep_case", "strip_accents", "token_pattern", "threads")
     }
     words = Vectorizer(weighting="count", **plain).fit_transform(documents)
-    spelled = SurfaceCounts(documents, used)
-    bag, for_topics = spelled.bag(), topic_bag(spelled, settings, language)
+    counts = SurfaceCounts(documents, used)
+    bag = counts.bag()
+    for_topics = topic_bag(counts, settings, language)
     count = count or max(1, min(_USUAL_TOPICS, most_topics(for_topics) // 2))
-    found, script = topics_of(for_topics, count, 10), (_FILES / "page.js").read_text("utf-8")
+    found = topics_of(for_topics, count, 10)
+    script = (_FILES / "page.js").read_text("utf-8")
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters["number"] = "{:,}".format
     page = environment.from_string((_FILES / "page.html").read_text("utf-8")).render(
@@ -200,7 +198,7 @@ def report(
         figures=_figures(words),
         commonest=_picture(charts.commonest_terms(bag.term_table())),
         rank_frequency=_picture(charts.rank_frequency(words.term_table())),
-        heat_map=_picture(charts.heat_map(bag.labelled_matrix())),
+        heat_map=_picture(charts.heat_map(labelled_matrix(bag))),
         signatures=_signatures(bag),
         topics=_topic_list(found),
         duplicates=_duplicates(bag, documents),

@@ -1,5 +1,6 @@
 """Search."""
 
+import functools
 import os
 from collections.abc import Iterable
 from typing import Any, Self, Unpack
@@ -10,21 +11,22 @@ from termbag import storage
 from termbag.base.checks import checked, whole
 from termbag.base.state import Stateful
 from termbag.base.wording import plural
-from termbag.documents.memory import TextInput, as_documents
-from termbag.documents.metadata import Metadata
+from termbag.counting.rows import Rows
+from termbag.documents.counting import read_and_count
+from termbag.documents.memory import TextInput
 from termbag.documents.values import as_names
 from termbag.errors import DataError, InputTypeError
 from termbag.kernels.search import Cutoff, SparseRows
 from termbag.settings import SettingArguments, Settings, shows_settings
 from termbag.strings.packed import Strings
-from termbag.strings.ragged import places_within
+from termbag.strings.ragged import positions_within
 from termbag.tables.columns import Categorical, Column
 from termbag.tables.table import Table
 from termbag.tasks.defaults import task_settings
 from termbag.tasks.search.postings import NO_MATCHES, Postings, sparse_rows
 from termbag.tasks.search.segments import Content, Segment
 from termbag.tasks.search.snapshot import Ranker, Snapshot, refuse_unknown_ids
-from termbag.vectorizing.model import Model
+from termbag.vectorizing.model import Model, load_file
 from termbag.vectorizing.pipeline import Pipeline
 
 _NO_STRINGS = Strings(np.zeros(0, np.uint8), np.zeros(1, np.int64))
@@ -60,10 +62,12 @@ class Index(Stateful[Snapshot]):
 
     @property
     def settings(self) -> Settings:
+        """Every setting, as an attribute that cannot be changed."""
         return self._state.pipeline.settings
 
     @property
     def ids(self) -> list[str]:
+        """The ids of the documents, oldest first."""
         return [name for segment in self._state.segments for name in segment.live_ids().to_list()]
 
     def __len__(self) -> int:
@@ -74,10 +78,8 @@ class Index(Stateful[Snapshot]):
 
     def add(self, texts: TextInput, *, ids: Iterable[Any] | None = None) -> Self:
         """Add documents. Those without ids are numbered on from the last ever added."""
-        metadata = Metadata()
-        content = Content.read(
-            metadata.note(as_documents(texts, ids).chunks()), self._state.pipeline
-        )
+        count = functools.partial(Content.read, pipeline=self._state.pipeline)
+        content, metadata = read_and_count(texts, count, ids)
         self._change(lambda old: old.with_added(metadata.ids_from(old.ever_added + 1), content))
         return self
 
@@ -87,28 +89,33 @@ class Index(Stateful[Snapshot]):
         self._change(lambda old: old.without(removed))
         return self
 
-    def search(self, queries: str | TextInput, top: int = 10) -> Table:
+    def search(
+        self, queries: str | TextInput, top: int = 10, *, ids: Iterable[Any] | None = None
+    ) -> Table:
         """`query_id, rank, id, score, text`: the best matches of a query, or of each of several.
 
         Only documents that share a term with the query are returned. Ties keep document order.
+        `ids` names the queries.
         """
         cutoff = Cutoff(checked("top", top, whole()), 0.0, False)
-        metadata = Metadata()
         ranker = self._state.ranker
         if ranker is None:
-            matches, note = NO_MATCHES, "The index is empty."
-            ids = texts = _NO_STRINGS
+            matches = NO_MATCHES
+            note = "The index is empty."
+            query_ids = document_ids = texts = _NO_STRINGS
         else:
-            asked = _weigh(
-                ranker.model, [queries] if isinstance(queries, str) else queries, metadata
-            )
+            several = [queries] if isinstance(queries, str) else queries
+            rows, metadata = read_and_count(several, ranker.model.count, ids)
+            asked = _query_weights(ranker.model, rows)
             matches = ranker.postings.match(asked, cutoff, self.settings.threads)
-            note = _about_unanswered(matches.sizes, metadata)
-            ids, texts = ranker.segment.ids, ranker.segment.content.texts
+            query_ids = metadata.ids()
+            note = _about_unanswered(matches.sizes, query_ids)
+            document_ids = ranker.segment.ids
+            texts = ranker.segment.content.texts
         columns: dict[str, Column] = {
-            "query_id": Categorical(metadata.ids(), matches.queries()),
-            "rank": places_within(matches.sizes) + 1,
-            "id": Categorical(ids, matches.documents),
+            "query_id": Categorical(query_ids, matches.queries()),
+            "rank": positions_within(matches.sizes) + 1,
+            "id": Categorical(document_ids, matches.documents),
             "score": matches.scores,
             "text": Categorical(texts, matches.documents),
         }
@@ -120,7 +127,8 @@ class Index(Stateful[Snapshot]):
         wanted = _as_ids([id])
         positions = segment.find(wanted)
         refuse_unknown_ids(wanted, positions >= 0)
-        _, terms, weights = _weigh(model, [query], Metadata())
+        rows, _ = read_and_count([query], model.count)
+        _, terms, weights = _query_weights(model, rows)
         scores = weights * [postings.weight(term, positions[0]) for term in terms.tolist()]
         order = np.argsort(-scores, kind="stable")
         shares = scores[order] / (scores.sum() or 1)
@@ -142,11 +150,17 @@ class Index(Stateful[Snapshot]):
         arrays |= postings.stored() | segment.stored()
         storage.save(path, "index", {**facts, "ever_added": snapshot.ever_added}, arrays)
 
-    @classmethod
-    def load(cls, saved: storage.Saved, model: Model) -> Self:
-        segment = Segment.load(saved, model.corpus.documents)
-        ranker = Ranker(segment, model, Postings.load(saved, model))
-        return cls._in_state(Snapshot.ranked(ranker, saved.whole_number("ever_added")))
+    @staticmethod
+    def load(path: str | os.PathLike[str], *, threads: int | None = None) -> "Index":
+        """Open a saved index. Nothing in the file is run."""
+        return load_file(path, "index", threads, restore_index)
+
+
+def restore_index(saved: storage.Saved, model: Model) -> Index:
+    """The index of a saved file, around its model."""
+    segment = Segment.load(saved, model.corpus.documents)
+    ranker = Ranker(segment, model, Postings.load(saved, model))
+    return Index._in_state(Snapshot.ranked(ranker, saved.whole_number("ever_added")))
 
 
 def _required_ranker(snapshot: Snapshot) -> Ranker:
@@ -155,8 +169,8 @@ def _required_ranker(snapshot: Snapshot) -> Ranker:
     return ranker
 
 
-def _weigh(model: Model, queries: TextInput, metadata: Metadata) -> SparseRows:
-    rows = model.count(metadata.note(as_documents(queries).chunks()))
+def _query_weights(model: Model, rows: Rows) -> SparseRows:
+    """For a cosine a query is weighted like a document. Otherwise its counts are its weights."""
     if model.weighting.scheme.norm == "l2":
         return sparse_rows(model.weighting.matrix(rows))
     return sparse_rows(rows.matrix(rows.counts))
@@ -170,11 +184,11 @@ def _as_ids(given: Any) -> Strings:
     return Strings.of(name or "" for name in as_names(several))
 
 
-def _about_unanswered(sizes: np.ndarray, metadata: Metadata) -> str:
+def _about_unanswered(sizes: np.ndarray, query_ids: Strings) -> str:
     if sizes.all():
         return ""
     if len(sizes) == 1:
         return "No match: no word of the query is known to the index."
     unanswered = np.flatnonzero(sizes == 0)
-    first = metadata.ids()[unanswered[0]]
+    first = query_ids[unanswered[0]]
     return f"No match for {len(unanswered):,} of the queries, such as {first!r}: no word is known."

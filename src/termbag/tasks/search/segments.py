@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from termbag.base.arrays import Int32s, Int64s
 from termbag.base.state import lazy
 from termbag.counting.merging import merge
-from termbag.counting.passes import Counted
 from termbag.counting.prune import columns_of
 from termbag.counting.rows import Rows
 from termbag.storage import Saved
@@ -44,7 +43,7 @@ class Content:
                 texts.append(batch.to_strings())
                 yield batch
 
-        counted = Counted(keeping_texts(), pipeline.analyzer, pipeline.settings.threads)
+        counted = pipeline.count_terms(keeping_texts())
         terms = counted.shard.terms
         all_texts = texts[0] if len(texts) == 1 else Strings.concatenate(texts)
         return cls(all_texts, terms, counted.rows(None, len(terms)))
@@ -160,7 +159,8 @@ def merged_if_piled_up(segments: tuple[Segment, ...], threads: int | None) -> tu
 
     Each segment before that is larger than all the later ones together, so there are few.
     """
-    first, documents_after = len(segments), 0
+    first = len(segments)
+    documents_after = 0
     for position in reversed(range(len(segments))):
         size = len(segments[position])
         if size <= documents_after:

@@ -17,35 +17,37 @@ def _hits(analyzer: Analyzer, query: str, text: str) -> list[Hit]:
     """The analyzer does not keep positions, so it is asked about each piece of the text."""
     if analyzer.unit == "word":
         analyzer = dataclasses.replace(analyzer, ngrams=(1, 1))
-    places = list(re.finditer(r"\S+" if analyzer.token_pattern else _PIECE, text))
-    pieces = list(dict.fromkeys(place[0] for place in places))
+    matches = list(re.finditer(r"\S+" if analyzer.token_pattern else _PIECE, text))
+    pieces = list(dict.fromkeys(match[0] for match in matches))
     wanted, *found = analyzer.token_lists([Texts.of([query, *pieces])])
-    terms_in, hits = dict(zip(pieces, found, strict=True)), []
-    for place in places:
-        terms = terms_in[place[0]]
+    terms_in = dict(zip(pieces, found, strict=True))
+    hits = []
+    for match in matches:
+        terms = terms_in[match[0]]
         for term in set(terms).intersection(wanted):
-            inner = (
-                re.finditer(re.escape(term.strip()), place[0], re.IGNORECASE)
-                if len(terms) > 1
-                else ()
-            )
-            spans = [(place.start() + each.start(), place.start() + each.end()) for each in inner]
-            hits += [(start, stop, term) for start, stop in spans or [place.span()]]
+            inner = []
+            if len(terms) > 1:
+                inner = list(re.finditer(re.escape(term.strip()), match[0], re.IGNORECASE))
+            spans = [(match.start() + each.start(), match.start() + each.end()) for each in inner]
+            hits += [(start, stop, term) for start, stop in spans or [match.span()]]
     return sorted(hits)
 
 
 def _best_start(hits: list[Hit], width: int) -> int:
     """Where the window with the most distinct terms begins."""
     inside: Counter[str] = Counter()
-    best, most, first = 0, 0, 0
+    best_start = 0
+    most_terms = 0
+    first = 0  # the first hit that is still inside the window
     for _, stop, term in hits:
         inside[term] += 1
         while first < len(hits) - 1 and hits[first][0] < stop - width and inside.total() > 1:
             inside -= Counter([hits[first][2]])
             first += 1
-        if len(inside) > most:
-            best, most = hits[first][0], len(inside)
-    return best
+        if len(inside) > most_terms:
+            best_start = hits[first][0]
+            most_terms = len(inside)
+    return best_start
 
 
 def snippet(analyzer: Analyzer, query: str, text: str, width: int) -> list[tuple[str, bool]]:
@@ -53,11 +55,14 @@ def snippet(analyzer: Analyzer, query: str, text: str, width: int) -> list[tuple
     hits = _hits(analyzer, query, shown)
     first_hit = _best_start(hits, width * 3 // 4)
     start = max(0, min(first_hit - width // 4, len(shown) - width))
-    start = start and (shown.find(" ", start - 1, first_hit) + 1 or start)
+    if start and (space := shown.find(" ", start - 1, first_hit)) >= 0:
+        start = space + 1  # begin with a whole word
     stop = min(start + width, len(shown))
-    pieces, at = [("…" * (start > 0), False)], start
+    pieces = [("…" * (start > 0), False)]
+    at = start
     for hit_start, hit_stop, _ in hits:
-        low, high = max(hit_start, at), min(hit_stop, stop)
+        low = max(hit_start, at)
+        high = min(hit_stop, stop)
         if low < high:
             pieces += [(shown[at:low], False), (shown[low:high], True)]
             at = high

@@ -8,6 +8,7 @@ import pytest
 
 import termbag
 from termbag.documents import arrow as columns
+from termbag.documents.documents import batches_of
 from termbag.documents.memory import as_documents
 from termbag.reading.formats import cell_rows, parquet
 from termbag.sklearn import CountVectorizer
@@ -29,7 +30,7 @@ def small_batches(monkeypatch):
 def assert_streams(documents, expected):
     before = pa.total_allocated_bytes()
     texts = []
-    for batch in documents.batches():
+    for batch in batches_of(documents):
         assert batch.size < 2 * BATCH
         assert pa.total_allocated_bytes() - before < 20 * BATCH
         texts += batch.to_list()

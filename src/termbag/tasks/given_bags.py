@@ -1,0 +1,96 @@
+"""A Bag given to a task in place of texts. Its counts are weighted anew, and nothing is read."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+
+from termbag.counting.prune import columns_of, prune_by
+from termbag.counting.rows import Rows
+from termbag.documents.memory import refuse_lone_id, require_one_each
+from termbag.documents.metadata import Metadata
+from termbag.documents.values import as_names
+from termbag.errors import DataError, SettingError
+from termbag.settings import Settings, names_in
+from termbag.strings.interner import number_distinct
+from termbag.strings.packed import Strings
+from termbag.tasks.defaults import ENGLISH
+from termbag.vectorizing.bag import Bag, contents_of
+from termbag.vectorizing.contents import BagContents
+from termbag.vectorizing.weighting import FittedWeighting
+
+
+def bag_settings(
+    bag: Bag, given: Mapping[str, Any], language: str | None, **defaults: Any
+) -> Settings:
+    """The Bag's own analysis and threads, under the task's defaults, under the user's settings."""
+    refused = [name for name in (*names_in("analysis"), "vocabulary", "hashing") if name in given]
+    if language is not None and language is not ENGLISH:
+        refused.insert(0, "language")
+    if refused:
+        raise SettingError(
+            f"A Bag's terms are already counted, so {refused[0]} cannot apply. Drop it and set up "
+            "the Vectorizer that makes the Bag, or give the texts."
+        )
+    own = contents_of(bag).settings
+    kept = {name: getattr(own, name) for name in names_in("analysis", "running")}
+    return Settings.of({**kept, **defaults, **given})
+
+
+def bag_metadata(
+    bag: Bag, ids: Iterable[Any] | None, by: str | Iterable[Any] | None = None
+) -> Metadata:
+    """The Bag's ids and labels, or those given in their stead."""
+    refuse_lone_id(ids)
+    if isinstance(by, str):
+        if by != "label":
+            raise SettingError(
+                f"A Bag has no column {by!r}. Give by='label' for its labels, or a group for each "
+                "row."
+            )
+        by = None
+    return contents_of(bag).metadata.replaced(_names(bag, ids, "ids"), _names(bag, by, "labels"))
+
+
+def _names(bag: Bag, given: Iterable[Any] | None, field: str) -> list[str | None] | None:
+    if given is None:
+        return None
+    names = as_names(given)
+    require_one_each(len(bag), names, field)
+    return names
+
+
+def weighted_anew(terms: Strings, rows: Rows, settings: Settings) -> tuple[FittedWeighting, Rows]:
+    """Apply the limits on terms, and fit the weighting, as if these rows were the whole corpus."""
+    if not len(rows.lengths):
+        raise DataError("The Bag has no rows. Give one that has some.")
+    corpus = rows.shard(terms)
+    if (kept := prune_by(corpus, settings)) is not None:
+        corpus = corpus.take(kept)
+        rows = rows.moved(columns_of(kept, len(terms)), len(kept))
+    return FittedWeighting(settings, corpus), rows
+
+
+def refitted(bag: Bag, metadata: Metadata, settings: Settings) -> Bag:
+    """The Bag for a task that shows its terms to people."""
+    contents = contents_of(bag)
+    refuse_hashing(contents.settings)
+    weighting, rows = weighted_anew(contents.terms, contents.rows, settings)
+    return Bag(BagContents(rows, metadata, weighting))
+
+
+def refuse_hashing(settings: Settings) -> None:
+    if settings.hashing:
+        raise SettingError("Hashed columns have no words to show. Drop hashing.")
+
+
+def stacked(first: BagContents, second: BagContents) -> tuple[Strings, Rows]:
+    """The rows of both, over the terms of both."""
+    if first.settings.hashing != second.settings.hashing:
+        raise SettingError("These Bags differ in hashing. Make both with the same settings.")
+    terms, columns = number_distinct(Strings.concatenate([first.terms, second.terms]))
+    upper = first.rows.moved(columns[: first.rows.width], len(terms))
+    lower = second.rows.moved(columns[first.rows.width :], len(terms))
+    counts = scipy.sparse.vstack([upper.matrix(upper.counts), lower.matrix(lower.counts)], "csr")
+    return terms, Rows.of(counts, np.append(upper.lengths, lower.lengths))

@@ -1,0 +1,103 @@
+"""What a Bag holds, and the work that needs only that."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import NDArray
+
+from termbag.base.arrays import Int64s
+from termbag.counting.matrices import check_indices
+from termbag.counting.rows import Rows
+from termbag.documents.labels import encode_labels
+from termbag.documents.metadata import Metadata
+from termbag.documents.values import as_names
+from termbag.errors import DataError
+from termbag.settings import Settings
+from termbag.strings.packed import Strings
+from termbag.tables.table import Table
+from termbag.vectorizing.weighting import FittedWeighting
+
+
+class BagContents(NamedTuple):
+    """Each document's counts, its id and label, and the weighting, which names the columns."""
+
+    rows: Rows
+    metadata: Metadata
+    weighting: FittedWeighting
+
+    @property
+    def terms(self) -> Strings:
+        return self.weighting.corpus.terms
+
+    @property
+    def settings(self) -> Settings:
+        return self.weighting.settings
+
+    def take(self, positions: Int64s) -> "BagContents":
+        return BagContents(self.rows.take(positions), self.metadata.take(positions), self.weighting)
+
+    def summed(self, groups: Iterable[Any] | None) -> "BagContents":
+        """A row for each group, by default each label, weighted as if they were the documents."""
+        labels = self.metadata.labels() if groups is None else as_names(groups)
+        names, codes = encode_labels(labels, self.metadata)
+        members = membership(codes, len(names))
+        counts = self.rows.matrix(self.rows.counts.astype(np.int64))
+        rows = Rows.of(members @ counts, members @ self.rows.lengths)
+        weighting = FittedWeighting(self.settings, rows.shard(self.terms))
+        return BagContents(rows, Metadata.of(Strings.of(names), names), weighting)
+
+    def label_codes(self, classes: Sequence[Any] | None = None) -> Int64s | None:
+        """Each label's position among the classes, or None if there are neither."""
+        labels = self.metadata.labels()
+        if labels is None and not classes:
+            return None
+        names = None if classes is None else as_names(classes)
+        _, codes = encode_labels(labels, self.metadata, names)
+        return codes
+
+
+def positions_of_ids(wanted: list[Any], ids: list[str]) -> Int64s:
+    """The first row that has each wanted id."""
+    positions = dict(zip(reversed(ids), reversed(range(len(ids))), strict=True))
+    if missing := [name for name in wanted if name not in positions]:
+        example = f" The first id is {ids[0]!r}." if ids else ""
+        raise DataError(f"No document has the id {missing[0]!r}.{example}")
+    return np.array([positions[name] for name in wanted], np.int64)
+
+
+def checked_matrix(edited: Any, shape: tuple[int, int]) -> Any:
+    """`Bag.matrix` is the user's to edit or replace, and the writers' kernels trust its indices."""
+    try:
+        check_indices(edited)
+        matrix = scipy.sparse.csr_matrix(edited)
+    except (ValueError, TypeError) as error:
+        raise DataError(f"The Bag's matrix was edited. {error}") from None
+    if matrix.shape != shape:
+        raise DataError(
+            f"The Bag's matrix was given the shape {matrix.shape}, and its ids and terms need "
+            f"{shape}. Take rows with bag[rows]."
+        )
+    if matrix.has_canonical_format:
+        return matrix
+    return matrix.tocoo().tocsr()  # sorted, and with duplicates added up
+
+
+def membership(codes: NDArray[Any], groups: int) -> Any:
+    """A matrix that adds up the rows of each group when it multiplies from the left."""
+    ones = np.ones(len(codes), np.int64)
+    rows = np.arange(len(codes))
+    return scipy.sparse.csr_matrix((ones, (codes, rows)), (groups, len(codes)))
+
+
+def term_table(terms: Strings, counts: Int64s, document_frequencies: Int64s) -> Table:
+    """`term, count, documents`, commonest first."""
+    order = np.argsort(-counts, kind="stable")
+    return Table(
+        {
+            "term": terms.take(order),
+            "count": counts[order],
+            "documents": document_frequencies[order],
+        }
+    )
