@@ -11,6 +11,7 @@ import functools
 import hashlib
 import os
 import pickle
+import re
 import stat
 import sys
 from pathlib import Path
@@ -22,6 +23,7 @@ from numba.core import compiler, registry, serialize
 
 from termbag.base.atomic import replacing
 
+_KERNELS = Path(__file__).parents[1]
 _DIGEST_SIZE = hashlib.sha256().digest_size
 
 
@@ -36,9 +38,17 @@ def _folder() -> Path:
 
 
 def _sources() -> list[Path]:
-    """Every file that decides what a kernel compiles to."""
-    kernels = Path(__file__).parents[1]
-    return [*sorted(kernels.rglob("*.py")), kernels.parent / "base" / "arrays.py"]
+    """The files that bear on what every kernel compiles to."""
+    return [*sorted(_KERNELS.glob("*/*.py")), _KERNELS.parent / "base" / "arrays.py"]
+
+
+@functools.cache
+def module_digest(module: str) -> str:
+    """Of a module of kernels and those that it imports, so an edit elsewhere compiles nothing."""
+    source = (_KERNELS / f"{module.rpartition('.')[2]}.py").read_text("utf-8")
+    imported = re.findall(r"^from (termbag\.kernels\.\w+) import", source, re.MULTILINE)
+    parts = [source, *map(module_digest, imported)]
+    return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
 
 
 def _root() -> Path:

@@ -57,6 +57,7 @@ def _compile(function: Callable[..., Any], arguments: tuple[Any, ...], nogil: bo
         str(kind.dtype) for kind, each in zip(kinds, declared, strict=True) if each == Numbers
     ]
     name = "-".join([function.__module__, function.__name__, *dtypes])
+    name += f"-{cache.module_digest(function.__module__)}"
     with global_compiler_lock:
         if (compiled := cache.load(name)) is None:
             _log.info(
