@@ -15,9 +15,11 @@ from termbag.analysis.alphabet import Alphabet, alphabet_of
 from termbag.analysis.patterns import UNLIMITED, character_run
 from termbag.analysis.rules import Rule
 from termbag.analysis.scanner import Tokens
-from termbag.base.arrays import Bytes, Int64s
+from termbag.base.arrays import Bytes, Int32s, Int64s
 from termbag.base.state import lazy
 from termbag.errors import SettingError
+from termbag.kernels.grams import SPARE_IDS, expand, expanded_offsets
+from termbag.kernels.scan import Stream
 from termbag.kernels.words import TokenFilter, filter_words, renumber
 from termbag.strings.batches import Batch, Texts, TokenLists
 from termbag.strings.batching import BATCH_TOKENS, batched
@@ -32,8 +34,23 @@ _UNIT_LETTERS = {"char": r"[\s\S]", "char_wb": r"\S"}
 class Analysis(NamedTuple):
     """The terms of a batch of documents, in order, and how long each document is."""
 
-    tokens: Tokens
+    terms: Strings
+    stream: Stream
     length_offsets: Int64s  # its differences are the documents' lengths
+    # For `char_wb` the stream is of words, and this lists each word's terms. Copying them into one
+    # stream would take many times the memory of the text.
+    expansion: Stream | None = None
+
+    def room_for_expansion(self) -> Int32s:
+        return np.empty(self.length_offsets[-1] + SPARE_IDS, np.int32)
+
+    @property
+    def tokens(self) -> Tokens:
+        if self.expansion is None:
+            return Tokens(self.terms, self.stream)
+        ids = self.room_for_expansion()
+        expand(self.stream, self.expansion, ids)
+        return Tokens(self.terms, Stream(ids, self.length_offsets))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,13 +97,20 @@ class Analyzer:
             if self.stem is not None:
                 tokens = _mapped(tokens, self.stem, self._marks_phrases)
             if self.unit == "char_wb":
-                tokens = scanner.padded_grams(tokens, low, high)
+                return self._expanding(tokens)
         length_offsets = tokens.stream.offsets
         if self.unit == "word" and high > 1:
             tokens = scanner.word_grams(tokens, low, high)
-        if self.map_terms is not None:
-            tokens = _mapped(tokens, self.map_terms, False)
-        return Analysis(tokens, length_offsets)
+        return Analysis(*self._with_mapped_terms(tokens), length_offsets)
+
+    def _expanding(self, words: Tokens) -> Analysis:
+        terms, expansion = self._with_mapped_terms(scanner.padded_grams(words, *self.ngrams))
+        length_offsets = np.empty_like(words.stream.offsets)
+        expanded_offsets(words.stream, expansion, length_offsets)
+        return Analysis(terms, words.stream, length_offsets, expansion)
+
+    def _with_mapped_terms(self, tokens: Tokens) -> Tokens:
+        return tokens if self.map_terms is None else _mapped(tokens, self.map_terms, False)
 
     def words(self, batch: Batch) -> Tokens:
         """The words that are left after stop words, before stemming."""

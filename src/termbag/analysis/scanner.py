@@ -159,7 +159,7 @@ def character_grams(texts: Texts, alphabet: Alphabet, low: int, high: int) -> To
 
 
 def padded_grams(words: Tokens, low: int, high: int) -> Tokens:
-    """`char_wb` n-grams: worked out for each distinct word, then copied wherever it stands."""
+    """The `char_wb` n-grams of each distinct word, as if each were a document."""
     distinct = words.terms
 
     def step(first: int, scratch: Scratch, table: HashTable, stream: Stream) -> tuple[int, int]:
@@ -172,9 +172,4 @@ def padded_grams(words: Tokens, low: int, high: int) -> Tokens:
     terms, by_word = _write_stream(step, Interner(expected, 8 * expected), len(distinct), ids, 64)
     if len(by_word.ids) < by_word.offsets[-1] + grams.SPARE_IDS:
         by_word = by_word._replace(ids=np.pad(by_word.ids, (0, grams.SPARE_IDS)))
-    total = grams.expanded_size(words.stream, by_word)
-    stream = Stream(
-        np.empty(total + grams.SPARE_IDS, np.int32), np.empty_like(words.stream.offsets)
-    )
-    grams.expand(words.stream, by_word, stream)
-    return Tokens(terms, stream)
+    return Tokens(terms, by_word)

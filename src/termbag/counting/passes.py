@@ -2,18 +2,19 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from termbag.analysis.analyzer import Analysis, Analyzer
 from termbag.analysis.scanner import Tokens
-from termbag.base.arrays import Int32s, Int64s
+from termbag.base.arrays import Int32s
 from termbag.base.threads import in_parallel, share_count
 from termbag.counting.columns import Columns
 from termbag.counting.merging import RunningTotal, merge
 from termbag.counting.rows import Piece, Rows, build_rows
 from termbag.counting.shard import Shard
+from termbag.counting.shares import CountedShare, count_share
 from termbag.kernels.scan import Stream
 from termbag.strings.batches import Batch, bounded
 from termbag.strings.interner import number_distinct
@@ -48,11 +49,15 @@ def all_tokens(batches: Iterable[Batch], analyzer: Analyzer, threads: int | None
     return Tokens(terms, Stream(np.concatenate(ids), running_total(np.concatenate(sizes))))
 
 
+def _shard_of(analysis: Analysis) -> Shard:
+    return count_share(analysis)[0]
+
+
 def learn_terms(batches: Iterable[Batch], analyzer: Analyzer, threads: int | None) -> Shard:
     """Gather statistics and keep no rows, so that memory does not grow with the text."""
     total = RunningTotal(threads)
     pieces = itertools.chain.from_iterable(map(bounded, batches))
-    for shard in _analyze(pieces, analyzer, threads, Shard.of):
+    for shard in _analyze(pieces, analyzer, threads, _shard_of):
         total = total.plus(shard)
     return total.shard()
 
@@ -63,49 +68,38 @@ def count_known(
     columns: Columns,
     threads: int | None,
     signed: bool = False,
+    dtype: Any = np.int32,
 ) -> Rows:
     """Count the terms that have a column, and pass over the rest."""
 
     def piece_of(analysis: Analysis) -> Piece:
-        tokens, length_offsets = analysis
-        return Piece(tokens.stream, length_offsets, columns.find(tokens.terms), tokens.total)
+        shard, share = count_share(analysis)
+        return share.piece(columns.find(shard.terms))
 
-    return build_rows(
-        list(_analyze(batches, analyzer, threads, piece_of)), columns.width, threads, signed
-    )
+    pieces = list(_analyze(batches, analyzer, threads, piece_of))
+    return build_rows(pieces, columns.width, threads, signed, dtype)
 
 
 class Counted:
     """A corpus that was read once: its statistics, and its rows for any choice of columns."""
 
     def __init__(self, batches: Iterable[Batch], analyzer: Analyzer, threads: int | None) -> None:
-        self._parts: list[tuple[Stream, Int64s, Int32s]] = []
+        self._shares: list[CountedShare] = []
         self._threads = threads
         self.shard, self._ranks = merge(list(self._read(batches, analyzer)), threads)
 
     def _read(self, batches: Iterable[Batch], analyzer: Analyzer) -> Iterator[Shard]:
-        def count(analysis: Analysis) -> tuple[Shard, tuple[Stream, Int64s, Int32s]]:
-            shard = Shard.of(analysis)
-            document_frequencies = shard.document_frequencies.astype(np.int32)
-            return shard, (analysis.tokens.stream, analysis.length_offsets, document_frequencies)
-
-        for shard, part in _analyze(batches, analyzer, self._threads, count):
-            self._parts.append(part)
+        for shard, share in _analyze(batches, analyzer, self._threads, count_share):
+            self._shares.append(share)
             yield shard
 
-    def rows(self, columns: Int32s | None, width: int) -> Rows:
+    def rows(self, columns: Int32s | None, width: int, dtype: Any = np.int32) -> Rows:
         """`columns` gives the shard's terms a column each, or -1. None leaves them as they are."""
 
         def piece_of(number: int) -> Piece:
-            stream, length_offsets, document_frequencies = self._parts[number]
-            found = self._ranks[number]
-            if columns is None:
-                return Piece(stream, length_offsets, found, int(document_frequencies.sum()))
-            found = columns.take(found)
-            return Piece(
-                stream, length_offsets, found, int((document_frequencies * (found >= 0)).sum())
-            )
+            ranks = self._ranks[number]
+            return self._shares[number].piece(ranks if columns is None else columns.take(ranks))
 
         threads = share_count(sum(map(len, self._ranks)), self._threads)
-        pieces = in_parallel(piece_of, range(len(self._parts)), threads)
-        return build_rows(pieces, width, self._threads)
+        pieces = in_parallel(piece_of, range(len(self._shares)), threads)
+        return build_rows(pieces, width, self._threads, dtype=dtype)

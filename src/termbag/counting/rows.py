@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from termbag.base.arrays import Int32s, Int64s
 from termbag.base.threads import in_parallel
 from termbag.counting.shard import Shard
-from termbag.kernels.rows import differences, fill_rows, longest_row
-from termbag.kernels.scan import Stream
+from termbag.kernels.cells import COUNT_BITS, Cells
+from termbag.kernels.rows import BLOCK_KEYS, differences, fill_rows, longest_row
 from termbag.kernels.sorting import sorting_room
 from termbag.strings.packed import Strings
 
@@ -23,10 +23,10 @@ _NOT_WORTH_MEASURING = 1 << 12
 class Piece(NamedTuple):
     """Some consecutive documents, ready to become rows."""
 
-    stream: Stream
+    cells: Cells
     length_offsets: Int64s
     columns: Int32s  # of each id; -1 for none
-    cells: int  # at least as many as its rows will have
+    most_cells: int  # that its rows can have
 
 
 class Rows(NamedTuple):
@@ -97,29 +97,36 @@ def _index_type(cells: int, width: int) -> Any:
 
 
 def build_rows(
-    pieces: Sequence[Piece], width: int, threads: int | None, signed: bool = False
+    pieces: Sequence[Piece],
+    width: int,
+    threads: int | None,
+    signed: bool = False,
+    dtype: Any = np.int32,
 ) -> Rows:
+    """The rows of all the pieces, one after another, with counts of this `dtype`."""
     first_rows = [0]
     first_cells = [0]
     for piece in pieces:
-        first_rows.append(first_rows[-1] + len(piece.stream.offsets) - 1)
-        first_cells.append(first_cells[-1] + piece.cells)
+        first_rows.append(first_rows[-1] + len(piece.cells.offsets) - 1)
+        first_cells.append(first_cells[-1] + piece.most_cells)
     index_type = _index_type(first_cells[-1], width)
     indptr = np.empty(first_rows[-1] + 1, index_type)
     lengths = np.empty(first_rows[-1], np.int64)
     indices = np.empty(first_cells[-1], index_type)
-    counts = np.empty(first_cells[-1], np.int32)
+    counts = np.empty(first_cells[-1], dtype)
     indptr[0] = 0
+    key_type = np.uint32 if width << signed <= 1 << (32 - COUNT_BITS) else np.uint64
 
     def fill(number: int) -> int:
-        stream, length_offsets, columns, _ = pieces[number]
+        cells, length_offsets, columns, _ = pieces[number]
         start = first_rows[number]
         stop = first_rows[number + 1]
         differences(length_offsets, lengths[start:])
-        room = np.empty(sorting_room(row_bound(stream.offsets, len(stream.ids))), np.uint32)
+        longest = row_bound(cells.offsets, len(cells.ids))
+        keys = np.empty(BLOCK_KEYS + sorting_room(longest), key_type)
         row_ends = indptr[start + 1 : stop + 1]
         return fill_rows(
-            stream, columns, signed, room, first_cells[number], row_ends, indices, counts
+            cells, columns, signed, keys, first_cells[number], row_ends, indices, counts
         )
 
     end = 0

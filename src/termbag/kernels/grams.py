@@ -162,23 +162,32 @@ def padded_grams(
 
 
 @kernel
-def expanded_size(words: Stream, grams: Stream) -> int:
-    """How many ids `expand` will write."""
-    total = 0
-    for at in range(words.offsets[len(words.offsets) - 1]):
-        total += grams.offsets[words.ids[at] + 1] - grams.offsets[words.ids[at]]
-    return total
+def expanded_offsets(words: Stream, grams: Stream, offsets: Int64s) -> None:
+    """Where each text would start if its words were replaced by their n-grams."""
+    total = offsets[0] = 0
+    for text in range(len(words.offsets) - 1):
+        for at in range(words.offsets[text], words.offsets[text + 1]):
+            total += grams.offsets[words.ids[at] + 1] - grams.offsets[words.ids[at]]
+        offsets[text + 1] = total
+
+
+@inline
+def expand_text(words: Int32s, size: int, grams: Stream, ids: Int32s) -> int:
+    """Write the n-grams of `size` words, and return how many. Both need SPARE_IDS of slack."""
+    end = 0
+    for at in range(size):
+        start = grams.offsets[words[at]]
+        count = grams.offsets[words[at] + 1] - start
+        copy_64_bytes(ids, end, grams.ids, start)
+        done = SPARE_IDS
+        while done < count:
+            copy_64_bytes(ids, end + done, grams.ids, start + done)
+            done += SPARE_IDS
+        end += count
+    return end
 
 
 @kernel
-def expand(words: Stream, grams: Stream, stream: Stream) -> None:
-    """Replace each word by its n-grams. `grams` and `stream` need SPARE_IDS of slack."""
-    end = stream.offsets[0] = 0
-    for text in range(len(words.offsets) - 1):
-        for at in range(words.offsets[text], words.offsets[text + 1]):
-            start = grams.offsets[words.ids[at]]
-            count = grams.offsets[words.ids[at] + 1] - start
-            for done in range(0, count, SPARE_IDS):
-                copy_64_bytes(stream.ids, end + done, grams.ids, start + done)
-            end += count
-        stream.offsets[text + 1] = end
+def expand(words: Stream, grams: Stream, ids: Int32s) -> None:
+    """Replace every word by its n-grams."""
+    expand_text(words.ids, words.offsets[len(words.offsets) - 1], grams, ids)

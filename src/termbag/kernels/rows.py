@@ -1,32 +1,18 @@
-"""From a stream of ids to term statistics, and to the sorted rows of a CSR matrix."""
+"""From cells to the sorted rows of a CSR matrix.
 
-from termbag.base.arrays import Int32s, Int64s, Numbers, UInt32s
-from termbag.kernels.jit.decorators import kernel
+A cell is sorted as one key: | its column | its count: COUNT_BITS |. A signed column, as
+scikit-learn hashes them, is twice the column plus one for a term that counts negatively. Short rows
+are sorted side by side in one block, which is then written out by vectors.
+"""
+
+from termbag.base.arrays import Int32s, Int64s, Numbers
+from termbag.kernels.cells import COUNT_BITS, FULL_CELL, Cells
+from termbag.kernels.jit.decorators import inline, kernel
 from termbag.kernels.jit.instructions import choose
-from termbag.kernels.scan import Stream
-from termbag.kernels.sorting import sort
+from termbag.kernels.sorting import sort_by_high_bits
 
-_LOW_HALF = 0xFFFFFFFF
-
-
-@kernel
-def tally(stream: Stream, counts: Int64s, documents: Int64s, seen: Int64s) -> None:
-    """Count each id, and the texts that hold it.
-
-    `seen` starts as zeros, two for each id: its count, and then
-    | the last text that held it, plus one: 32 bits | how many texts held it: 32 bits |.
-    """
-    for text in range(len(stream.offsets) - 1):
-        stamp = (text + 1) << 32
-        for at in range(stream.offsets[text], stream.offsets[text + 1]):
-            slot = 2 * stream.ids[at]
-            seen[slot] += 1
-            before = seen[slot + 1]
-            is_first_in_text = before < stamp
-            seen[slot + 1] = stamp | ((before & _LOW_HALF) + is_first_in_text)
-    for term in range(len(counts)):
-        counts[term] = seen[2 * term]
-        documents[term] = seen[2 * term + 1] & _LOW_HALF
+BLOCK_KEYS = 1024  # a block ends with the row that takes it to this many
+NO_COLUMN = -1
 
 
 @kernel
@@ -45,41 +31,89 @@ def longest_row(offsets: Numbers) -> int:
     return longest
 
 
+@inline
+def _key(column: int, count: int) -> int:
+    return (column & 0xFFFFFFFF) << COUNT_BITS | count  # a signed column may use all 32 bits
+
+
+@inline
+def _sort_row(cells: Cells, text: int, columns: Int32s, drops: bool, keys: Numbers) -> int:
+    """Write the sorted keys of the cells that have a column. Return how many."""
+    start = cells.offsets[text]
+    ids = cells.ids[start:]
+    counts = cells.counts[start:]
+    size = cells.offsets[text + 1] - start
+    if drops:
+        kept = 0
+        for cell in range(size):
+            column = columns[ids[cell]]
+            keys[kept] = _key(column, counts[cell])
+            kept += column != NO_COLUMN
+        size = kept
+    else:  # twice as quick, since no store waits for a load
+        for cell in range(size):
+            keys[cell] = _key(columns[ids[cell]], counts[cell])
+    sort_by_high_bits(keys, size, COUNT_BITS)
+    return size
+
+
+@inline
+def _repeats_a_column(keys: Numbers, size: int) -> bool:
+    repeats = False
+    for at in range(1, size):
+        repeats |= keys[at] ^ keys[at - 1] <= FULL_CELL
+    return repeats
+
+
+@inline
+def _add_up_row(keys: Numbers, size: int, signed: bool, indices: Numbers, counts: Numbers) -> int:
+    """Write a row whose keys may share a column. Return how many cells it has."""
+    cell = previous = -1
+    count = 0
+    for at in range(size):
+        column = keys[at] >> COUNT_BITS
+        amount = keys[at] & FULL_CELL
+        amount = choose(column & signed != 0, -amount, amount)
+        column >>= signed
+        cell += column != previous
+        count = choose(column != previous, 0, count) + amount
+        indices[cell] = previous = column
+        counts[cell] = count
+    return cell + 1
+
+
 @kernel
 def fill_rows(
-    stream: Stream, columns: Int32s, signed: bool, room: UInt32s, cell: int, row_ends: Numbers,
-    indices: Numbers, counts: Int32s,
+    cells: Cells, columns: Int32s, signed: bool, keys: Numbers, end: int, row_ends: Numbers,
+    indices: Numbers, counts: Numbers,
 ) -> int:  # fmt: skip
-    """Write a sorted row for each text, from `cell` on. Return the cell after the last.
+    """Write a sorted row for each text, from the cell `end` on. Return the cell after the last.
 
-    `columns` gives each id's column, or -1. If `signed`, it is twice the column, unsigned, plus one
-    for an id that counts negatively.
+    `columns` gives each id's column, or NO_COLUMN. `keys` has room for BLOCK_KEYS, and to sort the
+    longest row.
     """
-    cell -= 1
-    for text in range(len(row_ends)):
+    drops = False
+    for term in range(len(columns)):
+        drops |= columns[term] == NO_COLUMN
+    last = 0
+    while last < len(row_ends):
+        first = last
         size = 0
-        for at in range(stream.offsets[text], stream.offsets[text + 1]):
-            column = columns[stream.ids[at]]
-            room[size] = column
-            size += column != -1
-        sort(room, size)
-        previous = -1
-        count = 0
-        if signed:
-            for at in range(size):
-                column = room[at] >> 1
-                cell += column != previous
-                count = choose(column != previous, 0, count) + 1 - 2 * (room[at] & 1)
-                indices[cell] = column
-                counts[cell] = count
-                previous = column
+        while last < len(row_ends) and size < BLOCK_KEYS:
+            size += _sort_row(cells, last, columns, drops, keys[size:])
+            row_ends[last] = end + size
+            last += 1
+        if signed or _repeats_a_column(keys, size):
+            block_start = end
+            start = 0
+            for text in range(first, last):
+                stop = row_ends[text] - block_start
+                end += _add_up_row(keys[start:], stop - start, signed, indices[end:], counts[end:])
+                row_ends[text] = end
+                start = stop
         else:
             for at in range(size):
-                column = room[at]
-                cell += column != previous
-                count = choose(column != previous, 0, count) + 1
-                indices[cell] = column
-                counts[cell] = count
-                previous = column
-        row_ends[text] = cell + 1
-    return cell + 1
+                indices[end + at] = keys[at] >> COUNT_BITS
+                counts[end + at] = keys[at] & FULL_CELL
+            end += size
+    return end

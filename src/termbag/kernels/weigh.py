@@ -39,10 +39,7 @@ def _term_frequencies(
     formula: Formula, counts: Numbers, size: int, length: int, row: Floats
 ) -> None:
     tf = formula.tf
-    if tf == COUNT:
-        for at in range(size):
-            row[at] = counts[at]
-    elif tf == BINARY:
+    if tf == BINARY:
         for at in range(size):
             row[at] = 1.0
     elif tf == RELATIVE:
@@ -74,12 +71,20 @@ def _term_frequencies(
 
 
 @inline
-def _norm(formula: Formula, indices: Numbers, counts: Numbers, size: int, row: Floats) -> float:
+def _times_idf(tf: Numbers, idf: Floats, indices: Numbers, size: int, row: Floats) -> float:
+    """Return the row's sum of squares too, which costs nothing while each idf is fetched."""
+    squares = 0.0
+    for at in range(size):
+        row[at] = weight = tf[at] * (idf[indices[at]] if len(idf) else 1.0)
+        squares += weight * weight
+    return squares
+
+
+@inline
+def _other_norm(
+    formula: Formula, indices: Numbers, counts: Numbers, size: int, row: Floats
+) -> float:
     total = 0.0
-    if formula.norm == L2:
-        for at in range(size):
-            total += row[at] * row[at]
-        return math.sqrt(total)
     if formula.norm == L1:
         for at in range(size):
             total += abs(row[at])
@@ -104,14 +109,19 @@ def weigh_rows(
     for text in range(len(indptr) - 1):
         start = indptr[text]
         size = indptr[text + 1] - start
-        row_indices, row_counts = indices[start:], counts[start:]
-        _term_frequencies(formula, row_counts, size, lengths[text] if len(lengths) else 0, row)
-        if len(formula.idf):
-            for at in range(size):
-                row[at] *= formula.idf[row_indices[at]]
+        row_indices = indices[start:]
+        row_counts = counts[start:]
+        if formula.tf == COUNT:
+            squares = _times_idf(row_counts, formula.idf, row_indices, size, row)
+        else:
+            _term_frequencies(formula, row_counts, size, lengths[text] if len(lengths) else 0, row)
+            squares = _times_idf(row, formula.idf, row_indices, size, row)
         divisor = 1.0
         if formula.norm != NO_NORM:
-            norm = _norm(formula, row_indices, row_counts, size, row)
+            if formula.norm == L2:
+                norm = math.sqrt(squares)
+            else:
+                norm = _other_norm(formula, row_indices, row_counts, size, row)
             divisor = (1 - formula.slope) * formula.pivot + formula.slope * norm
         if divisor == 0:
             divisor = 1.0

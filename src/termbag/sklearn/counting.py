@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termbag.base.arrays import Int64s
-from termbag.base.threads import share_count
 from termbag.counting.columns import Columns, Vocabulary
 from termbag.counting.matrices import check_indices
 from termbag.counting.passes import Counted, count_known
@@ -23,7 +22,6 @@ from termbag.sklearn import parents, private
 from termbag.sklearn.paths import CannotCountError, ExplainsPath, Path, engine_input
 from termbag.sklearn.pickling import StampsPickles, pack_terms, unpack_terms
 from termbag.sklearn.vocabulary import DictColumns
-from termbag.vectorizing.weighting import plain_formula, weigh
 
 _LAZY = "_columns"
 _FALLBACK = "_fallback"
@@ -124,7 +122,7 @@ class CountVectorizer(ExplainsPath, StampsPickles, parents.CountVectorizer):
             if not vocabulary:
                 private.check_vocabulary(self)
             columns = DictColumns(self.vocabulary_)
-        return count_known(batches, analyzer, columns, None)
+        return count_known(batches, analyzer, columns, None, dtype=self.dtype)
 
     @private.validates_parameters
     def _fit_rows(self, documents: Iterable[Any]) -> tuple[Rows, Int64s]:
@@ -142,7 +140,7 @@ class CountVectorizer(ExplainsPath, StampsPickles, parents.CountVectorizer):
         self.__dict__.pop("vocabulary_", None)
         columns = None if kept is None else columns_of(kept, len(counted.shard.terms))
         del counted.shard  # the pruned terms can be most of the memory in use
-        return counted.rows(columns, len(corpus.terms)), corpus.document_frequencies
+        return counted.rows(columns, len(corpus.terms), self.dtype), corpus.document_frequencies
 
     def _kept_terms(self, shard: Shard) -> Int64s | None:
         if not len(shard.terms):
@@ -177,8 +175,6 @@ class CountVectorizer(ExplainsPath, StampsPickles, parents.CountVectorizer):
             )
 
     def _count_matrix(self, rows: Rows) -> Any:
-        if not self.binary and share_count(len(rows.counts), None) == 1:
-            return rows.matrix(rows.counts.astype(self.dtype), private.csr_kind())
-        formula = plain_formula("binary" if self.binary else "count", None, "none")
-        values = weigh(rows, formula, np.empty(len(rows.counts), self.dtype), None)
-        return rows.matrix(values, private.csr_kind())
+        if self.binary:
+            rows.counts.fill(1)
+        return rows.matrix(rows.counts, private.csr_kind())

@@ -44,15 +44,19 @@ class HashingVectorizer(  # type: ignore[call-arg]
             return self._hash_by_parent(X)  # `fit` refuses these, but need not be called
         columns = _StrictColumns(int(width), bool(self.alternate_sign))
         try:
-            rows = count_known(*engine_input(self, X), columns, None, columns.signed)
+            batches, analyzer = engine_input(self, X)
+            keeps_dtype = np.dtype(self.dtype).kind == "f" or not norm
+            dtype = self.dtype if keeps_dtype else np.float64
+            rows = count_known(batches, analyzer, columns, None, columns.signed, dtype)
         except CannotCountError as error:
             return super().transform(error.documents)
         if not len(rows.lengths):
             return super().transform([])  # raises scikit-learn's error
-        formula = plain_formula("binary" if self.binary else "count", None, norm or "none")
-        keeps_dtype = np.dtype(self.dtype).kind == "f" or not norm
-        weights = np.empty(len(rows.counts), self.dtype if keeps_dtype else np.float64)
-        return rows.matrix(weigh(rows, formula, weights, None), private.csr_kind())
+        if self.binary:
+            rows.counts.fill(1)
+        if norm:
+            weigh(rows, plain_formula("count", None, norm), rows.counts, None)
+        return rows.matrix(rows.counts, private.csr_kind())
 
     def _hash_by_parent(self, documents: Iterable[Any]) -> Any:
         if isinstance(self.n_features, SupportsFloat) and -1 < float(self.n_features) < 1:

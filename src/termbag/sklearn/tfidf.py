@@ -169,7 +169,9 @@ class TfidfVectorizer(CountVectorizer, parents.TfidfVectorizer):
             and len(counts.lengths)
         )
         if fits and (formula := _formula(transformer, counts.width, self.binary)):
-            weights = weigh(counts, formula, np.empty(len(counts.counts), self._floats), None)
-            if not _is_refused(formula, weights):
-                return counts.matrix(weights, private.csr_kind())
+            weights = counts.counts.astype(self._floats, copy=False)
+            weigh(counts._replace(counts=weights), formula, weights, None)
+            if _is_refused(formula, weights):
+                raise ValueError("Input contains NaN or infinity. Check idf_.")
+            return counts.matrix(weights, private.csr_kind())
         return transformer.transform(self._count_matrix(counts), copy=False)

@@ -19,8 +19,14 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _TEXT_COST = 32  # the overhead of a text, in bytes' worth of scanning
+_CELL_COST = 6  # likewise, for each unit of a text's square root, as its distinct terms grow
+_LARGEST_SHARE = 1 << 29  # so that a share's counts fit 32 bits
 _LARGEST_BATCH = 1 << 27
 _CODECS = {UTF8: "utf-8", 1: "latin-1", 4: "utf-32-le"}
+
+
+def _share_count(size: int, threads: int | None) -> int:
+    return max(share_count(size, threads), size // _LARGEST_SHARE + 1)
 
 
 class Texts:
@@ -80,7 +86,8 @@ class Texts:
         return type(self)(pointers, int(pointers.sizes.sum()), [self.owner])
 
     def split(self, threads: int | None) -> list[Self]:
-        shares = share_count(self.size + _TEXT_COST * len(self), threads)
+        """Shares of like cost, one for each thread that is worth waking."""
+        shares = _share_count(self.size + _TEXT_COST * len(self), threads)
         if shares == 1:
             return [self]
         stride = max(1, len(self) // (shares << 10))  # a sample balances the shares well enough
@@ -88,7 +95,8 @@ class Texts:
             sizes = np.add.reduceat(self.pointers.sizes, np.arange(0, len(self), stride))
         else:
             sizes = self.pointers.sizes
-        ranges = even_ranges(running_total(sizes + _TEXT_COST * stride), shares)
+        costs = sizes + _TEXT_COST * stride + _CELL_COST * np.sqrt(sizes * stride)
+        ranges = even_ranges(running_total(costs.astype(np.int64)), shares)
         return [self.between(start * stride, stop * stride) for start, stop in ranges]
 
     def count_empty(self) -> int:
@@ -131,7 +139,7 @@ class TokenLists:
         return type(self)(self.tokens.between(offsets[0], offsets[-1]), offsets - offsets[0])
 
     def split(self, threads: int | None) -> list[Self]:
-        shares = share_count(self.size, threads)
+        shares = _share_count(self.size, threads)
         return [self.between(*rows) for rows in even_ranges(self.offsets, shares)]
 
     def count_empty(self) -> int:

@@ -34,12 +34,12 @@ def test_a_damaged_cache_file_is_replaced(tmp_path):
     assert run_python(SMALL_JOB, TERMBAG_CACHE_DIR=str(tmp_path)) == COMPILED
 
 
-@pytest.mark.parametrize("source", ["kernels/rows.py", "kernels/jit/blocks.py", "base/arrays.py"])
+@pytest.mark.parametrize("source", ["kernels/jit/blocks.py", "base/arrays.py"])
 def test_an_edit_to_any_source_of_the_kernels_changes_the_folder(tmp_path, monkeypatch, source):
     package = Path(cache.__file__).parents[2]
     for folder in ["kernels", "base"]:
         shutil.copytree(package / folder, tmp_path / folder)
-    monkeypatch.setattr(cache, "__file__", str(tmp_path / "kernels/jit/cache.py"))
+    monkeypatch.setattr(cache, "_KERNELS", tmp_path / "kernels")
     find_folder = cache._folder.__wrapped__
     before = find_folder()
     assert find_folder() == before
