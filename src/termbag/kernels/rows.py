@@ -54,7 +54,7 @@ def _sort_row(cells: Cells, text: int, columns: Int32s, drops: bool, keys: Numbe
         for cell in range(size):
             keys[cell] = _key(columns[ids[cell]], counts[cell])
     sort_by_high_bits(keys, size, COUNT_BITS)
-    return size
+    return int(size)
 
 
 @inline
