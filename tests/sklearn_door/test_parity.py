@@ -14,16 +14,10 @@ SCANNED_PATTERNS = [
     *(r"(?u)\b\w\w+\b", r"\w+", r"\S+", r"(?u)\b\w+\b", r"[a-z]{2,}", r"\b[a-zA-Z]{3,}\b"),
     *(r"[^\W\d_]+", r"\b[^\W\d_]{2,4}\b", r"(\w{2,})", r"[\w']+", r"\b[a-cé]+\b"),
     *(r"[^,]+", r"\b\w{2}\b", r"\d+", r"[a-z][a-z]*"),
+    *(r"\w+(?:'\w+)?", r"(\w)\w", r"\b\S+\b", r"\b[\w’]+\b", r"\w{2,3}", r"\b\w+", r"\w"),
+    *(r"(?u)\b[a-zA-Z_][a-zA-Z0-9_]+\b", r"(?u)[#@]*\b\w\w+\b", r"\b\d+[a-z]?\b"),
 ]
-OTHER_PATTERNS = [
-    r"\w+(?:'\w+)?",
-    r"(\w)\w",
-    r"\b\S+\b",
-    r"\b[\w’]+\b",
-    r"\w{2,3}",
-    r"\w*",
-    r"\b\w+",
-]
+OTHER_PATTERNS = [r"\w*", r"(\w)\1", r"\w+('\w+)?", r"(?<=a )\w+"]
 
 
 def random_settings(rng, kind):

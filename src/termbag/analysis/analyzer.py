@@ -12,7 +12,9 @@ import numpy as np
 
 from termbag.analysis import scanner
 from termbag.analysis.alphabet import Alphabet, alphabet_of
-from termbag.analysis.patterns import UNLIMITED, character_run
+from termbag.analysis.patterns.automaton import Automaton, automaton_of
+from termbag.analysis.patterns.runs import CharacterRun, character_run, is_written_as_run
+from termbag.analysis.patterns.syntax import UNLIMITED, UnsupportedPatternError, parse
 from termbag.analysis.rules import Rule
 from termbag.analysis.scanner import Tokens
 from termbag.base.arrays import Bytes, Int32s, Int64s
@@ -28,7 +30,8 @@ from termbag.strings.packed import Strings
 
 TermMap = Callable[[Strings], Strings]
 
-_UNIT_LETTERS = {"char": r"[\s\S]", "char_wb": r"\S"}
+_EVERY_CHARACTER = r"[\s\S]"
+_UNIT_LETTERS = {"char": _EVERY_CHARACTER, "char_wb": r"\S"}
 
 
 class Analysis(NamedTuple):
@@ -68,23 +71,45 @@ class Analyzer:
     map_terms: TermMap | None = None
 
     @lazy
-    def scans(self) -> bool:
-        """Whether the scanner splits the text. If not, `re` does."""
-        pattern = self.token_pattern
-        return self.unit != "word" or pattern is None or character_run(pattern) is not None
+    def _matcher(self) -> CharacterRun | Automaton | str | None:
+        """How the scanner runs the token pattern, or why it cannot. None if no pattern applies."""
+        if self.unit != "word" or self.token_pattern is None:
+            return None
+        try:
+            tree = parse(self.token_pattern)
+            if self._marks_phrases and not is_written_as_run(self.token_pattern):
+                return automaton_of(tree)
+            return character_run(tree) or automaton_of(tree)
+        except UnsupportedPatternError as error:
+            return f"token_pattern {error}"
+
+    @lazy
+    def why_re_splits(self) -> str | None:
+        """Why `re` has to split the text, or None if the scanner does."""
+        return self._matcher if isinstance(self._matcher, str) else None
 
     def prepare(self, batches: Iterable[Batch]) -> Iterable[Batch]:
         """Do the work that needs the GIL, before the batches are shared among threads."""
-        return batches if self.scans else self._split_by_re(batches)
+        return self._split_by_re(batches) if self.why_re_splits else batches
 
     def _split_by_re(self, batches: Iterable[Batch]) -> Iterator[Batch]:
-        find = re.compile(self.token_pattern or "").findall
         for batch in batches:
             if isinstance(batch, TokenLists):
                 yield batch
             else:
-                lists = map(find, map(self.normalizing.normalize, batch.to_list()))
-                yield from map(TokenLists.of, batched(lists, BATCH_TOKENS))
+                yield from map(TokenLists.of, batched(self._find_all(batch), BATCH_TOKENS))
+
+    def _find_all(self, texts: Texts) -> Iterator[list[str]]:
+        find = re.compile(self.token_pattern or "").findall
+        return map(find, map(self.normalizing.normalize, texts.to_list()))
+
+    def _scan(self, texts: Texts) -> Tokens:
+        if not isinstance(self._matcher, Automaton):
+            return scanner.scan_words(texts, self._alphabet, self._marks_phrases)
+        try:
+            return scanner.scan_matches(texts, self._alphabet, self._matcher)
+        except UnsupportedPatternError:  # the characters of these texts need too many states
+            return scanner.number_tokens(TokenLists.of(list(self._find_all(texts))))
 
     def __call__(self, batch: Batch) -> Analysis:
         low, high = self.ngrams
@@ -115,7 +140,7 @@ class Analyzer:
     def words(self, batch: Batch) -> Tokens:
         """The words that are left after stop words, before stemming."""
         if isinstance(batch, Texts):
-            words = scanner.scan_words(batch, self._alphabet, self._marks_phrases)
+            words = self._scan(batch)
             token_filter = self._text_filter
         else:
             words = scanner.number_tokens(batch)
@@ -144,7 +169,9 @@ class Analyzer:
     def _rule(self) -> Rule:
         if self.unit != "word":
             return self.normalizing._replace(letters=_UNIT_LETTERS[self.unit])
-        if self.token_pattern is None or (run := character_run(self.token_pattern)) is None:
+        if isinstance(self._matcher, Automaton):
+            return self.normalizing._replace(letters=_EVERY_CHARACTER)
+        if not isinstance(run := self._matcher, CharacterRun):
             return self.normalizing
         return self.normalizing._replace(letters=run.letters, whole_words=run.whole_words)
 
@@ -154,8 +181,7 @@ class Analyzer:
 
     @lazy
     def _text_filter(self) -> TokenFilter | None:
-        run = character_run(self.token_pattern) if self.token_pattern else None
-        if run is None or self.unit != "word":
+        if not isinstance(run := self._matcher, CharacterRun):
             return self._token_list_filter
         return _token_filter(self.stop_words, self.drop_numbers, run.shortest, run.longest)
 

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from termbag.analysis.alphabet import Alphabet
+from termbag.analysis.patterns.automaton import Automaton
 from termbag.base.arrays import Bytes
 from termbag.errors import DataError
-from termbag.kernels import fold, grams, scan
+from termbag.kernels import fold, grams, matching, scan
 from termbag.kernels.intern import HashTable
 from termbag.kernels.scan import Scratch, Stream
 from termbag.kernels.texts import NORMALIZED
@@ -114,6 +115,33 @@ def scan_words(texts: Texts, alphabet: Alphabet, phrases: bool) -> Tokens:
     words = _expected_words(texts.size)
     interner = Interner(words, 16 * words)
     return _write_stream(step, interner, len(texts), texts.size // 3, folding.room, folding.mend)
+
+
+def scan_matches(texts: Texts, alphabet: Alphabet, automaton: Automaton) -> Tokens:
+    """The matches of a token pattern. `alphabet` must keep every character."""
+    folding = _Folding(texts, alphabet)
+    wanted = np.zeros(matching.PAGES, np.uint8)
+
+    def step(first: int, scratch: Scratch, table: HashTable, stream: Stream) -> tuple[int, int]:
+        size = len(scratch.folded)
+        symbols, outlooks = np.empty((2, size), np.uint8)
+        edges = np.empty(2 * size, np.uint32)
+        room = matching.MatchScratch(scratch.folded, symbols, outlooks, edges, wanted)
+        _, known, transitions = automaton.known
+        return matching.scan_matches(
+            folding.pointers, first, alphabet.table, known, transitions, room, table, stream
+        )
+
+    def mend(index: int, obstacle: int) -> None:
+        if obstacle == matching.UNKNOWN_PAGES:
+            automaton.learn(np.flatnonzero(wanted).tolist())
+            wanted[:] = 0
+        else:
+            folding.mend(index, obstacle)
+
+    words = _expected_words(texts.size)
+    interner = Interner(words, 16 * words)
+    return _write_stream(step, interner, len(texts), texts.size // 3, folding.room, mend)
 
 
 def number_tokens(lists: TokenLists) -> Tokens:

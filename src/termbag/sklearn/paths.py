@@ -125,8 +125,10 @@ def _plan(
         unit=unit,
         ngrams=ngrams,
     )
-    if not reasons and not (analyzer.scans and (unit != "word" or pattern is not None)):
-        reasons.append("token_pattern is not a run of one character class")
+    if unit == "word" and pattern is None:
+        reasons.append("token_pattern is not a string")
+    if not reasons and analyzer.why_re_splits:
+        reasons.append(analyzer.why_re_splits)
     if reasons:
         return Plan(Path("tokens", reasons[0]), analyzer, _tokenizer)
     return Plan(Path("scanner", "every setting is built in"), analyzer, None, "decode" in hooks)

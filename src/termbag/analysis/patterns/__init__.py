@@ -1,0 +1,1 @@
+"""Token patterns, from the parse that `re` makes of them to what the scanner runs."""
