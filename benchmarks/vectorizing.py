@@ -25,7 +25,9 @@ SETTINGS = {
     "char_wb 3-5-grams": {"analyzer": "char_wb", "ngram_range": (3, 5)},
     "char 2-4-grams": {"analyzer": "char", "ngram_range": (2, 4)},
     "own tokenizer": {"tokenizer": str.split, "token_pattern": None},
-    "pattern that needs re": {"token_pattern": r"\w+(?:'\w+)?"},
+    "pattern for identifiers": {"token_pattern": r"(?u)\b[a-zA-Z_][a-zA-Z0-9_]+\b"},
+    "pattern with apostrophes": {"token_pattern": r"\w+(?:'\w+)?"},
+    "pattern that needs re": {"token_pattern": r"\b\w*\b"},
 }
 WITHOUT_AVX512 = {
     "NUMBA_CPU_NAME": "haswell",

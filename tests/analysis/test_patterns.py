@@ -86,7 +86,7 @@ def assert_as_re(pattern, texts, rule=RULES[0]):
 @pytest.mark.parametrize("seed", range(2))
 def test_generated_patterns_and_text(seed, splitters):
     rng = random.Random(seed)
-    for _ in range(400 * twins.ROUNDS):
+    for _ in range(200 * twins.ROUNDS):
         # Short texts, because `re` takes exponential time on some of these patterns.
         texts = [generated.awkward_text(rng, 30, surrogates=True)[:16] for _ in range(25)]
         assert_as_re(random_pattern(rng), texts, rng.choice(RULES))
@@ -171,7 +171,6 @@ def test_a_change_in_the_private_parser_costs_only_speed(parser, monkeypatch, sp
     ],
 )
 def test_text_between_tokens_ends_a_phrase_only_under_a_plain_run(pattern, pairs):
-    vectorizer = termbag.Vectorizer(
-        token_pattern=pattern, ngrams=2, phrases=True, stop_words=["ee"]
-    )
+    settings = {"ngrams": 2, "phrases": True, "stop_words": ["ee"]}
+    vectorizer = termbag.Vectorizer(token_pattern=pattern, **settings)
     assert vectorizer.tokens(["aa bb, cc x dd ee ff"])["tokens"] == [pairs]

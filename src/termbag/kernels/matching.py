@@ -15,7 +15,7 @@ from termbag.kernels.fold import PLANE, FoldTable
 from termbag.kernels.intern import HashTable, Spans, intern_spans
 from termbag.kernels.jit.blocks import BLOCK, SPACE
 from termbag.kernels.jit.decorators import inline, kernel
-from termbag.kernels.jit.instructions import choose, copy, trailing_zeros
+from termbag.kernels.jit.instructions import choose, copy, count_ones, trailing_zeros
 from termbag.kernels.jit.masks import range_mask
 from termbag.kernels.scan import DONE, STREAM_FULL, TABLE_FULL, Stream, fold_group
 from termbag.kernels.texts import UTF8, TextPointers, read_character, starts_character
@@ -32,6 +32,7 @@ _FIRST_LEAD = 0xC0  # bytes from here up to SPACE start a character that is not 
 CONTINUATION_BYTES = range(0x80, _FIRST_LEAD)
 SPARE_SYMBOLS = range(_FIRST_LEAD, SPACE)
 _LANES = 4
+_EDGES_AT_ONCE = 14  # a block seldom has more words
 
 
 class Symbols(NamedTuple):
@@ -46,7 +47,11 @@ class Transitions(NamedTuple):
 
     backward: Bytes  # from symbols to outlooks
     forward: Bytes  # from outlooks to states
-    cuts: Bytes  # for each state, how many tokens start or stop before its byte: up to two
+    # Two ranges of states, which overlap: a token starts, or stops, just before such a byte.
+    first_start: int
+    first_stop: int
+    past_starts: int
+    past_stops: int
 
 
 class MatchScratch(NamedTuple):
@@ -124,17 +129,35 @@ def _write_states(transitions: Transitions, scratch: MatchScratch, size: int) ->
 
 
 @inline
-def _cut(cuts: Bytes, scratch: MatchScratch, ends: Int64s, first: int, last: int, base: int) -> int:
-    """Note where each token starts and stops, and turn `ends` from bytes into tokens past `base`."""
-    count = start = 0
-    for text in range(first, last):
-        stop = ends[text] + 1
-        for at in range(start, stop):
-            scratch.edges[count] = scratch.edges[count + 1] = at
-            count += cuts[scratch.symbols_then_states[at]]
-        ends[text] = base + (count >> 1)
-        start = stop
-    return count >> 1
+def _append_edges(edges: UInt32s, count: int, block: int, mask: int) -> int:
+    """Write where the bits of `mask` are to every other edge. Return the new count."""
+    found = count_ones(mask)
+    for written in range(count, count + found, _EDGES_AT_ONCE):
+        for edge in range(_EDGES_AT_ONCE):  # writing too many is cheaper than a mispredicted loop
+            edges[2 * (written + edge)] = block + trailing_zeros(mask)
+            mask &= mask - 1
+    return int(count + found)
+
+
+@inline
+def _cut(
+    transitions: Transitions, scratch: MatchScratch, size: int, ends: Int64s, first: int,
+    last: int, base: int,
+) -> int:  # fmt: skip
+    """Note where tokens start and stop, and turn `ends` from bytes into tokens past `base`."""
+    states = scratch.symbols_then_states
+    for at in range(BLOCK):
+        states[size + at] = 0
+    started = stopped = 0
+    for block in range(0, size, BLOCK):
+        starts = range_mask(states, block, transitions.first_start, transitions.past_starts)
+        stops = range_mask(states, block, transitions.first_stop, transitions.past_stops)
+        while first < last and ends[first] < block + BLOCK:
+            ends[first] = base + stopped + count_ones(stops & ((2 << (ends[first] - block)) - 1))
+            first += 1
+        started = _append_edges(scratch.edges, started, block, starts)
+        stopped = _append_edges(scratch.edges[1:], stopped, block, stops)
+    return stopped
 
 
 @kernel
@@ -151,7 +174,7 @@ def scan_matches(
             return first, UNKNOWN_PAGES
         _write_states(transitions, scratch, size)
         base = stream.offsets[first]
-        tokens = _cut(transitions.cuts, scratch, ends, first, last, base)
+        tokens = _cut(transitions, scratch, size, ends, first, last, base)
         if base + tokens > len(stream.ids):
             return first, STREAM_FULL
         spans = Spans(scratch.folded, scratch.edges, 2, 1, 0)

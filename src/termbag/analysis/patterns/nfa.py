@@ -18,13 +18,15 @@ from termbag.analysis.patterns.syntax import (
 
 MOST_NODES = 400
 ACCEPTED = 0  # the node at which the pattern, and each look-ahead, has matched
+STARTS = 1
+STOPS = 2
 
 
 class Action(enum.Enum):
     ACCEPT = enum.auto()
     CONSUME = enum.auto()  # a character of the class `operand`
     PREFER = enum.auto()  # go to the node `operand`, and only if that fails to the following one
-    CUT = enum.auto()  # the token starts or stops here
+    CUT = enum.auto()  # the token starts or stops here, as `operand` says
     LOOK_AHEAD = enum.auto()  # for a match from the node `operand`
     LOOK_BEHIND = enum.auto()  # for a character of the class `operand`
 
@@ -40,7 +42,7 @@ class Move(NamedTuple):
     """The way from a node to one that consumes the next character, or to ACCEPTED."""
 
     node: int
-    cuts: int
+    cuts: int  # STARTS and STOPS, if they are on the way
 
 
 class Nfa:
@@ -84,8 +86,8 @@ class Nfa:
                 self.seen_behind |= bit
                 return self._add(Action.LOOK_BEHIND, following, bit, wanted)
             case syntax.Token(body):
-                stop = self._add(Action.CUT, following)
-                return self._add(Action.CUT, self._build(body, stop))
+                stop = self._add(Action.CUT, following, STOPS)
+                return self._add(Action.CUT, self._build(body, stop), STARTS)
 
     def _build_repeat(self, repeat: syntax.Repeat, following: int) -> int:
         def add_optional(after: int | None) -> int:
@@ -134,6 +136,6 @@ class Position:
             return self.move(operand) or self.move(following)
         if action is Action.CUT:
             move = self.move(following)
-            return move and Move(move.node, move.cuts + 1)
+            return move and Move(move.node, move.cuts | operand)
         found = self.move(operand) if action is Action.LOOK_AHEAD else self._behind & operand
         return self.move(following) if bool(found) == wanted else None

@@ -11,12 +11,13 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from termbag.analysis.patterns.nfa import ACCEPTED, Action, Nfa, Position
+from termbag.analysis.patterns.nfa import ACCEPTED, STARTS, STOPS, Action, Nfa, Position
 from termbag.analysis.patterns.syntax import TOO_LARGE, UnsupportedPatternError
 from termbag.kernels.matching import CONTINUATION_BYTES, INSIDE, ROW, Transitions
 
 MOST_STATES = INSIDE
 _SEARCHING = -1
+_ORDER_OF_CUTS = [0, STARTS, STARTS | STOPS, STOPS]  # so that each is a range of states
 
 State = TypeVar("State", bound=Hashable)
 
@@ -33,7 +34,7 @@ class _Progress(NamedTuple):
 
     node: int  # or _SEARCHING between matches
     kind: int
-    cuts: int  # how many tokens started or stopped just before the character
+    cuts: int  # whether a token STARTS, or STOPS, just before the character
 
 
 def _explore(
@@ -95,7 +96,7 @@ class _Construction:
             move = position.move(self.nfa.start)
         if move is None:
             return _Progress(_SEARCHING, outlook.kind, cuts)
-        return _Progress(self.nfa.nodes[move.node].following, outlook.kind, cuts + move.cuts)
+        return _Progress(self.nfa.nodes[move.node].following, outlook.kind, cuts | move.cuts)
 
 
 def transitions_of(nfa: Nfa, symbol_kinds: dict[int, int]) -> Transitions:
@@ -109,7 +110,11 @@ def transitions_of(nfa: Nfa, symbol_kinds: dict[int, int]) -> Transitions:
     rows = [kinds.index(kind) for kind in symbol_kinds.values()]
     backward[list(symbol_kinds), : len(outlooks)] = by_kind[rows]
     backward[CONTINUATION_BYTES] = np.arange(ROW)
+
     forward = np.zeros((ROW, ROW), np.uint8)
-    forward[[*range(len(outlooks)), INSIDE], : len(states)] = by_outlook
-    cuts = np.array([state.cuts for state in states], np.uint8)
-    return Transitions(backward.ravel(), forward.ravel(), cuts)
+    ranks = np.array([_ORDER_OF_CUTS.index(state.cuts) for state in states])
+    order = np.argsort(ranks, kind="stable")
+    new_numbers = np.argsort(order)
+    forward[[*range(len(outlooks)), INSIDE], : len(states)] = new_numbers[by_outlook[:, order]]
+    bounds = np.cumsum(np.bincount(ranks, minlength=len(_ORDER_OF_CUTS))).tolist()
+    return Transitions(backward.ravel(), forward.ravel(), *bounds)
