@@ -141,7 +141,8 @@ def scan_matches(texts: Texts, alphabet: Alphabet, automaton: Automaton) -> Toke
 
     words = _expected_words(texts.size)
     interner = Interner(words, 16 * words)
-    return _write_stream(step, interner, len(texts), texts.size // 3, folding.room, mend)
+    ids = texts.size  # each character may be a token, and room that is not used is not touched
+    return _write_stream(step, interner, len(texts), ids, folding.room, mend)
 
 
 def number_tokens(lists: TokenLists) -> Tokens:

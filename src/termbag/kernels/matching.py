@@ -89,7 +89,7 @@ def _write_symbols(known: Symbols, scratch: MatchScratch, size: int) -> bool:
 def _step(table: Bytes, inputs: Bytes, states: Bytes, at: int, state: int) -> int:
     state = table[inputs[at] * ROW + state]
     states[at] = state
-    return state
+    return int(state)
 
 
 @inline
