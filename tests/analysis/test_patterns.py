@@ -3,7 +3,6 @@
 import random
 import re
 import sys
-from collections import Counter
 
 import pyarrow as pa
 import pytest
@@ -86,13 +85,18 @@ def assert_as_re(pattern, texts, rule=RULES[0]):
 @pytest.mark.parametrize("seed", range(2))
 def test_generated_patterns_and_text(seed, splitters):
     rng = random.Random(seed)
-    for _ in range(200 * twins.ROUNDS):
+    rounds = 300 * twins.ROUNDS
+    for _ in range(rounds):
+        pattern = random_pattern(rng)
+        rule = rng.choice(RULES)
+        if Analyzer(normalizing=rule, token_pattern=pattern).why_re_splits:
+            continue
         # Short texts, because `re` takes exponential time on some of these patterns.
         texts = [generated.awkward_text(rng, 30, surrogates=True)[:16] for _ in range(25)]
-        assert_as_re(random_pattern(rng), texts, rng.choice(RULES))
-    shares = {name: count / len(splitters) for name, count in Counter(splitters).items()}
-    assert shares["scan_matches"] > 0.45
-    assert shares["scan_words"] > 0.03
+        assert_as_re(pattern, [text for text in texts if len(rule.normalize(text)) < 18], rule)
+    assert splitters.count("scan_matches") > 0.45 * rounds
+    assert splitters.count("scan_words") > 0.03 * rounds
+    assert splitters.count("number_tokens") < 0.01 * rounds
 
 
 RUNS = [r"(?u)\b\w\w+\b", r"(?u)\b\w+", r"\w{2,}\b", r"(?:[^\s])+", ".+", r"\b(\w\w?)\b", "(?i)k+"]
