@@ -37,6 +37,20 @@ WITHOUT_AVX512 = {
 THREE = ["I love dogs", "I hate dogs and knitting", "Knitting is my hobby and my passion"]
 
 
+def unchanged(document):
+    return document
+
+
+FOR_TOKEN_LISTS = {
+    "token lists, own analyzer": {"analyzer": unchanged},
+    "token lists, own tokenizer": {
+        "tokenizer": unchanged,
+        "preprocessor": unchanged,
+        "token_pattern": None,
+    },
+}
+
+
 def fitting(module, **settings):
     return lambda texts: module.TfidfVectorizer(**settings).fit_transform(texts)
 
@@ -69,6 +83,10 @@ def _fit_rows(inputs):
         settings = SETTINGS[work]
         slow, fast = compare(work, fitting(ours, **settings), fitting(theirs, **settings), texts)
         yield _row(work, f"{corpus} ({corpora.megabytes(texts):.2g} MB)", slow, fast)
+    lists = [text.split() for text in first]
+    for work, settings in FOR_TOKEN_LISTS.items():
+        slow, fast = compare(work, fitting(ours, **settings), fitting(theirs, **settings), lists)
+        yield _row(work, f"{first_name} ({corpora.megabytes(first):.2g} MB)", slow, fast)
 
 
 def _transform_rows(inputs):

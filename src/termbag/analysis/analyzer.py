@@ -24,7 +24,6 @@ from termbag.kernels.grams import SPARE_IDS, expand, expanded_offsets
 from termbag.kernels.scan import Stream
 from termbag.kernels.words import TokenFilter, filter_words, renumber
 from termbag.strings.batches import Batch, Texts, TokenLists
-from termbag.strings.batching import BATCH_TOKENS, batched
 from termbag.strings.interner import Interner, number_distinct
 from termbag.strings.packed import Strings
 
@@ -97,15 +96,15 @@ class Analyzer:
             if isinstance(batch, TokenLists):
                 yield batch
             else:
-                yield from map(TokenLists.of, batched(self._find_all(batch), BATCH_TOKENS))
+                yield from TokenLists.batches(self._find_all(batch))
 
     def _find_all(self, texts: Texts) -> Iterator[list[str]]:
         find = re.compile(self.token_pattern or "").findall
         return map(find, map(self.normalizing.normalize, texts.to_list()))
 
-    def _scan(self, texts: Texts) -> Tokens:
+    def _scan(self, texts: Texts, lone: bool) -> Tokens:
         if not isinstance(self._matcher, Automaton):
-            return scanner.scan_words(texts, self._alphabet, self._marks_phrases)
+            return scanner.scan_words(texts, self._alphabet, self._marks_phrases, lone)
         try:
             return scanner.scan_matches(texts, self._alphabet, self._matcher)
         except UnsupportedPatternError:  # the characters of these texts need too many states
@@ -140,8 +139,12 @@ class Analyzer:
     def words(self, batch: Batch) -> Tokens:
         """The words that are left after stop words, before stemming."""
         if isinstance(batch, Texts):
-            words = self._scan(batch)
             token_filter = self._text_filter
+            # A word that is dropped ends a phrase, so then the filter has to see it.
+            lone = token_filter is None or token_filter.shortest < 2 or self._marks_phrases
+            words = self._scan(batch, lone)
+            if not lone and self._drops_only_lone_characters:
+                return words
         else:
             words = scanner.number_tokens(batch)
             token_filter = self._token_list_filter
@@ -184,6 +187,15 @@ class Analyzer:
         if not isinstance(run := self._matcher, CharacterRun):
             return self._token_list_filter
         return _token_filter(self.stop_words, self.drop_numbers, run.shortest, run.longest)
+
+    @lazy
+    def _drops_only_lone_characters(self) -> bool:
+        """Whether `_text_filter` passes every word of two characters or more."""
+        token_filter = self._text_filter
+        if token_filter is None or self._token_list_filter is not None:
+            return False
+        can_spoil = self._rule.whole_words and self._rule.letters != r"\w"
+        return (token_filter.shortest, token_filter.longest) == (2, UNLIMITED) and not can_spoil
 
     @lazy
     def _token_list_filter(self) -> TokenFilter | None:

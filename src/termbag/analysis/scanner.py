@@ -38,7 +38,7 @@ class Tokens(NamedTuple):
 
 def _expected_words(size: int) -> int:
     """Heaps' law: a vocabulary grows with the square root of its text."""
-    return min(size // 4, 16 * math.isqrt(size)) + 16
+    return min(size // 4, 32 * math.isqrt(size)) + 16
 
 
 def _scratch(size: int) -> Scratch:
@@ -104,12 +104,13 @@ class _Folding:
         self.pointers.forms[index] = forms[0] | NORMALIZED
 
 
-def scan_words(texts: Texts, alphabet: Alphabet, phrases: bool) -> Tokens:
+def scan_words(texts: Texts, alphabet: Alphabet, phrases: bool, lone: bool = True) -> Tokens:
+    """The words of texts. Those of one character are passed over, unless `lone` is set."""
     folding = _Folding(texts, alphabet)
 
     def step(first: int, scratch: Scratch, table: HashTable, stream: Stream) -> tuple[int, int]:
         return scan.scan_words(
-            folding.pointers, first, alphabet.table, scratch, table, stream, phrases
+            folding.pointers, first, alphabet.table, scratch, table, stream, phrases, lone
         )
 
     words = _expected_words(texts.size)
@@ -146,7 +147,8 @@ def scan_matches(texts: Texts, alphabet: Alphabet, automaton: Automaton) -> Toke
 
 
 def number_tokens(lists: TokenLists) -> Tokens:
-    terms, ids = number_distinct(lists.tokens.to_strings(), _expected_words(lists.size))
+    tokens = lists.tokens
+    terms, ids = number_distinct(tokens, _expected_words(tokens.size + len(tokens)))
     return Tokens(terms, Stream(ids, lists.offsets.copy()))
 
 

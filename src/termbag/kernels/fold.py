@@ -19,13 +19,21 @@ from termbag.base.arrays import Bytes, UInt32s
 from termbag.kernels.jit.blocks import (
     BLOCK,
     PUNCTUATION,
+    RUN,
     SPACE,
+    copy_entries,
     fold_block,
     narrow_16_bits,
     narrow_32_bits,
 )
 from termbag.kernels.jit.decorators import helper, inline
-from termbag.kernels.jit.instructions import copy, copy_16_bytes, trailing_zeros
+from termbag.kernels.jit.instructions import (
+    copy,
+    copy_16_bytes,
+    load_16_bits,
+    load_64_bits,
+    trailing_zeros,
+)
 from termbag.kernels.texts import (
     LAST_CODE_POINT,
     NORMALIZED,
@@ -64,6 +72,7 @@ UNKNOWN_CHARACTERS = -2
 NEEDS_PYTHON = -3
 
 MARGIN = 8 * BLOCK  # the end of the output is work space
+_WIDE_NOT_ASCII = ~0x007F007F007F007F  # in four 16-bit characters
 FINAL_SIGMA = ord("ς")
 
 
@@ -135,7 +144,9 @@ def _fold_ascii(text: Bytes, at: int, width: int, rules: Bytes, out: Bytes, end:
     shift = width >> 1  # from characters to bytes
     count = min((len(text) - at) >> shift, len(out) - MARGIN - end + 1)
     done = 0
+    last_block = max(count - BLOCK, 0)
     while done < count:
+        done = min(done, last_block)  # it overlaps the one before, to stop where the text does
         source = text
         start = at + (done << shift)
         if len(text) - start < BLOCK << shift:  # never read past the end of a text
@@ -149,6 +160,27 @@ def _fold_ascii(text: Bytes, at: int, width: int, rules: Bytes, out: Bytes, end:
 
 
 @inline
+def _fold_wide_runs(
+    text: Bytes, at: int, stop: int, entries: UInt32s, out: Bytes, end: int
+) -> tuple[int, int, int]:
+    """Fold 16-bit characters RUN at a time, while all are ordinary and some are not ASCII.
+
+    Return the new `at` and `end`, and the last character's facts.
+    """
+    latest = _NO_FACTS
+    while at + 2 * RUN <= stop:
+        if not (load_64_bits(text, at) | load_64_bits(text, at + 8)) & _WIDE_NOT_ASCII:
+            break
+        run_end, of_any, of_all = copy_entries(out, end, text, at, entries, _FOLDED_SIZE)
+        if of_any & _UNUSUAL != _ORDINARY or not of_all & KNOWN:
+            break
+        at += 2 * RUN
+        end = run_end
+        latest = entries[ENTRY * load_16_bits(text, at - 2) + ENTRY - 1]
+    return at, end, latest
+
+
+@inline
 def _fold_ordinary(
     text: Bytes, at: int, width: int, entries: UInt32s, out: Bytes, end: int
 ) -> tuple[int, int, int, bool]:
@@ -159,6 +191,8 @@ def _fold_ordinary(
     sure_to_fit = (len(out) - MARGIN - end) >> 4  # each character writes a 16-byte entry
     stop = min(len(text), at + sure_to_fit + 1)
     latest = _NO_FACTS
+    if width == 2:
+        at, end, latest = _fold_wide_runs(text, at, stop, entries, out, end)
     recent_non_ascii = 1  # fades to 0 over some eight ASCII characters in a row
     while at < stop and recent_non_ascii:
         point, following = read_character(text, at, width)
@@ -215,7 +249,7 @@ def fold_text(text: Bytes, form: int, table: FoldTable, out: Bytes, end: int) ->
     limit = len(out) - MARGIN
 
     at = 0
-    in_ascii = True
+    in_ascii = width != 2 or not len(text) or load_16_bits(text, 0) < 0x80
     obstacle = _NO_OBSTACLE
     preceding = _Preceding(_NO_FACTS, _NO_FACTS)
     run = _SpacelessRun(0, end)

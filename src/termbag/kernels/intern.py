@@ -20,16 +20,17 @@ from termbag.kernels.jit.instructions import (
     load_padded,
     prefetch,
     shift_right,
+    trailing_zeros,
 )
+from termbag.kernels.jit.keys import KEY_SIZE, keys_differ, store_key
 
 MISSING = -1
 BATCH = 256  # strings whose slots are fetched from memory together
-WORK = 4 * BATCH
+WORK = 5 * BATCH
 
-_INLINE = 16
 _LONG = -2 << 56  # no short key has 0xFE for its last byte
 NO_KEY = _LONG
-_UNHASHED = _LONG | 1
+_LOW_HALF = 0xFFFFFFFF
 _GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)
 
 
@@ -51,20 +52,33 @@ def string_count(table: HashTable) -> int:
 
 
 @inline
+def _product_of_halves(bits: int) -> int:
+    return int((bits & _LOW_HALF) * shift_right(bits, 32))
+
+
+@inline
 def _hash(low: int, high: int, seed: int) -> int:
+    """A key's hash: NH, the universal hash of UMAC, then stirred. Vector units can compute it."""
+    total = _product_of_halves(low + seed) + _product_of_halves(high + seed * _GOLDEN)
+    return int((total ^ shift_right(total, 32)) * _GOLDEN)
+
+
+@inline
+def _mix(low: int, high: int, seed: int) -> int:
+    """A step in hashing a long string."""
     return int(fold_multiply(low ^ seed, high ^ seed * _GOLDEN) * _GOLDEN)
 
 
 @inline
 def _key(text: Bytes, start: int, size: int, seed: int) -> tuple[int, int]:
-    low, high = load_padded(text, start, min(size, _INLINE))
-    if size <= _INLINE:
+    low, high = load_padded(text, start, min(size, KEY_SIZE))
+    if size <= KEY_SIZE:
         return low, high
-    digest = _hash(low, high, seed)
-    last = start + size - _INLINE
+    digest = _mix(low, high, seed)
+    last = start + size - KEY_SIZE
     while start < last:
-        start = min(start + _INLINE, last)
-        digest = _hash(load_64_bits(text, start) ^ digest, load_64_bits(text, start + 8), seed)
+        start = min(start + KEY_SIZE, last)
+        digest = _mix(load_64_bits(text, start) ^ digest, load_64_bits(text, start + 8), seed)
     return digest, _LONG | size
 
 
@@ -97,6 +111,7 @@ def _probe(
     mask = len(table.slots) - 1
     slot = _home(table, digest)
     tag = _tag(table, digest)
+    is_short = size <= KEY_SIZE
     while True:
         entry = table.slots[slot]
         if entry == 0:
@@ -105,9 +120,7 @@ def _probe(
         if (
             number < mask
             and (table.keys[2 * number + 2] ^ low) | (table.keys[2 * number + 3] ^ high) == 0
-            and (
-                size <= _INLINE or _same_bytes(table.data, table.offsets[number], text, start, size)
-            )
+            and (is_short or _same_bytes(table.data, table.offsets[number], text, start, size))
         ):
             return int(number)
         slot = (slot + 1) & mask
@@ -135,16 +148,17 @@ def find(table: HashTable, text: Bytes, start: int, size: int) -> int:
 def _guess(table: HashTable, text: Bytes, start: int, size: int) -> tuple[int, bool]:
     """The number in the string's first slot, and whether it is right. Most are, and nothing here
     branches, so the processor has many of these in flight."""
-    low, high = load_padded(text, start, min(size, _INLINE))
+    low, high = load_padded(text, start, min(size, KEY_SIZE))
     entry = table.slots[_home(table, _hash(low, high, table.seed))] & (len(table.slots) - 1)
     difference = (table.keys[2 * entry] ^ low) | (table.keys[2 * entry + 1] ^ high)
-    return entry - 1, (difference == 0) & (size <= _INLINE)
+    return entry - 1, (difference == 0) & (size <= KEY_SIZE)
 
 
 @inline
-def _add(table: HashTable, low: int, high: int, text: Bytes, start: int, size: int) -> int:
+def _add(
+    table: HashTable, low: int, high: int, digest: int, text: Bytes, start: int, size: int
+) -> int:
     """The string's number, new or not, or MISSING if there is no room for it."""
-    digest = _hash(low, high, table.seed)
     number = _probe(table, low, high, digest, text, start, size)
     if number >= 0:
         return number
@@ -177,10 +191,10 @@ class Spans(NamedTuple):
 class _Work(NamedTuple):
     """Work space, with an element for each string of a batch."""
 
-    lows: Int64s
-    highs: Int64s
-    slots_then_misses: Int64s  # first each string's slot, then the strings not found there
-    long_ones: Int64s
+    keys: Int64s  # a pair for each
+    digests: Int64s
+    misses: Int64s  # the strings that are not in their first slot
+    long_ones: Int64s  # those of them that are not their own keys
 
 
 @inline
@@ -195,42 +209,47 @@ def _try_first_slots(
 ) -> int:
     """Most strings are short and in their first slot. List the others, and return how many.
 
-    Each loop asks memory for what the next one needs, and none of them branches.
+    Each loop is either arithmetic, which is vectorized, or so short that the processor
+    has many of its loads in flight.
     """
+    keys, digests, misses, _ = work
     for index in range(count):
         start, size = _span(spans, first + index)
-        low, high = load_padded(spans.text, start, min(size, _INLINE))
-        work.lows[index] = low
-        work.highs[index] = choose(size > _INLINE, _UNHASHED, high)
-        work.slots_then_misses[index] = home = _home(table, _hash(low, high, table.seed))
-        prefetch(table.slots, home)
+        store_key(keys, 2 * index, spans.text, start, size)
     for index in range(count):
-        entry = table.slots[work.slots_then_misses[index]] & (len(table.slots) - 1)
-        prefetch(table.keys, 2 * entry)
-        ids[index] = entry - 1
+        digests[index] = digest = _hash(keys[2 * index], keys[2 * index + 1], table.seed)
+        ids[index] = _home(table, digest)
+    for index in range(count):
+        ids[index] = table.slots[ids[index]]
+    for index in range(count):
+        ids[index] = (ids[index] & (len(table.slots) - 1)) - 1
     missed = 0
-    for index in range(count):
-        low, high = table.keys[2 * ids[index] + 2], table.keys[2 * ids[index] + 3]
-        is_wrong = (low ^ work.lows[index]) | (high ^ work.highs[index]) != 0
-        work.slots_then_misses[missed] = index
-        missed += is_wrong
+    for start in range(0, count, 64):
+        wrong = 0  # as bits: a store whose address awaits a comparison would hold up the loads
+        for index in range(min(start + 64, count) - 1, start - 1, -1):
+            wrong = 2 * wrong + keys_differ(table.keys, 2 * ids[index] + 2, keys, 2 * index)
+        while wrong:
+            misses[missed] = start + trailing_zeros(wrong)
+            missed += 1
+            wrong &= wrong - 1
     return missed
 
 
 @inline
 def _key_long_ones(table: HashTable, spans: Spans, first: int, missed: int, work: _Work) -> None:
+    keys, digests, misses, long_ones = work
     count = 0
     for miss in range(missed):
-        work.long_ones[count] = work.slots_then_misses[miss]
-        count += work.highs[work.slots_then_misses[miss]] == _UNHASHED
+        long_ones[count] = index = misses[miss]
+        count += _span(spans, first + index)[1] > KEY_SIZE
     for at in range(count):
-        index = work.long_ones[at]
+        index = long_ones[at]
         start, size = _span(spans, first + index)
-        work.lows[index], work.highs[index] = low, high = _key(spans.text, start, size, table.seed)
-        work.long_ones[at] = home = _home(table, _hash(low, high, table.seed))
-        prefetch(table.slots, home)
+        keys[2 * index], keys[2 * index + 1] = low, high = _key(spans.text, start, size, table.seed)
+        digests[index] = digest = _hash(low, high, table.seed)
+        prefetch(table.slots, _home(table, digest))
     for at in range(count):
-        entry = table.slots[work.long_ones[at]] & (len(table.slots) - 1)
+        entry = table.slots[_home(table, digests[long_ones[at]])] & (len(table.slots) - 1)
         prefetch(table.keys, 2 * entry)
         prefetch(table.data, table.offsets[max(entry - 1, 0)])
 
@@ -239,14 +258,15 @@ def _key_long_ones(table: HashTable, spans: Spans, first: int, missed: int, work
 def intern_spans(table: HashTable, spans: Spans, count: int, ids: Int32s) -> bool:
     """Number the strings into `ids`, adding the new ones. Return False if the table fills up."""
     room = table.state[1:]
-    work = _Work(room, room[BATCH:], room[2 * BATCH :], room[3 * BATCH :])
+    work = _Work(room, room[2 * BATCH :], room[3 * BATCH :], room[4 * BATCH :])
     for first in range(0, count, BATCH):
         missed = _try_first_slots(table, spans, first, min(BATCH, count - first), work, ids[first:])
         _key_long_ones(table, spans, first, missed, work)
         for miss in range(missed):
-            index = work.slots_then_misses[miss]
+            index = work.misses[miss]
             start, size = _span(spans, first + index)
-            number = _add(table, work.lows[index], work.highs[index], spans.text, start, size)
+            low, high = work.keys[2 * index], work.keys[2 * index + 1]
+            number = _add(table, low, high, work.digests[index], spans.text, start, size)
             if number == MISSING:
                 return False
             ids[first + index] = number

@@ -10,15 +10,17 @@ from typing import NamedTuple
 from termbag.base.arrays import Bytes, Int32s, Int64s, UInt32s
 from termbag.kernels.fold import UNKNOWN_CHARACTERS, FoldTable, fold_text
 from termbag.kernels.intern import HashTable, Spans, intern_spans
-from termbag.kernels.jit.blocks import BLOCK, PUNCTUATION, SPACE, word_mask
-from termbag.kernels.jit.decorators import helper, inline, kernel
-from termbag.kernels.jit.instructions import (
-    bytes_at,
-    count_ones,
-    prefetch,
-    shift_right,
-    trailing_zeros,
+from termbag.kernels.jit.blocks import (
+    BLOCK,
+    PUNCTUATION,
+    SPACE,
+    STRIDE,
+    continuation_mask,
+    store_positions,
+    word_mask,
 )
+from termbag.kernels.jit.decorators import helper, inline, kernel
+from termbag.kernels.jit.instructions import bytes_at, count_ones, prefetch, shift_right
 from termbag.kernels.texts import TextPointers
 
 DONE = 0
@@ -28,7 +30,6 @@ STREAM_FULL = -5
 GROUP_BYTES = 1 << 14
 NEW_PHRASE = -1 << 31  # the sign bit of an id: punctuation came before this word
 _LOOK_AHEAD_BYTES = 1 << 20
-_USUAL_EDGES = 24  # a block seldom has more starts and ends of words
 
 
 class Stream(NamedTuple):
@@ -85,31 +86,34 @@ def fold_group(
 
 
 @inline
-def _split(scratch: Scratch, size: int, ends: Int64s, first: int, last: int, base: int) -> int:
+def _without_lone_characters(mask: int, continuations: int, carry: int) -> int:
+    """Clear the words of one character from a word mask. `carry` is the bit before the result."""
+    last_characters = shift_right(~mask, 1)
+    if continuations:
+        for _ in range(3):
+            last_characters |= shift_right(last_characters & continuations, 1)
+    starts = mask & (~(mask << 1) & ~last_characters | carry)
+    return int(mask & ~(mask + starts))  # adding a word's first bit flips all of its bits
+
+
+@helper
+def _split(scratch: Scratch, size: int, ends: Int64s, texts: int, base: int, lone: bool) -> int:
     """Note where each word starts and stops, and turn `ends` from bytes into words past `base`."""
     folded, edges = scratch
     for at in range(BLOCK):
         folded[size + at] = SPACE
-    count = carry = 0
-    for block in range(0, size, BLOCK):
+    count = carry = text = 0
+    for block in range(0, size, STRIDE):
         mask = word_mask(folded, block)
+        if not lone:
+            mask = _without_lone_characters(mask, continuation_mask(folded, block), carry)
         changes = mask ^ (mask << 1 | carry)  # a bit wherever a word starts or stops
-        carry = shift_right(mask, BLOCK - 1)
-        while first < last and ends[first] < block + BLOCK:
-            so_far = count + count_ones(changes & ((2 << (ends[first] - block)) - 1))
-            ends[first] = base + (so_far >> 1)
-            first += 1
-        found = count_ones(changes)
-        written = _USUAL_EDGES
-        for edge in range(_USUAL_EDGES):  # writing too many is cheaper than a mispredicted loop
-            edges[count + edge] = block + trailing_zeros(changes)
-            changes &= changes - 1
-        while written < found:
-            for edge in range(8):
-                edges[count + written + edge] = block + trailing_zeros(changes)
-                changes &= changes - 1
-            written += 8
-        count += found
+        carry = mask >> (STRIDE - 1) & 1
+        while text < texts and ends[text] < block + STRIDE:
+            so_far = count + count_ones(changes & ((2 << (ends[text] - block)) - 1))
+            ends[text] = base + (so_far >> 1)
+            text += 1
+        count = store_positions(edges, count, changes, block)
     return count >> 1
 
 
@@ -124,15 +128,18 @@ def _mark_phrases(scratch: Scratch, words: int, ids: Int32s) -> None:
 @kernel
 def scan_words(
     pointers: TextPointers, first: int, folding: FoldTable, scratch: Scratch, table: HashTable,
-    stream: Stream, phrases: bool,
+    stream: Stream, phrases: bool, lone: bool,
 ) -> tuple[int, int]:  # fmt: skip
-    """Number the words of texts from `first` on. Return the first text not done, and why."""
+    """Number the words of texts from `first` on. Return the first text not done, and why.
+
+    Words of one character are passed over, unless `lone` is set.
+    """
     ends = stream.offsets[1:]
     obstacle = DONE
     while first < len(pointers.forms) and obstacle == DONE:
         last, size, obstacle = fold_group(pointers, first, folding, scratch.folded, ends)
         base = stream.offsets[first]
-        words = _split(scratch, size, ends, first, last, base)
+        words = _split(scratch, size, ends[first:], last - first, base, lone)
         if base + words > len(stream.ids):
             return first, STREAM_FULL
         ids = stream.ids[base:]

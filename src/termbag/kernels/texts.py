@@ -111,19 +111,24 @@ def _encode_character(point: int, data: Bytes, end: int) -> int:
     return end + continuations + 1
 
 
+@inline
+def encode_text(text: Bytes, width: int, data: Bytes, end: int) -> int:
+    """Append a text to `data[:end]` as UTF-8, and return the new end."""
+    if width == UTF8:
+        copy(data, end, text, 0, len(text))
+        return end + len(text)
+    at = 0
+    while at < len(text):
+        point, at = read_character(text, at, width)
+        end = _encode_character(point, data, end)
+    return end
+
+
 @kernel
 def encode_texts(pointers: TextPointers, data: Bytes, offsets: Int64s) -> None:
     """Pack the texts as UTF-8, which takes at most twice their size. Surrogates pass through."""
     end = offsets[0] = 0
     for index in range(len(pointers.forms)):
         text = bytes_at(pointers.addresses[index], pointers.sizes[index])
-        width = pointers.forms[index] & WIDTH
-        at = 0
-        if width == UTF8:
-            copy(data, end, text, 0, len(text))
-            at = len(text)
-            end += at
-        while at < len(text):
-            point, at = read_character(text, at, width)
-            end = _encode_character(point, data, end)
+        end = encode_text(text, pointers.forms[index] & WIDTH, data, end)
         offsets[index + 1] = end

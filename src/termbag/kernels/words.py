@@ -64,7 +64,8 @@ def filter_words(data: Bytes, offsets: Int64s, token_filter: TokenFilter, number
     for word in range(len(numbers)):
         size = offsets[word + 1] - start
         if _passes(token_filter, data, start, size):
-            copy(data, offsets[kept], data, start, size)
+            if kept < word:
+                copy(data, offsets[kept], data, start, size)
             offsets[kept + 1] = offsets[kept] + size
             numbers[word] = kept
             kept += 1

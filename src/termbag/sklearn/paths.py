@@ -13,7 +13,7 @@ from termbag.documents.arrow import arrow_batches, is_table
 from termbag.errors import InputTypeError
 from termbag.sklearn import parents, private
 from termbag.strings.batches import Batch, Texts, TokenLists
-from termbag.strings.batching import BATCH_CHARACTERS, BATCH_TOKENS, batched
+from termbag.strings.batching import BATCH_CHARACTERS, batched
 from termbag.strings.packed import NotTextError
 
 _HOOKS = frozenset({"decode", *private.ANALYSIS_HOOKS, *private.COUNTING_HOOKS})
@@ -31,6 +31,8 @@ _read_settings = operator.attrgetter(
 )
 _AS_GIVEN = Analyzer(normalizing=Rule())
 
+Steps = list[Callable[[Any], Any]]  # one after another, they turn a document into its tokens
+
 
 class Path(NamedTuple):
     """Which code does the work, and why.
@@ -46,7 +48,7 @@ class Path(NamedTuple):
 class Plan(NamedTuple):
     path: Path
     analyzer: Analyzer = _AS_GIVEN
-    split: Callable[[Any], Callable[[Any], Any]] | None = None  # makes a document's tokenizer
+    split: Callable[[Any], Steps] | None = None  # given the vectorizer
     own_decode: bool = False
 
 
@@ -70,16 +72,16 @@ def _overridden(kind: type) -> frozenset[str]:
     )
 
 
-def _whole_analyzer(vectorizer: Any) -> Callable[[Any], Any]:
-    analyze = vectorizer.build_analyzer()
-    return lambda document: list(analyze(document))
+def _whole_analyzer(vectorizer: Any) -> Steps:
+    return [vectorizer.build_analyzer()]
 
 
-def _tokenizer(vectorizer: Any) -> Callable[[Any], Any]:
-    decode = vectorizer.decode
-    preprocess = vectorizer.build_preprocessor()
-    tokenize = vectorizer.build_tokenizer()
-    return lambda document: list(tokenize(preprocess(decode(document))))
+def _own_analyzer(vectorizer: Any) -> Steps:
+    return [vectorizer.decode, vectorizer.analyzer]
+
+
+def _tokenizer(vectorizer: Any) -> Steps:
+    return [vectorizer.decode, vectorizer.build_preprocessor(), vectorizer.build_tokenizer()]
 
 
 def _ngram_sizes(ngram_range: Any) -> tuple[int, int] | None:
@@ -111,6 +113,8 @@ def _plan(
         return Plan(Path("scikit-learn", f"dtype is {np.dtype(dtype)}"))
     reasons = [f"{name} is overridden" for name in sorted(hooks - {"decode"})]
     reasons += [f"{name} is a function" for name in custom]
+    if "analyzer" in custom and hooks <= _SPLITTING_HOOKS:
+        return Plan(Path("tokens", reasons[0]), split=_own_analyzer)
     if ngrams is None:
         reasons.append("ngram_range is not two whole numbers that rise from 1 or more")
         return Plan(Path("tokens", reasons[0]), split=_whole_analyzer)
@@ -202,12 +206,21 @@ def _text_batches(vectorizer: Any, plan: Plan, documents: Iterable[Any]) -> Iter
     )
 
 
-def _token_batches(tokenize: Callable[[Any], Any], documents: Iterable[Any]) -> Iterator[Batch]:
+def _token_batches(steps: Steps, documents: list[Any]) -> Iterator[Batch]:
+    lists: Iterable[Any] = documents
+    for step in steps:
+        lists = map(step, lists)
+    done = 0
     try:
-        yield from map(TokenLists.of, batched(map(tokenize, documents), BATCH_TOKENS))
+        for batch in TokenLists.batches(lists):
+            done += len(batch)
+            yield batch
     except NotTextError as error:
         path = Path("scikit-learn", f"the token {error.item!r:.40} is not a string")
         raise CannotCountError(path, documents) from None
+    if done < len(documents):
+        path = Path("scikit-learn", "the custom code raised StopIteration")
+        raise CannotCountError(path, documents)
 
 
 def engine_input(vectorizer: Any, documents: Iterable[Any]) -> tuple[Iterable[Batch], Analyzer]:

@@ -2,7 +2,8 @@
 
 import ctypes
 import itertools
-from collections.abc import Collection, Iterable, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
@@ -12,7 +13,9 @@ from termbag.base.limits import LARGEST_TEXT
 from termbag.base.threads import even_ranges, share_count
 from termbag.errors import DataError
 from termbag.kernels.texts import UTF8, WIDTH, TextPointers, locate_packed
-from termbag.strings.packed import NotTextError, Strings, empty_pointers, locate
+from termbag.strings.batching import BATCH_TOKENS
+from termbag.strings.list_packer import ListPacker
+from termbag.strings.packed import Strings, empty_pointers, locate
 from termbag.strings.ragged import running_total
 
 if TYPE_CHECKING:
@@ -114,18 +117,20 @@ class TokenLists:
 
     __slots__ = ("offsets", "tokens")
 
-    def __init__(self, tokens: Texts, offsets: Int64s) -> None:
+    def __init__(self, tokens: Strings, offsets: Int64s) -> None:
         self.tokens = tokens
         self.offsets = offsets
 
     @classmethod
-    def of(cls, documents: Sequence[Collection[Any]]) -> Self:
-        offsets = running_total(np.fromiter(map(len, documents), np.int64, len(documents)))
-        try:
-            return cls(Texts.of(itertools.chain.from_iterable(documents)), offsets)
-        except NotTextError as error:
-            document = int(offsets.searchsorted(error.index, "right")) - 1
-            raise NotTextError(document, error.item) from None
+    def of(cls, documents: Iterable[Iterable[Any]]) -> Self:
+        return cls(*ListPacker(documents).take(sys.maxsize))
+
+    @classmethod
+    def batches(cls, documents: Iterable[Iterable[Any]]) -> Iterator[Self]:
+        packer = ListPacker(documents)
+        while not packer.is_exhausted:
+            if batch := cls(*packer.take(BATCH_TOKENS)):
+                yield batch
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -3,12 +3,15 @@
 from typing import Any
 
 from numba import types
+from numba.core import cgutils
 
 from termbag.kernels.jit.buffers import BYTE, INT32, INT64
 from termbag.kernels.jit.decorators import Code, instruction
 
 TYPE_OFFSET = object.__basicsize__ - 8  # an object's header ends with the address of its type
 
+_LIST_LENGTH_OFFSET = object.__basicsize__
+_LIST_ITEMS_OFFSET = _LIST_LENGTH_OFFSET + 8
 _POINTER = BYTE.as_pointer()
 _STR_SUBCLASS_FLAG = 1 << 28
 
@@ -59,3 +62,53 @@ def decode_into(code: Code, items: Any, index: Any, address: Any, size: Any) -> 
         with on_failure:
             python.err_clear()
     return decoded
+
+
+def _pass_on_exception(code: Code) -> None:
+    """Leave the kernel if Python has raised an exception, so that its caller gets it."""
+    python = code.context.get_python_api(code.builder)
+    with cgutils.if_unlikely(
+        code.builder, cgutils.is_not_null(code.builder, python.err_occurred())
+    ):
+        code.context.call_conv.return_exc(code.builder)
+
+
+@instruction()
+def next_list(code: Code, iterator: Any) -> Any:
+    """An iterator's next item, made a list unless it is one, or 0 at the end. `release` it."""
+    builder, python = code.builder, code.context.get_python_api(code.builder)
+    item = python.iter_next(builder.inttoptr(iterator, python.pyobj))
+    result = cgutils.alloca_once_value(builder, item)
+    with builder.if_then(cgutils.is_not_null(builder, item)):
+        list_type = python.get_c_object("PyList_Type")
+        with builder.if_then(builder.icmp_unsigned("!=", python.get_type(item), list_type)):
+            builder.store(code.call("PySequence_List", python.pyobj, item), result)
+            python.decref(item)
+    _pass_on_exception(code)
+    return builder.ptrtoint(builder.load(result), INT64)
+
+
+@instruction(types.UniTuple(types.int64, 2))
+def list_items(code: Code, items: Any) -> Any:
+    """The address of a list's pointers, and their number. Both hold until Python code runs."""
+    builder = code.builder
+    fields = [
+        builder.load(builder.inttoptr(builder.add(items, INT64(offset)), INT64.as_pointer()))
+        for offset in (_LIST_ITEMS_OFFSET, _LIST_LENGTH_OFFSET)
+    ]
+    return code.context.make_tuple(builder, types.UniTuple(types.int64, 2), fields)
+
+
+@instruction(types.none)
+def append_to_list(code: Code, items: Any, item: Any) -> None:
+    """`items.append(item)`."""
+    builder, python = code.builder, code.context.get_python_api(code.builder)
+    python.list_append(builder.inttoptr(items, python.pyobj), builder.inttoptr(item, python.pyobj))
+    _pass_on_exception(code)
+
+
+@instruction(types.none)
+def release(code: Code, item: Any) -> None:
+    """Give up a reference."""
+    python = code.context.get_python_api(code.builder)
+    python.decref(code.builder.inttoptr(item, python.pyobj))
