@@ -8,6 +8,7 @@ demo: .venv-demo/ready
 	.venv-demo/bin/termbag matrix examples/sentences.txt --format table
 
 test: .venv/ready
+	.venv/bin/termbag compile & NUMBA_BOUNDSCHECK=1 .venv/bin/termbag compile; wait
 	.venv/bin/pytest -q -n auto
 	NUMBA_BOUNDSCHECK=1 .venv/bin/pytest -q -n auto $(BOUNDS_CHECKED)
 

@@ -1,5 +1,6 @@
 """Whole processes: from a file to a saved matrix, beside a pandas and scikit-learn script."""
 
+import os
 import sys
 from pathlib import Path
 from unittest import mock
@@ -36,6 +37,7 @@ READERS = {
     "folder": "[file.read_text('utf-8') for file in sorted(pathlib.Path(path).iterdir())]",
 }
 SMALL_FILES = 20_000
+CHECKOUT = Path(__file__).parents[1]
 
 
 def _file_rows(texts, scratch):
@@ -66,12 +68,14 @@ def _file_rows(texts, scratch):
 def _start_rows(scratch):
     (scratch / "three.txt").write_text("I love dogs\nI hate dogs\nI love knitting\n")
     matrix = [*TERMBAG, "matrix", scratch / "three.txt"]
-    cache = {"TERMBAG_CACHE_DIR": str(scratch / "cache")}
+    site = scratch / "site"
+    run([sys.executable, "-m", "pip", "install", "--no-deps", "--target", site, CHECKOUT])
+    installed = {"PYTHONPATH": str(site), "TERMBAG_CACHE_DIR": f"{os.devnull}/cache"}
     yield [
-        "`termbag matrix` on three lines, very first run",
-        duration(process_time(matrix, 1, **cache)),
+        "`termbag matrix` on three lines: a new install's first run, with no cache",
+        duration(process_time(matrix, 1, **installed)),
     ]
-    yield ["the same, later runs", duration(process_time(matrix, **cache))]
+    yield ["the same, later runs", duration(process_time(matrix, **installed))]
     yield ["`termbag --help`", duration(process_time([*TERMBAG, "--help"]))]
     importing = "import sklearn.feature_extraction.text"
     yield [f"`{importing}`", duration(process_time([sys.executable, "-c", importing]))]

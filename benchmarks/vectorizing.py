@@ -30,8 +30,7 @@ SETTINGS = {
     "pattern that needs re": {"token_pattern": r"\b\w*\b"},
 }
 WITHOUT_AVX512 = {
-    "NUMBA_CPU_NAME": "haswell",
-    "NUMBA_CPU_FEATURES": "",
+    "TERMBAG_PROCESSOR": "x86-64-v3",
     "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
 }
 THREE = ["I love dogs", "I hate dogs and knitting", "Knitting is my hobby and my passion"]

@@ -6,6 +6,7 @@ import pytest
 
 from termbag.base import threads
 from termbag.cli.main import run
+from termbag.kernels.jit.decorators import KERNELS
 
 
 class Outcome(NamedTuple):
@@ -56,3 +57,15 @@ def command(folder, capsys, monkeypatch):
 def small_shares(monkeypatch):
     """Makes even a tiny input worth splitting among threads."""
     monkeypatch.setattr(threads, "SMALLEST_SHARE", 16)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def only_kernels_that_are_built_ahead():
+    """What the tests need, users need. Add a missing variant to the kernel's `@built_for`."""
+    yield
+    missing = [
+        (kernel.function.__name__, *variant)
+        for kernel in KERNELS
+        for variant in kernel.loaded.keys() - kernel.variants()
+    ]
+    assert missing == []

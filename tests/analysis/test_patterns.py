@@ -89,7 +89,7 @@ def test_generated_patterns_and_text(seed, splitters):
     for _ in range(rounds):
         pattern = random_pattern(rng)
         rule = rng.choice(RULES)
-        if Analyzer(normalizing=rule, token_pattern=pattern).why_re_splits:
+        if Analyzer(normalizing=rule, token_pattern=pattern).words.why_re_splits:
             continue
         # Short texts, because `re` takes exponential time on some of these patterns.
         texts = [generated.awkward_text(rng, 30, surrogates=True)[:16] for _ in range(25)]

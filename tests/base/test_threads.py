@@ -3,6 +3,7 @@ import os
 import pytest
 from support.processes import run_python
 
+from termbag.base import threads
 from termbag.base.threads import in_parallel
 
 COUNT = "from termbag.base.threads import available_threads; print(available_threads())"
@@ -16,6 +17,25 @@ def test_affinity_limits_the_threads():
 
 def test_a_workers_share_of_the_cores_is_honoured():
     assert run_python(COUNT, NUMBA_NUM_THREADS="1") == "1"
+
+
+@pytest.mark.parametrize(
+    ("files", "cores"),
+    [
+        ({}, 8),
+        ({"cpu.max": "max 100000\n"}, 8),
+        ({"cpu.max": "250000 100000\n"}, 3),
+        ({"cpu.max": "1600000 100000\n"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "50000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 1),
+    ],
+)
+def test_a_containers_quota_limits_the_threads(folder, write, monkeypatch, files, cores):
+    for name, content in files.items():
+        write(name, content)
+    monkeypatch.setattr(threads, "_CONTROL_GROUP", folder)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
+    assert threads._usable_cores.__wrapped__(0) == cores
 
 
 def test_work_goes_on_while_python_shuts_down():

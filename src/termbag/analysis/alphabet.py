@@ -17,15 +17,19 @@ from termbag.kernels.jit.blocks import PUNCTUATION, SPACE, SPOILER
 _MARKERS = {Role.SPACE: SPACE, Role.PUNCTUATION: PUNCTUATION, Role.SPOILER: SPOILER}
 _ROLE_FACTS = {Role.MARK: fold.MARK, Role.SPACELESS: fold.SPACELESS}
 _ASCII = range(128)
-_DECOMPOSABLE = (range(0xC0, 0x3100), range(0x10000, 0x17000))  # all that can be recomposed
+_WANTED_BLOCK = 1 << 12  # few characters are wanted, so most blocks of their flags are skipped
+# All that can be recomposed. Unicode's basic plane is enough for the characters in it.
+_BASIC_DECOMPOSABLE = range(0xC0, 0x3100)
+_FURTHER_DECOMPOSABLE = range(0x10000, 0x17000)
 
 
 @functools.cache
-def _composition_halves() -> tuple[frozenset[int], frozenset[int]]:
+def _composition_halves(basic: bool) -> tuple[frozenset[int], frozenset[int]]:
     """The code points that can be the first, and the second, half of a composed character."""
     firsts = {*range(0x1100, 0x1113)}  # Hangul composes by formula
     seconds = {*range(0x1161, 0x1176), *range(0x11A8, 0x11C3)}
-    for character in filter(unicodedata.decomposition, map(chr, itertools.chain(*_DECOMPOSABLE))):
+    points = itertools.chain(_BASIC_DECOMPOSABLE, () if basic else _FURTHER_DECOMPOSABLE)
+    for character in filter(unicodedata.decomposition, map(chr, points)):
         halves = unicodedata.decomposition(character).split()
         if len(halves) == 2 and halves[0][0] != "<" and unicodedata.is_normalized("NFC", character):
             firsts.add(int(halves[0], 16))
@@ -36,7 +40,7 @@ def _composition_halves() -> tuple[frozenset[int], frozenset[int]]:
 def _composition_facts(character: str, normalized: str) -> int:
     if character.isascii():
         return fold.COMPOSABLE
-    firsts, seconds = _composition_halves()
+    firsts, seconds = _composition_halves(basic=max(character + normalized) <= "\uffff")
     facts = unicodedata.combining(normalized[-1]) << fold.CLASS_SHIFT
     for each in character + normalized:
         if ord(each) in firsts or not unicodedata.is_normalized("NFD", each):
@@ -62,7 +66,10 @@ class Alphabet:
         self.table = fold.FoldTable(entries, rules, np.zeros(2 * fold.PLANE, np.uint8))
 
     def learn_wanted(self) -> None:
-        wanted = np.flatnonzero(self.table.wanted != 0)  # on a copy: other threads are writing
+        blocks = self.table.wanted.reshape(-1, _WANTED_BLOCK)
+        used = np.flatnonzero(blocks.max(axis=1))
+        block, within = blocks[used].nonzero()  # on a copy: other threads are writing
+        wanted = used[block] * _WANTED_BLOCK + within
         points = wanted.tolist()
         if ord("Σ") in points:
             self._learn([fold.FINAL_SIGMA])

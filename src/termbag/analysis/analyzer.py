@@ -1,9 +1,6 @@
 """The steps from a batch of texts to its terms, in their fixed order."""
 
-import functools
 import itertools
-import re
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -12,25 +9,20 @@ import numpy as np
 
 from termbag.analysis import scanner
 from termbag.analysis.alphabet import Alphabet, alphabet_of
-from termbag.analysis.patterns.automaton import Automaton, automaton_of
-from termbag.analysis.patterns.runs import CharacterRun, character_run, is_written_as_run
-from termbag.analysis.patterns.syntax import UNLIMITED, UnsupportedPatternError, parse
-from termbag.analysis.rules import Rule
+from termbag.analysis.rules import EVERY_CHARACTER, Rule
 from termbag.analysis.scanner import Tokens
-from termbag.base.arrays import Bytes, Int32s, Int64s
+from termbag.analysis.words import WordFinder
+from termbag.base.arrays import Int32s, Int64s
 from termbag.base.state import lazy
 from termbag.errors import SettingError
 from termbag.kernels.grams import SPARE_IDS, expand, expanded_offsets
 from termbag.kernels.scan import Stream
-from termbag.kernels.words import TokenFilter, filter_words, renumber
-from termbag.strings.batches import Batch, Texts, TokenLists
-from termbag.strings.interner import Interner, number_distinct
+from termbag.kernels.words import renumber
+from termbag.strings.batches import Batch, Texts
+from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
 
 TermMap = Callable[[Strings], Strings]
-
-_EVERY_CHARACTER = r"[\s\S]"
-_UNIT_LETTERS = {"char": _EVERY_CHARACTER, "char_wb": r"\S"}
 
 
 class Analysis(NamedTuple):
@@ -70,45 +62,18 @@ class Analyzer:
     map_terms: TermMap | None = None
 
     @lazy
-    def _matcher(self) -> CharacterRun | Automaton | str | None:
-        """How the scanner runs the token pattern, or why it cannot. None if no pattern applies."""
-        if self.unit != "word" or self.token_pattern is None:
-            return None
-        try:
-            tree = parse(self.token_pattern)
-            if self._marks_phrases and not is_written_as_run(self.token_pattern):
-                return automaton_of(tree)
-            return character_run(tree) or automaton_of(tree)
-        except UnsupportedPatternError as error:
-            return f"token_pattern {error}"
-
-    @lazy
-    def why_re_splits(self) -> str | None:
-        """Why `re` has to split the text, or None if the scanner does."""
-        return self._matcher if isinstance(self._matcher, str) else None
+    def words(self) -> WordFinder:
+        if self.unit == "word":
+            rule = self.normalizing
+            pattern = self.token_pattern
+        else:
+            rule = self.normalizing._replace(letters=r"\S")
+            pattern = None
+        return WordFinder(rule, pattern, self.stop_words, self.drop_numbers, self._marks_phrases)
 
     def prepare(self, batches: Iterable[Batch]) -> Iterable[Batch]:
         """Do the work that needs the GIL, before the batches are shared among threads."""
-        return self._split_by_re(batches) if self.why_re_splits else batches
-
-    def _split_by_re(self, batches: Iterable[Batch]) -> Iterator[Batch]:
-        for batch in batches:
-            if isinstance(batch, TokenLists):
-                yield batch
-            else:
-                yield from TokenLists.batches(self._find_all(batch))
-
-    def _find_all(self, texts: Texts) -> Iterator[list[str]]:
-        find = re.compile(self.token_pattern or "").findall
-        return map(find, map(self.normalizing.normalize, texts.to_list()))
-
-    def _scan(self, texts: Texts, lone: bool) -> Tokens:
-        if not isinstance(self._matcher, Automaton):
-            return scanner.scan_words(texts, self._alphabet, self._marks_phrases, lone)
-        try:
-            return scanner.scan_matches(texts, self._alphabet, self._matcher)
-        except UnsupportedPatternError:  # the characters of these texts need too many states
-            return scanner.number_tokens(TokenLists.of(list(self._find_all(texts))))
+        return self.words.split_by_re(batches) if self.words.why_re_splits else batches
 
     def __call__(self, batch: Batch) -> Analysis:
         low, high = self.ngrams
@@ -136,26 +101,18 @@ class Analyzer:
     def _with_mapped_terms(self, tokens: Tokens) -> Tokens:
         return tokens if self.map_terms is None else _mapped(tokens, self.map_terms, False)
 
-    def words(self, batch: Batch) -> Tokens:
-        """The words that are left after stop words, before stemming."""
-        if isinstance(batch, Texts):
-            token_filter = self._text_filter
-            # A word that is dropped ends a phrase, so then the filter has to see it.
-            lone = token_filter is None or token_filter.shortest < 2 or self._marks_phrases
-            words = self._scan(batch, lone)
-            if not lone and self._drops_only_lone_characters:
-                return words
-        else:
-            words = scanner.number_tokens(batch)
-            token_filter = self._token_list_filter
-        if token_filter is None:
-            return words
-        distinct = words.terms
-        numbers = np.empty(len(distinct), np.int32)
-        kept = filter_words(distinct.data, distinct.offsets, token_filter, numbers)
-        if kept < len(numbers):
-            renumber(words.stream, numbers, self._marks_phrases)
-        return Tokens(distinct.between(0, kept), words.stream)
+    def short_terms(self, text: Texts) -> tuple[Strings, int] | None:
+        """One short text's terms, with repeats, and its length. None if it must be called on."""
+        low, high = self.ngrams
+        if self.unit != "word" or (self.stem is not None and high > 1):
+            return None
+        if (found := self.words.short_terms(text, low, high)) is None:
+            return None
+        terms, length = found
+        for term_map in (self.stem, self.map_terms):
+            if term_map is not None:
+                terms = term_map(terms)
+        return terms, length
 
     def token_lists(self, batches: Iterable[Batch]) -> Iterator[list[str]]:
         """Each document's terms, as strings."""
@@ -169,55 +126,12 @@ class Analyzer:
         return self.phrases and self.unit == "word" and self.ngrams[1] > 1
 
     @lazy
-    def _rule(self) -> Rule:
-        if self.unit != "word":
-            return self.normalizing._replace(letters=_UNIT_LETTERS[self.unit])
-        if isinstance(self._matcher, Automaton):
-            return self.normalizing._replace(letters=_EVERY_CHARACTER)
-        if not isinstance(run := self._matcher, CharacterRun):
-            return self.normalizing
-        return self.normalizing._replace(letters=run.letters, whole_words=run.whole_words)
-
-    @lazy
     def _alphabet(self) -> Alphabet:
-        return alphabet_of(self._rule, self._marks_phrases)
-
-    @lazy
-    def _text_filter(self) -> TokenFilter | None:
-        if not isinstance(run := self._matcher, CharacterRun):
-            return self._token_list_filter
-        return _token_filter(self.stop_words, self.drop_numbers, run.shortest, run.longest)
-
-    @lazy
-    def _drops_only_lone_characters(self) -> bool:
-        """Whether `_text_filter` passes every word of two characters or more."""
-        token_filter = self._text_filter
-        if token_filter is None or self._token_list_filter is not None:
-            return False
-        can_spoil = self._rule.whole_words and self._rule.letters != r"\w"
-        return (token_filter.shortest, token_filter.longest) == (2, UNLIMITED) and not can_spoil
-
-    @lazy
-    def _token_list_filter(self) -> TokenFilter | None:
-        if not (self.stop_words or self.drop_numbers):
-            return None
-        return _token_filter(self.stop_words, self.drop_numbers, 0, UNLIMITED)
+        """For n-grams of the characters of a whole text."""
+        return alphabet_of(self.normalizing._replace(letters=EVERY_CHARACTER))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
-
-
-@functools.cache
-def _letters() -> Bytes:
-    every_character = np.arange(sys.maxunicode + 1, dtype=np.uint32).view("U1")
-    return np.char.isalpha(every_character).view(np.uint8)
-
-
-def _token_filter(
-    stop_words: frozenset[str], drop_numbers: bool, shortest: int, longest: int
-) -> TokenFilter:
-    letters = _letters() if drop_numbers else np.zeros(0, np.uint8)
-    return TokenFilter(Interner.of(Strings.of(stop_words)).table, shortest, longest, letters)
 
 
 def _mapped(tokens: Tokens, term_map: TermMap, phrases: bool) -> Tokens:

@@ -3,9 +3,11 @@
 import contextlib
 import functools
 import itertools
+import math
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,6 +19,10 @@ Result = TypeVar("Result")
 MOST_THREADS = 256
 # Waking a thread costs about as much as scanning this many bytes.
 SMALLEST_SHARE = 1 << 16
+
+_CONTROL_GROUP = Path("/sys/fs/cgroup")
+# What holds the allowed time and its period, in version 2 of control groups and in version 1.
+_QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
 
 
 @functools.cache
@@ -30,16 +36,32 @@ if hasattr(os, "register_at_fork"):
 
 @functools.cache
 def _usable_cores(_process: int) -> int:
-    import joblib  # it knows CPU affinity and container quotas, and is slow to import
+    """`joblib.cpu_count` knows this too, but takes longer to import than a large job to run."""
+    if hasattr(os, "sched_getaffinity"):
+        cores = len(os.sched_getaffinity(0))
+    else:
+        cores = os.cpu_count() or 1
+    return min(cores, _quota(_CONTROL_GROUP) or cores)
 
-    return int(joblib.cpu_count())
+
+def _quota(group: Path) -> int | None:
+    """How many cores' worth of time a container may use, if it is limited."""
+    for files in _QUOTA_FILES:
+        with contextlib.suppress(OSError, ValueError):  # with no limit, the time is "max" or -1
+            time, period = map(int, " ".join((group / name).read_text() for name in files).split())
+            if time > 0:
+                return math.ceil(time / period)
+    return None
 
 
 def available_threads() -> int:
     """The cores this process may use. joblib sets NUMBA_NUM_THREADS to share them among workers."""
-    limit = os.environ.get("NUMBA_NUM_THREADS", "")
     cores = _usable_cores(os.getpid())
-    return min(cores, int(limit)) if limit.isdecimal() and int(limit) else cores
+    for setting in ("NUMBA_NUM_THREADS", "LOKY_MAX_CPU_COUNT"):
+        limit = os.environ.get(setting, "")
+        if limit.isdecimal() and int(limit):
+            cores = min(cores, int(limit))
+    return cores
 
 
 def share_count(work: int, threads: int | None) -> int:

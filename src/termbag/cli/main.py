@@ -8,7 +8,7 @@ import click
 
 import termbag
 from termbag.base import guard
-from termbag.cli import answers, console, learning, matrices, models, searching
+from termbag.cli import answers, compiling, console, learning, matrices, models, searching
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -25,7 +25,7 @@ def termbag_command() -> None:
     """
 
 
-for module in (matrices, models, searching, answers, learning):
+for module in (matrices, models, searching, answers, learning, compiling):
     for each in vars(module).values():
         if isinstance(each, click.Command):
             termbag_command.add_command(each)
@@ -62,4 +62,4 @@ def main() -> None:
     status = run()
     if status:
         os._exit(status)  # a failed stdout would fail again, noisily, when it is flushed at exit
-    gc.freeze()  # the collector's last pass over Numba's objects takes longer than a small job
+    gc.freeze()  # the collector's last pass over all the modules takes longer than a small job

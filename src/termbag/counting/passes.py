@@ -12,16 +12,18 @@ from termbag.base.arrays import Int32s
 from termbag.base.threads import in_parallel, share_count
 from termbag.counting.columns import Columns
 from termbag.counting.merging import RunningTotal, merge
-from termbag.counting.rows import Piece, Rows, build_rows
+from termbag.counting.rows import Piece, Rows, build_row, build_rows
 from termbag.counting.shard import Shard
 from termbag.counting.shares import CountedShare, count_share
 from termbag.kernels.scan import Stream
-from termbag.strings.batches import Batch, bounded
+from termbag.strings.batches import Batch, Texts, bounded
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import running_total
 
 Result = TypeVar("Result")
+
+_SHORT_TEXT = 2048  # bytes
 
 
 def _analyze(
@@ -62,6 +64,18 @@ def learn_terms(batches: Iterable[Batch], analyzer: Analyzer, threads: int | Non
     return total.shard()
 
 
+def _look_for_short_text(batches: Iterable[Batch]) -> tuple[Iterable[Batch], Texts | None]:
+    """The same batches, and their text if they hold only one short one."""
+    rest = iter(batches)
+    if (first := next(rest, None)) is None:
+        return (), None
+    if not (isinstance(first, Texts) and first.size <= _SHORT_TEXT and len(first) == 1):
+        return itertools.chain([first], rest), None
+    if (second := next(rest, None)) is None:
+        return [first], first
+    return itertools.chain([first, second], rest), None
+
+
 def count_known(
     batches: Iterable[Batch],
     analyzer: Analyzer,
@@ -71,6 +85,10 @@ def count_known(
     dtype: Any = np.int32,
 ) -> Rows:
     """Count the terms that have a column, and pass over the rest."""
+    batches, short_text = _look_for_short_text(batches)
+    if short_text is not None and (found := analyzer.short_terms(short_text)) is not None:
+        terms, length = found
+        return build_row(columns.find(terms), length, columns.width, signed, dtype)
 
     def piece_of(analysis: Analysis) -> Piece:
         shard, share = count_share(analysis)

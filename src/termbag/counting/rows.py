@@ -13,6 +13,7 @@ from termbag.base.threads import in_parallel
 from termbag.counting.shard import Shard
 from termbag.kernels.cells import COUNT_BITS, Cells
 from termbag.kernels.rows import BLOCK_KEYS, differences, fill_rows, longest_row
+from termbag.kernels.short import fill_row
 from termbag.kernels.sorting import sorting_room
 from termbag.strings.packed import Strings
 
@@ -94,6 +95,17 @@ def row_bound(offsets: NDArray[Any], total: int) -> int:
 
 def _index_type(cells: int, width: int) -> Any:
     return np.int32 if max(cells, width) <= LARGEST_INT32_INDEX else np.int64
+
+
+def build_row(columns: Int32s, length: int, width: int, signed: bool, dtype: Any) -> Rows:
+    """The one row of a short text, whose tokens have these columns."""
+    tokens = len(columns)
+    keys = np.empty(sorting_room(tokens), np.uint64)
+    indices = np.empty(tokens, np.int32)
+    counts = np.empty(tokens, dtype)
+    cells = fill_row(columns, signed, keys, indices, counts)
+    indptr = np.array((0, cells), np.int32)
+    return Rows(indptr, indices[:cells], counts[:cells], np.array((length,), np.int64), width)
 
 
 def build_rows(

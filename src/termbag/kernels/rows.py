@@ -7,7 +7,7 @@ are sorted side by side in one block, which is then written out by vectors.
 
 from termbag.base.arrays import Int32s, Int64s, Numbers
 from termbag.kernels.cells import COUNT_BITS, FULL_CELL, Cells
-from termbag.kernels.jit.decorators import inline, kernel
+from termbag.kernels.jit.decorators import built_for, inline, kernel
 from termbag.kernels.jit.instructions import choose
 from termbag.kernels.sorting import sort_by_high_bits
 
@@ -32,7 +32,8 @@ def longest_row(offsets: Numbers) -> int:
 
 
 @inline
-def _key(column: int, count: int) -> int:
+def cell_key(column: int, count: int) -> int:
+    """The key by which a cell is sorted."""
     return (column & 0xFFFFFFFF) << COUNT_BITS | count  # a signed column may use all 32 bits
 
 
@@ -47,12 +48,12 @@ def _sort_row(cells: Cells, text: int, columns: Int32s, drops: bool, keys: Numbe
         kept = 0
         for cell in range(size):
             column = columns[ids[cell]]
-            keys[kept] = _key(column, counts[cell])
+            keys[kept] = cell_key(column, counts[cell])
             kept += column != NO_COLUMN
         size = kept
     else:  # twice as quick, since no store waits for a load
         for cell in range(size):
-            keys[cell] = _key(columns[ids[cell]], counts[cell])
+            keys[cell] = cell_key(columns[ids[cell]], counts[cell])
     sort_by_high_bits(keys, size, COUNT_BITS)
     return int(size)
 
@@ -66,7 +67,7 @@ def _repeats_a_column(keys: Numbers, size: int) -> bool:
 
 
 @inline
-def _add_up_row(keys: Numbers, size: int, signed: bool, indices: Numbers, counts: Numbers) -> int:
+def add_up_row(keys: Numbers, size: int, signed: bool, indices: Numbers, counts: Numbers) -> int:
     """Write a row whose keys may share a column. Return how many cells it has."""
     cell = previous = -1
     count = 0
@@ -83,6 +84,15 @@ def _add_up_row(keys: Numbers, size: int, signed: bool, indices: Numbers, counts
 
 
 @kernel
+@built_for(
+    "uint32 int32 int32 int32",
+    "uint32 int32 int32 int64",
+    "uint32 int32 int32 float32",
+    "uint32 int32 int32 float64",
+    "uint32 int64 int64 int32",
+    "uint64 int32 int32 int32",
+    "uint64 int32 int32 float64",
+)
 def fill_rows(
     cells: Cells, columns: Int32s, signed: bool, keys: Numbers, end: int, row_ends: Numbers,
     indices: Numbers, counts: Numbers,
@@ -108,7 +118,7 @@ def fill_rows(
             start = 0
             for text in range(first, last):
                 stop = row_ends[text] - block_start
-                end += _add_up_row(keys[start:], stop - start, signed, indices[end:], counts[end:])
+                end += add_up_row(keys[start:], stop - start, signed, indices[end:], counts[end:])
                 row_ends[text] = end
                 start = stop
         else:

@@ -97,7 +97,9 @@ def _without_lone_characters(mask: int, continuations: int, carry: int) -> int:
 
 
 @helper
-def _split(scratch: Scratch, size: int, ends: Int64s, texts: int, base: int, lone: bool) -> int:
+def split_words(
+    scratch: Scratch, size: int, ends: Int64s, texts: int, base: int, lone: bool
+) -> int:
     """Note where each word starts and stops, and turn `ends` from bytes into words past `base`."""
     folded, edges = scratch
     for at in range(BLOCK):
@@ -139,7 +141,7 @@ def scan_words(
     while first < len(pointers.forms) and obstacle == DONE:
         last, size, obstacle = fold_group(pointers, first, folding, scratch.folded, ends)
         base = stream.offsets[first]
-        words = _split(scratch, size, ends[first:], last - first, base, lone)
+        words = split_words(scratch, size, ends[first:], last - first, base, lone)
         if base + words > len(stream.ids):
             return first, STREAM_FULL
         ids = stream.ids[base:]

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from termbag.base.arrays import Floats, Int64s, Numbers
-from termbag.kernels.jit.decorators import inline, kernel
+from termbag.kernels.jit.decorators import built_for, inline, kernel
 
 COUNT, BINARY, RELATIVE, LOG, LOG2, DOUBLE_LOG2, AUGMENTED, LOG_AVERAGE, BM25 = range(9)
 NO_NORM, L1, L2, UNIQUE, CHARACTERS = range(5)
@@ -98,6 +98,15 @@ def _other_norm(
 
 
 @kernel
+@built_for(
+    "int32 int32 int32 int64",
+    "int32 int32 int32 float64",
+    "int32 int32 int64 int64",
+    "int32 int32 int64 float64",
+    "int32 int32 float32 float32",
+    "int32 int32 float64 float64",
+    "int64 int64 int32 float64",
+)
 def weigh_rows(
     formula: Formula, indptr: Numbers, indices: Numbers, counts: Numbers, lengths: Int64s,
     row: Floats, weights: Numbers,

@@ -48,7 +48,8 @@ def _has_letter(data: Bytes, at: int, stop: int, letters: Bytes) -> bool:
 
 
 @inline
-def _passes(token_filter: TokenFilter, data: Bytes, start: int, size: int) -> bool:
+def passes(token_filter: TokenFilter, data: Bytes, start: int, size: int) -> bool:
+    """Whether the word of `size` bytes at `start` stays."""
     stop_words, shortest, longest, letters = token_filter
     if not shortest <= _measure(data, start, size) <= longest:
         return False
@@ -63,7 +64,7 @@ def filter_words(data: Bytes, offsets: Int64s, token_filter: TokenFilter, number
     kept = start = 0
     for word in range(len(numbers)):
         size = offsets[word + 1] - start
-        if _passes(token_filter, data, start, size):
+        if passes(token_filter, data, start, size):
             if kept < word:
                 copy(data, offsets[kept], data, start, size)
             offsets[kept + 1] = offsets[kept] + size

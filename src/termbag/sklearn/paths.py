@@ -1,5 +1,6 @@
 """Choosing how much of a vectorizer's work the engine can do, and feeding it the documents."""
 
+import copy
 import functools
 import operator
 from collections.abc import Callable, Iterable, Iterator
@@ -52,8 +53,14 @@ class Plan(NamedTuple):
     own_decode: bool = False
 
 
-# The last plain plan, with the very objects that its settings were: short texts come one by one.
-_latest: list[tuple[tuple[Any, ...], Plan | None]] = [((), None)]
+class _KnownPlan(NamedTuple):
+    settings: tuple[Any, ...]  # the very objects
+    stop_words: Any  # a copy, since a list can change in place
+    plan: Plan
+
+
+# The last plain plan: short texts come one by one.
+_latest: list[_KnownPlan | None] = [None]
 
 
 class CannotCountError(Exception):
@@ -131,8 +138,8 @@ def _plan(
     )
     if unit == "word" and pattern is None:
         reasons.append("token_pattern is not a string")
-    if not reasons and analyzer.why_re_splits:
-        reasons.append(analyzer.why_re_splits)
+    if not reasons and analyzer.words.why_re_splits:
+        reasons.append(analyzer.words.why_re_splits)
     if reasons:
         return Plan(Path("tokens", reasons[0]), analyzer, _tokenizer)
     return Plan(Path("scanner", "every setting is built in"), analyzer, None, "decode" in hooks)
@@ -166,17 +173,21 @@ def _new_plan(vectorizer: Any) -> Plan:
 def plan_for(vectorizer: Any) -> Plan:
     """The plan for the settings as they are now: users may change them between calls."""
     settings = _read_settings(vectorizer)
-    seen, plan = _latest[0]
-    has_own_hooks = not vars(vectorizer).keys().isdisjoint(_HOOKS)
-    unchanged = all(map(operator.is_, settings, seen)) and not has_own_hooks
-    if plan is None or not unchanged or not private.has_checked_stop_words(vectorizer):
-        plan = _new_plan(vectorizer)
-        is_frozen = (  # a list can change in place
-            isinstance(vectorizer.stop_words, str | None)
-            and isinstance(vectorizer.ngram_range, tuple)
-        )
-        if plan.path.name == "scanner" and not plan.own_decode and is_frozen:
-            _latest[0] = settings, plan
+    stop_words = vectorizer.stop_words
+    latest = _latest[0]
+    if (
+        latest is not None
+        and all(map(operator.is_, settings, latest.settings))
+        and stop_words == latest.stop_words
+        and vars(vectorizer).keys().isdisjoint(_HOOKS)
+        and private.has_checked_stop_words(vectorizer)
+    ):
+        return latest.plan
+    plan = _new_plan(vectorizer)
+    is_plain = plan.path.name == "scanner" and not plan.own_decode
+    can_compare = isinstance(stop_words, str | list | None)
+    if is_plain and can_compare and isinstance(vectorizer.ngram_range, tuple):
+        _latest[0] = _KnownPlan(settings, copy.copy(stop_words), plan)
     return plan
 
 

@@ -1,13 +1,12 @@
 import os
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
-import numpy as np
 import pytest
 from support.processes import output_of, run_python, start_python
 
 from termbag.kernels.jit import cache
-from termbag.kernels.rows import longest_row
 
 COMPILED = "termbag.compile\n5"
 SMALL_JOB = """
@@ -34,18 +33,22 @@ def test_a_damaged_cache_file_is_replaced(tmp_path):
     assert run_python(SMALL_JOB, TERMBAG_CACHE_DIR=str(tmp_path)) == COMPILED
 
 
-@pytest.mark.parametrize("source", ["kernels/jit/blocks.py", "base/arrays.py"])
-def test_an_edit_to_any_source_of_the_kernels_changes_the_folder(tmp_path, monkeypatch, source):
+@pytest.mark.parametrize("source", ["kernels/rows.py", "kernels/jit/blocks.py", "base/arrays.py"])
+def test_an_edit_to_a_kernels_source_changes_its_path(tmp_path, monkeypatch, source):
     package = Path(cache.__file__).parents[2]
     for folder in ["kernels", "base"]:
         shutil.copytree(package / folder, tmp_path / folder)
     monkeypatch.setattr(cache, "_KERNELS", tmp_path / "kernels")
-    find_folder = cache._folder.__wrapped__
-    before = find_folder()
-    assert find_folder() == before
+
+    def path():
+        module = cache.module_digest.__wrapped__("termbag.kernels.rows")
+        return cache.folder_name.__wrapped__("generic"), module
+
+    before = path()
+    assert path() == before
     with (tmp_path / source).open("a") as file:
         file.write("# edited\n")
-    assert find_folder() != before
+    assert path() != before
 
 
 def test_no_cache_folder_is_needed():
@@ -56,23 +59,6 @@ def test_numbas_own_settings(tmp_path):
     settings = {"TERMBAG_CACHE_DIR": "", "NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_DISABLE_JIT": "1"}
     assert run_python(SMALL_JOB, **settings) == COMPILED
     assert len(list(tmp_path.glob("termbag/*/*"))) == 1
-
-
-def test_bounds_checks_catch_a_write_past_the_end():
-    code = """
-import numpy as np
-from termbag.kernels.packed import format_numbers
-try:
-    format_numbers(np.array([123]), np.empty(8, np.uint8)[:2], np.empty(2, np.int64))
-except IndexError:
-    print("caught")
-"""
-    assert run_python(code, NUMBA_BOUNDSCHECK="1") == "caught"
-
-
-def test_a_strided_array_is_refused():
-    with pytest.raises(TypeError, match="contiguous"):
-        longest_row(np.arange(10)[::2])
 
 
 def stored_kernel(root):
@@ -86,30 +72,23 @@ def test_a_cache_that_another_user_could_write_is_not_loaded(tmp_path, monkeypat
     root = tmp_path / "cache"
     stored = stored_kernel(root)
     modes = [path.stat().st_mode & 0o777 for path in (root, stored.parent, stored)]
-    assert modes == [0o700, 0o700, 0o600]
-    monkeypatch.setattr(cache, "_folder", lambda: stored.parent)
+    assert modes == [0o755, 0o755, 0o644]
+    monkeypatch.setenv("TERMBAG_CACHE_DIR", str(root))
     assert cache.load(stored.name) is not None
     for path, mode in [(stored.parent, 0o770), (stored.parent, 0o707), (stored, 0o620)]:
         private = path.stat().st_mode
         path.chmod(mode)
         assert cache.load(stored.name) is None
         path.chmod(private)
-    with monkeypatch.context() as patch:
-        patch.setattr(os, "geteuid", lambda: stored.stat().st_uid + 1)
-        assert cache.load(stored.name) is None
     stored.chmod(0o666)
     assert run_python(SMALL_JOB, TERMBAG_CACHE_DIR=str(root)) == COMPILED
     assert cache.load(stored.name) is not None
 
 
 @pytest.mark.parametrize(
-    "change",
-    [
-        "del compiler.CompileResult._rebuild, compiler.CompileResult._reduce",
-        "codegen.CPUCodegen.magic_tuple = None",
-    ],
+    ("owner", "mode", "trusted"),
+    [(1000, 0o644, True), (0, 0o644, True), (1001, 0o644, False), (0, 0o664, False)],
 )
-def test_a_change_in_numbas_private_calls_costs_a_compilation(tmp_path, change):
-    stored_kernel(tmp_path)
-    job = f"from numba.core import codegen, compiler\n{change}{SMALL_JOB}"
-    assert run_python(job, TERMBAG_CACHE_DIR=str(tmp_path)) == COMPILED
+def test_only_this_user_and_root_are_trusted(monkeypatch, owner, mode, trusted):
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    assert cache._is_trusted(SimpleNamespace(st_uid=owner, st_mode=mode)) == trusted

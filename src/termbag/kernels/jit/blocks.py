@@ -4,10 +4,8 @@ import functools
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
 
-from termbag.kernels.jit.buffers import BYTE, INT32, INT64, Memory
+from termbag.kernels.jit.buffers import BYTE, INT32, INT64, Memory, cgutils
 from termbag.kernels.jit.decorators import Code, instruction
 
 BLOCK = 64
@@ -29,7 +27,7 @@ def _every_lane(shape: Any, value: int) -> Any:
     return ir.Constant(shape, [value] * shape.count)
 
 
-def _broadcast(builder: Any, value: Any, shape: Any = _BYTES) -> Any:
+def broadcast(builder: Any, value: Any, shape: Any = _BYTES) -> Any:
     first = builder.insert_element(shape(ir.Undefined), value, INT32(0))
     return builder.shuffle_vector(first, first, _every_lane(ir.VectorType(INT32, shape.count), 0))
 
@@ -42,7 +40,7 @@ def _narrowing(bits: int) -> Any:
         capped = code.builder.select(code.builder.icmp_unsigned("<", wide, ceiling), wide, ceiling)
         target.store(to, code.builder.trunc(capped, _BYTES))
 
-    return instruction(types.none)(narrow)
+    return instruction(None)(narrow)
 
 
 narrow_16_bits = _narrowing(16)
@@ -61,7 +59,7 @@ def fold_block(code: Code, target: Memory, to: Any, source: Memory, at: Any, rul
     folded = cgutils.alloca_once_value(builder, _every_lane(_BYTES, SPACE))
     with cgutils.for_range_slice(builder, INT64(0), rules.length, INT64(4)) as (rule, _):
         first, span, keep, add = (
-            _broadcast(builder, rules.load(builder.add(rule, INT64(field)), BYTE))
+            broadcast(builder, rules.load(builder.add(rule, INT64(field)), BYTE))
             for field in range(4)
         )
         applies = builder.icmp_unsigned("<=", builder.sub(block, first), span)
@@ -95,7 +93,7 @@ def store_positions(code: Code, target: Memory, to: Any, bits: Any, base: Any) -
     builder, shape = code.builder, ir.VectorType(INT32, 8)
     table = code.context.insert_const_bytes(builder.module, _BIT_POSITIONS, "bit_positions")
     rows = builder.bitcast(table, ir.VectorType(BYTE, 8).as_pointer())
-    bases = _broadcast(builder, builder.trunc(base, INT32), shape)
+    bases = broadcast(builder, builder.trunc(base, INT32), shape)
     firsts = range(0, STRIDE, 8)
     eights = [builder.and_(builder.lshr(bits, INT64(first)), INT64(0xFF)) for first in firsts]
     found = [builder.load(builder.gep(rows, [byte]), align=1) for byte in eights]
@@ -106,7 +104,7 @@ def store_positions(code: Code, target: Memory, to: Any, bits: Any, base: Any) -
     return to
 
 
-@instruction(types.UniTuple(types.int64, 3))
+@instruction(tuple[int, int, int])
 def copy_entries(
     code: Code, target: Memory, to: Any, text: Memory, at: Any, entries: Memory, size_bits: Any
 ) -> Any:
@@ -126,4 +124,4 @@ def copy_entries(
         target.store(to, each)
         to = builder.add(to, builder.and_(its_facts, size_bits))
     results = to, functools.reduce(builder.or_, facts), functools.reduce(builder.and_, facts)
-    return code.context.make_tuple(builder, types.UniTuple(types.int64, 3), results)
+    return cgutils.pack_array(builder, results)

@@ -1,45 +1,40 @@
-"""Compiled kernels on disk, one file each.
+"""Compiled kernels on disk: those built with the package, and the user's cache.
 
-The folder is named by a digest of all kernel sources and of what they were compiled for, so no file
-is ever stale. Files appear by renaming, so two processes may compile at once. A folder that cannot
-be written, a damaged file, or a change in Numba's private calls costs a compilation and nothing
-else. The files are code, so they are read only if no other user could have written them.
+Each is one file, a SHA-256 digest and then object code. Its folder and its name carry digests of
+its sources and of what it was compiled for, so no file is ever stale. Files appear by renaming, so
+two processes may compile at once. A folder that cannot be written or a damaged file costs a
+compilation and nothing else. The files are code, so one in the cache is read only if nobody but
+this user and root could have written it.
 """
 
 import contextlib
+import errno
 import functools
 import hashlib
 import os
-import pickle
 import re
 import stat
-import sys
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
-from typing import Any
-
-import numba
-import platformdirs
-from numba.core import compiler, registry, serialize
 
 from termbag.base.atomic import replacing
+from termbag.kernels.jit import target
+
+BUILT = Path(__file__).with_name("built")
+BUILD_FAILURE = BUILT / "failure.txt"
 
 _KERNELS = Path(__file__).parents[1]
 _DIGEST_SIZE = hashlib.sha256().digest_size
+_ROOT_USER = 0
 
 
 @functools.cache
-def _folder() -> Path:
-    machine = registry.cpu_target.target_context.codegen().magic_tuple()
-    build = (sys.version, numba.__version__, machine, bool(numba.config.BOUNDSCHECK))
-    digest = hashlib.sha256(repr(build).encode())
-    for source in _sources():
+def folder_name(level: str) -> str:
+    """Object code depends on Python's ABI, but not on the Numba or LLVM that made it."""
+    digest = hashlib.sha256(repr((EXTENSION_SUFFIXES[0], target.BOUNDS_CHECKED)).encode())
+    for source in [*sorted(_KERNELS.glob("jit/*.py")), _KERNELS.parent / "base" / "arrays.py"]:
         digest.update(source.read_bytes())
-    return _root() / digest.hexdigest()[:16]
-
-
-def _sources() -> list[Path]:
-    """The files that bear on what every kernel compiles to."""
-    return [*sorted(_KERNELS.glob("*/*.py")), _KERNELS.parent / "base" / "arrays.py"]
+    return f"{level}-{digest.hexdigest()[:16]}"
 
 
 @functools.cache
@@ -51,56 +46,70 @@ def module_digest(module: str) -> str:
     return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
 
 
+def user_folder() -> Path:
+    """Where this user's kernels for this processor are kept."""
+    return _root() / folder_name(target.level())
+
+
 def _root() -> Path:
     if own := os.environ.get("TERMBAG_CACHE_DIR"):
         return Path(own).absolute()
-    if numba.config.CACHE_DIR:
-        return Path(numba.config.CACHE_DIR, "termbag").absolute()
+    if numbas := os.environ.get("NUMBA_CACHE_DIR"):
+        return Path(numbas, "termbag").absolute()
     home = Path(os.path.expanduser("~"))
     if not home.is_absolute():  # code must never come from the working folder
         raise FileNotFoundError("There is no home folder.")
+    import platformdirs
+
     return platformdirs.user_cache_path("termbag")
 
 
-def _is_private(status: os.stat_result) -> bool:
+def _is_trusted(status: os.stat_result) -> bool:
     if os.name != "posix":
         return True
     others_write = status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
-    return status.st_uid == os.geteuid() and not others_write
+    return status.st_uid in (os.geteuid(), _ROOT_USER) and not others_write
 
 
-def load(name: str) -> Any:
-    """Return the kernel stored under `name`, or None."""
-    with contextlib.suppress(Exception):  # Numba's private calls may fail in any way
-        if payload := _read(_folder() / name):
-            context = registry.cpu_target.target_context
-            return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+def sealed(code: bytes) -> bytes:
+    """What a file holds for this object code."""
+    return hashlib.sha256(code).digest() + code
+
+
+def _unsealed(content: bytes) -> bytes | None:
+    code = content[_DIGEST_SIZE:]
+    return code if sealed(code) == content else None
+
+
+def load(name: str) -> bytes | None:
+    """The object code that is stored under `name`, or None."""
+    return _load_built(name) or _load_cached(name)
+
+
+def _load_built(name: str) -> bytes | None:
+    with contextlib.suppress(OSError):  # it is as trusted as the Python files beside it
+        return _unsealed((BUILT / folder_name(target.level()) / name).read_bytes())
     return None
 
 
-def store(name: str, compiled: Any) -> None:
-    """Keep a compiled kernel under `name`, if that is possible."""
-    with contextlib.suppress(Exception):
-        _write(_folder() / name, serialize.dumps(compiled._reduce()))
+def _load_cached(name: str) -> bytes | None:
+    with contextlib.suppress(OSError):
+        folder = user_folder()
+        if _is_trusted(folder.lstat()):
+            with (folder / name).open("rb") as file:
+                if _is_trusted(os.fstat(file.fileno())):
+                    return _unsealed(file.read())
+    return None
 
 
-def _read(path: Path) -> bytes | None:
-    if not _is_private(path.parent.lstat()):
-        return None
-    with path.open("rb") as file:
-        if not _is_private(os.fstat(file.fileno())):
-            return None
-        digest = file.read(_DIGEST_SIZE)
-        payload = file.read()
-    return payload if hashlib.sha256(payload).digest() == digest else None
-
-
-def _write(path: Path, payload: bytes) -> None:
-    _root().mkdir(0o700, parents=True, exist_ok=True)
-    path.parent.mkdir(0o700, exist_ok=True)
-    if not _is_private(path.parent.lstat()):
-        return
-    path.unlink(missing_ok=True)  # or the new file would take its permissions
-    with replacing(path) as draft:
-        draft.chmod(0o600)
-        draft.write_bytes(hashlib.sha256(payload).digest() + payload)
+def store(name: str, code: bytes) -> None:
+    """Keep object code in the user's cache, where anyone may read it, or raise OSError."""
+    folder = user_folder()
+    folder.parent.mkdir(0o755, parents=True, exist_ok=True)
+    folder.mkdir(0o755, exist_ok=True)
+    if not _is_trusted(folder.lstat()):
+        raise PermissionError(errno.EACCES, "another user can write to it", str(folder))
+    (folder / name).unlink(missing_ok=True)  # or the new file would take its permissions
+    with replacing(folder / name) as draft:
+        draft.chmod(0o644)
+        draft.write_bytes(sealed(code))

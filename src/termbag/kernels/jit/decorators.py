@@ -1,83 +1,104 @@
-"""The decorators that own every JIT option.
+"""The decorators that mark compiled code. They only take notes, and import no Numba.
 
-A `kernel` is called from Python, takes its signature from its annotations, and is compiled or
-loaded on first use. It allocates nothing: when it runs out of room it says so, and Python calls it
-again. A `helper` or `inline` function is called from kernels. An `instruction` emits LLVM IR.
+A `kernel` is called from Python, takes its signature from its annotations, and is loaded or
+compiled on first use. It allocates nothing: when it runs out of room it says so, and Python calls
+it again. A `helper` or `inline` function is called from kernels. An `instruction` emits LLVM IR.
 """
 
+import contextlib
 import functools
-import inspect
 import logging
 import os
 import threading
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar, cast, get_args
+from typing import Any, NamedTuple, TypeVar, cast
 
-import numba
 from llvmlite import ir
-from numba import types
-from numba.core.cgutils import get_or_insert_function
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.typing.templates import AbstractTemplate, infer_global, signature
-from numba.extending import lower_builtin, register_jitable
 
 from termbag.base.arrays import Numbers
-from termbag.kernels.jit import cache
-from termbag.kernels.jit.buffers import Buffer, Memory
+from termbag.kernels.jit import cache, loader, target
+from termbag.kernels.jit.buffers import cgutils
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Variant = tuple[str, ...]  # the dtype of each `Numbers` parameter
 
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
+KERNELS: list["Kernel"] = []
+
 _log = logging.getLogger("termbag.compile")
+_lock = threading.RLock()
+# Each of these tells the compiler of one helper or instruction, once there is a compiler.
+_declarations: list[Callable[[Any], None]] = []
 
 if hasattr(os, "register_at_fork"):
     # A child forked while another thread compiles would wait for that thread for ever.
     os.register_at_fork(
-        before=global_compiler_lock.acquire,
-        after_in_parent=global_compiler_lock.release,
-        after_in_child=lambda: setattr(global_compiler_lock, "_lock", threading.RLock()),
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
     )
 
 
-def _numba_type(annotation: Any, argument: Any) -> Any:
-    if annotation in _SCALARS:
-        return _SCALARS[annotation]
-    if inspect.isclass(annotation):
-        fields = map(_numba_type, annotation.__annotations__.values(), argument)
-        return types.BaseTuple.from_types(list(fields), annotation)
-    dtype = argument.dtype.name if annotation == Numbers else get_args(annotation)[1]
-    return Buffer(getattr(types, dtype))
+class Kernel:
+    """A function that Python calls, and its machine code for each variant."""
+
+    def __init__(self, function: Callable[..., Any], nogil: bool) -> None:
+        self.function = function
+        self.nogil = nogil
+        annotations = function.__annotations__.values()
+        self.varying = [index for index, each in enumerate(annotations) if each is Numbers]
+        self.loaded: dict[Variant, Callable[..., Any]] = {}
+
+    def variants(self) -> set[Variant]:
+        """Those that are compiled ahead."""
+        indices = {(dtype,) * len(self.varying) for dtype in ("int32", "int64")}
+        return getattr(self.function, "variants", indices)
+
+    def name(self, variant: Variant) -> str:
+        module = self.function.__module__
+        short = module.rpartition(".")[2]
+        return "-".join([short, self.function.__name__, *variant, cache.module_digest(module)])
+
+    def compile(self, variant: Variant, level: str) -> bytes:
+        """Object code for a level of processor."""
+        with _lock:
+            from termbag.kernels.jit import compiler
+
+            while _declarations:
+                _declarations.pop()(compiler)
+            name = self.name(variant)
+            return compiler.compile_kernel(self.function, variant, self.nogil, name, level)
+
+    def entry(self, variant: Variant) -> Callable[..., Any]:
+        with _lock:
+            if variant not in self.loaded:
+                name = self.name(variant)
+                code = cache.load(name) or self._compile_and_keep(variant)
+                self.loaded[variant] = loader.load(name, code)
+            return self.loaded[variant]
+
+    def _compile_and_keep(self, variant: Variant) -> bytes:
+        _report_failed_build()
+        _log.info("Compiling for this machine. This takes a few seconds, once for each feature.")
+        code = self.compile(variant, target.level())
+        with contextlib.suppress(OSError):
+            cache.store(self.name(variant), code)
+        return code
 
 
-def _compile(function: Callable[..., Any], arguments: tuple[Any, ...], nogil: bool) -> Any:
-    declared = [each.annotation for each in inspect.signature(function).parameters.values()]
-    kinds = tuple(map(_numba_type, declared, arguments))
-    dtypes = [
-        str(kind.dtype) for kind, each in zip(kinds, declared, strict=True) if each == Numbers
-    ]
-    name = "-".join([function.__module__, function.__name__, *dtypes])
-    name += f"-{cache.module_digest(function.__module__)}"
-    with global_compiler_lock:
-        if (compiled := cache.load(name)) is None:
-            _log.info(
-                "Compiling for this machine. This takes a few seconds, once for each feature."
-            )
-            # Kernels cannot run as plain Python, so NUMBA_DISABLE_JIT is not for them.
-            disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
-            try:
-                compiled = numba.njit(kinds, nogil=nogil, **_OPTIONS)(function).overloads[kinds]
-            finally:
-                numba.config.DISABLE_JIT = disabled
-            cache.store(name, compiled)
-    return compiled
+@functools.cache
+def _report_failed_build() -> None:
+    """Installers hide what a build prints, so it is said again where it costs the user time."""
+    if cache.BUILD_FAILURE.exists():
+        _log.warning(
+            "termbag's kernels could not be compiled when it was installed: see %s. "
+            "Run `termbag compile` to compile them all now.",
+            cache.BUILD_FAILURE,
+        )
 
 
 def kernel(function: Function, nogil: bool = True) -> Function:
     """Compile a function that Python calls. It releases the GIL while it runs."""
-    parameters = inspect.signature(function).parameters.values()
-    varying = [index for index, each in enumerate(parameters) if each.annotation == Numbers]
-    compiled: dict[Any, Any] = {}  # it owns the machine code
+    compiled = Kernel(function, nogil)
+    KERNELS.append(compiled)
+    varying = compiled.varying
     entries: dict[Any, Callable[..., Any]] = {}
 
     @functools.wraps(function)
@@ -86,10 +107,8 @@ def kernel(function: Function, nogil: bool = True) -> Function:
         for index in varying:
             key = key, arguments[index].dtype
         if (entry := entries.get(key)) is None:
-            with global_compiler_lock:
-                if key not in compiled:
-                    compiled[key] = _compile(function, arguments, nogil)
-                entry = entries[key] = compiled[key].entry_point
+            variant = tuple(arguments[index].dtype.name for index in varying)
+            entry = entries[key] = compiled.entry(variant)
         return entry(*arguments)
 
     return cast(Function, call)
@@ -100,15 +119,29 @@ def python_kernel(function: Function) -> Function:
     return kernel(function, nogil=False)
 
 
+def built_for(*variants: str) -> Callable[[Function], Function]:
+    """Under `@kernel`: the dtypes of its `Numbers` to compile ahead, such as "int32 float64".
+
+    Without it they are all int32, and all int64.
+    """
+
+    def note(function: Function) -> Function:
+        vars(function)["variants"] = {tuple(variant.split()) for variant in variants}
+        return function
+
+    return note
+
+
 def helper(function: Function) -> Function:
     """Compile a function that kernels call."""
-    # Unlike `njit`, this does not compile a copy for each constant that it is called with.
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    _declarations.append(lambda compiler: compiler.declare_helper(function, inline=False))
+    return function
 
 
 def inline(function: Function) -> Function:
     """A helper whose code is copied into each caller."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    _declarations.append(lambda compiler: compiler.declare_helper(function, inline=True))
+    return function
 
 
 class Code(NamedTuple):
@@ -120,33 +153,19 @@ class Code(NamedTuple):
     def call(self, name: str, returns: Any, *values: Any) -> Any:
         """Call an LLVM intrinsic or a C function by name."""
         shape = ir.FunctionType(returns, [value.type for value in values])
-        return self.builder.call(get_or_insert_function(self.builder.module, shape, name), values)
+        function = cgutils.get_or_insert_function(self.builder.module, shape, name)
+        return self.builder.call(function, values)
 
 
-def instruction(returns: Any = types.int64) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def instruction(returns: Any = int) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Make `emit(code, *operands)` callable from kernels, without its first argument.
 
-    A buffer arrives as a `Memory`, and an integer as an LLVM i64.
+    A buffer arrives as a `Memory`, and an integer as an LLVM i64. `returns` is an annotation, such
+    as `None`, `bool`, `tuple[int, int]` or `Bytes`.
     """
 
-    def register(emit: Callable[..., Any]) -> Callable[..., Any]:
-        class Typing(AbstractTemplate):
-            key = emit
-
-            def generic(self, kinds: Any, _: Any) -> Any:
-                widened = [types.int64 if isinstance(k, types.Integer) else k for k in kinds]
-                return signature(returns, *widened)
-
-        def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
-            operands = [
-                Memory(context, builder, kind, value) if isinstance(kind, Buffer) else value
-                for kind, value in zip(call.args, values, strict=True)
-            ]
-            result = emit(Code(context, builder), *operands)
-            return context.get_dummy_value() if returns is types.none else result
-
-        infer_global(emit, types.Function(Typing))
-        lower_builtin(emit, types.VarArg(types.Any))(lower)
+    def note(emit: Callable[..., Any]) -> Callable[..., Any]:
+        _declarations.append(lambda compiler: compiler.declare_instruction(emit, returns, Code))
         return emit
 
-    return register
+    return note

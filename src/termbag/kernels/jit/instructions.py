@@ -3,16 +3,14 @@
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
 
-from termbag.kernels.jit.buffers import BYTE, INT32, INT64, Buffer, Memory
+from termbag.base.arrays import Bytes
+from termbag.kernels.jit.buffers import BYTE, INT32, INT64, Memory, cgutils
 from termbag.kernels.jit.decorators import Code, instruction
 
 # A buffer of strings has this many spare bytes at its end, so that any string loads in wide pieces.
 SLACK = 32
 
-_PAIR = types.UniTuple(types.int64, 2)
 _FALSE = ir.IntType(1)(0)
 
 
@@ -74,7 +72,7 @@ def load_64_bits(code: Code, source: Memory, at: Any) -> Any:
     return source.load(at, INT64)
 
 
-@instruction(_PAIR)
+@instruction(tuple[int, int])
 def load_padded(code: Code, source: Memory, at: Any, size: Any) -> Any:
     """Up to 16 bytes as two integers, with 0xFF in every byte from `size` on."""
     builder = code.builder
@@ -87,7 +85,7 @@ def load_padded(code: Code, source: Memory, at: Any, size: Any) -> Any:
         )
         for half in range(2)
     ]
-    return code.context.make_tuple(builder, _PAIR, halves)
+    return cgutils.pack_array(builder, halves)
 
 
 def _copying(size: int) -> Any:
@@ -95,13 +93,13 @@ def _copying(size: int) -> Any:
         """Copy a fixed number of bytes. `to` and `at` count elements."""
         target.store(to, source.load(at, ir.VectorType(BYTE, size)))
 
-    return instruction(types.none)(copy_bytes)
+    return instruction(None)(copy_bytes)
 
 
 copy_16_bytes, copy_32_bytes, copy_64_bytes = map(_copying, (16, 32, 64))
 
 
-@instruction(types.none)
+@instruction(None)
 def copy(code: Code, target: Memory, to: Any, source: Memory, at: Any, count: Any) -> None:
     """Copy exactly `count` elements. The ranges may overlap."""
     size = INT64(code.context.get_abi_sizeof(source.element))
@@ -109,14 +107,14 @@ def copy(code: Code, target: Memory, to: Any, source: Memory, at: Any, count: An
     cgutils.raw_memmove(code.builder, *addresses, count, size)
 
 
-@instruction(types.none)
+@instruction(None)
 def prefetch(code: Code, source: Memory, at: Any) -> None:
     """Start loading an element. A prefetch never faults, so `at` may be out of bounds."""
     address = code.builder.bitcast(code.builder.gep(source.pointer, [at]), BYTE.as_pointer())
     code.call("llvm.prefetch.p0", ir.VoidType(), address, INT32(0), INT32(3), INT32(1))
 
 
-@instruction(Buffer(types.uint8))
+@instruction(Bytes)
 def bytes_at(code: Code, address: Any, size: Any) -> Any:
     """View memory that the caller keeps alive."""
     pointer = code.builder.inttoptr(address, BYTE.as_pointer())

@@ -3,7 +3,6 @@
 from typing import Any
 
 from llvmlite import ir
-from numba import types
 
 from termbag.kernels.jit.buffers import BYTE, INT64, Memory
 from termbag.kernels.jit.decorators import Code, instruction
@@ -15,7 +14,7 @@ _PADDINGS = b"".join(bytes(size).ljust(KEY_SIZE, b"\xff") for size in range(KEY_
 _TOO_LONG = b"\xff" * (KEY_SIZE - 1) + b"\0"  # no key has a byte of text after its padding
 
 
-@instruction(types.none)
+@instruction(None)
 def store_key(code: Code, keys: Memory, to: Any, text: Memory, at: Any, size: Any) -> None:
     """Store a short string padded with 0xFF. For a longer one, store what no string's key is."""
     builder, too_long = code.builder, INT64(KEY_SIZE + 1)
@@ -25,7 +24,7 @@ def store_key(code: Code, keys: Memory, to: Any, text: Memory, at: Any, size: An
     keys.store(to, builder.or_(text.load(at, _KEY), padding))
 
 
-@instruction(types.boolean)
+@instruction(bool)
 def keys_differ(code: Code, left: Memory, left_at: Any, right: Memory, right_at: Any) -> Any:
     """Whether two keys differ in any byte."""
     builder, bits = code.builder, ir.IntType(KEY_SIZE)

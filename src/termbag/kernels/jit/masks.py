@@ -4,7 +4,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from termbag.kernels.jit.blocks import BLOCK, _broadcast
+from termbag.kernels.jit.blocks import BLOCK, broadcast
 from termbag.kernels.jit.buffers import BYTE, INT64, Memory
 from termbag.kernels.jit.decorators import Code, instruction
 
@@ -13,7 +13,7 @@ from termbag.kernels.jit.decorators import Code, instruction
 def range_mask(code: Code, source: Memory, at: Any, start: Any, stop: Any) -> Any:
     """A bit for each of 64 bytes that is in `range(start, stop)`, which is shorter than 256."""
     builder = code.builder
-    first = _broadcast(builder, builder.trunc(start, BYTE))
-    count = _broadcast(builder, builder.trunc(builder.sub(stop, start), BYTE))
+    first = broadcast(builder, builder.trunc(start, BYTE))
+    count = broadcast(builder, builder.trunc(builder.sub(stop, start), BYTE))
     distances = builder.sub(source.load(at, ir.VectorType(BYTE, BLOCK)), first)
     return builder.bitcast(builder.icmp_unsigned("<", distances, count), INT64)

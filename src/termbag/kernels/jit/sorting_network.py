@@ -3,7 +3,6 @@
 from typing import Any
 
 from llvmlite import ir
-from numba import types
 
 from termbag.kernels.jit.buffers import INT32, INT64, Memory
 from termbag.kernels.jit.decorators import Code, instruction
@@ -45,7 +44,7 @@ def lane_count(code: Code, values: Memory) -> Any:
     return INT64(_shape(values).count)
 
 
-@instruction(types.none)
+@instruction(None)
 def sort_vector(code: Code, values: Memory, at: Any, count: Any) -> None:
     """Sort one vector, with the greatest value in each lane from `count` on."""
     builder, shape = code.builder, _shape(values)
@@ -62,7 +61,7 @@ def sort_vector(code: Code, values: Memory, at: Any, count: Any) -> None:
     values.store(at, vector)
 
 
-@instruction(types.none)
+@instruction(None)
 def finish_vector(code: Code, values: Memory, at: Any) -> None:
     """Sort one vector whose lanes are already bitonic."""
     shape = _shape(values)
@@ -81,7 +80,7 @@ def _exchanging(mirrored: bool) -> Any:
         values.store(low, least)
         values.store(high, _shuffle(builder, most, most, lanes))
 
-    return instruction(types.none)(exchange)
+    return instruction(None)(exchange)
 
 
 exchange_vectors = _exchanging(mirrored=False)

@@ -1,0 +1,149 @@
+"""Finding the words of a batch, and dropping those that the settings do not want."""
+
+import functools
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from termbag.analysis import scanner
+from termbag.analysis.alphabet import Alphabet, alphabet_of
+from termbag.analysis.patterns.automaton import Automaton, automaton_of
+from termbag.analysis.patterns.runs import CharacterRun, character_run, is_written_as_run
+from termbag.analysis.patterns.syntax import UNLIMITED, UnsupportedPatternError, parse
+from termbag.analysis.rules import EVERY_CHARACTER, Rule
+from termbag.analysis.scanner import Tokens
+from termbag.base.arrays import Bytes
+from termbag.base.state import lazy
+from termbag.kernels.fold import MARGIN
+from termbag.kernels.scan import Scratch
+from termbag.kernels.short import GAVE_UP, list_terms
+from termbag.kernels.words import TokenFilter, filter_words, renumber
+from termbag.strings.batches import Batch, Texts, TokenLists
+from termbag.strings.interner import Interner
+from termbag.strings.packed import Strings
+
+
+@dataclass(frozen=True)
+class WordFinder:
+    """Calling one gives the words of a batch that are left after stop words, before stemming."""
+
+    rule: Rule
+    token_pattern: str | None
+    stop_words: frozenset[str]
+    drop_numbers: bool
+    marks_phrases: bool
+
+    @lazy
+    def _matcher(self) -> CharacterRun | Automaton | str | None:
+        """How the scanner runs the token pattern, or why it cannot. None if there is no pattern."""
+        if self.token_pattern is None:
+            return None
+        try:
+            tree = parse(self.token_pattern)
+            if self.marks_phrases and not is_written_as_run(self.token_pattern):
+                return automaton_of(tree)
+            return character_run(tree) or automaton_of(tree)
+        except UnsupportedPatternError as error:
+            return f"token_pattern {error}"
+
+    @lazy
+    def why_re_splits(self) -> str | None:
+        """Why `re` has to split the text, or None if the scanner does."""
+        return self._matcher if isinstance(self._matcher, str) else None
+
+    def split_by_re(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+        for batch in batches:
+            if isinstance(batch, TokenLists):
+                yield batch
+            else:
+                yield from TokenLists.batches(self._find_all(batch))
+
+    def _find_all(self, texts: Texts) -> Iterator[list[str]]:
+        find = re.compile(self.token_pattern or "").findall
+        return map(find, map(self.rule.normalize, texts.to_list()))
+
+    def __call__(self, batch: Batch) -> Tokens:
+        if isinstance(batch, TokenLists):
+            return self._filtered(scanner.number_tokens(batch), 0, UNLIMITED)
+        if isinstance(self._matcher, Automaton):
+            return self._filtered(self._matches(batch, self._matcher), 0, UNLIMITED)
+        shortest, longest = self._word_sizes
+        # A word that is dropped ends a phrase, so then the filter has to see it.
+        keeps_lone = shortest < 2 or self.marks_phrases
+        words = scanner.scan_words(batch, self._alphabet, self.marks_phrases, keeps_lone)
+        if shortest <= (1 if keeps_lone else 2) and not self._can_spoil:
+            shortest = 0  # the scanner has seen to it
+        return self._filtered(words, shortest, longest)
+
+    def short_terms(self, text: Texts, low: int, high: int) -> tuple[Strings, int] | None:
+        """The n-grams of one short text, and its length. None if the general way must find them."""
+        if self._short_filter is None:
+            return None
+        room = 2 * text.size + 2 * MARGIN
+        scratch = Scratch(np.empty(room, np.uint8), np.empty(room, np.uint32))
+        data = np.empty(4 * room, np.uint8)
+        offsets = np.empty(room, np.int64)
+        terms, length = list_terms(
+            text.pointers, self._alphabet.table, scratch, self._short_filter, low, high, data,
+            offsets,
+        )  # fmt: skip
+        return None if terms == GAVE_UP else (Strings(data, offsets[: terms + 1]), length)
+
+    def _matches(self, texts: Texts, automaton: Automaton) -> Tokens:
+        try:
+            return scanner.scan_matches(texts, self._alphabet, automaton)
+        except UnsupportedPatternError:  # the characters of these texts need too many states
+            return scanner.number_tokens(TokenLists.of(self._find_all(texts)))
+
+    def _filtered(self, words: Tokens, shortest: int, longest: int) -> Tokens:
+        if not (self.stop_words or self.drop_numbers or shortest or longest < UNLIMITED):
+            return words
+        token_filter = self._filter._replace(shortest=shortest, longest=longest)
+        distinct = words.terms
+        numbers = np.empty(len(distinct), np.int32)
+        kept = filter_words(distinct.data, distinct.offsets, token_filter, numbers)
+        if kept < len(numbers):
+            renumber(words.stream, numbers, self.marks_phrases)
+        return Tokens(distinct.between(0, kept), words.stream)
+
+    @lazy
+    def _alphabet(self) -> Alphabet:
+        rule = self.rule
+        if isinstance(self._matcher, Automaton):
+            rule = rule._replace(letters=EVERY_CHARACTER)
+        elif isinstance(self._matcher, CharacterRun):
+            run = self._matcher
+            rule = rule._replace(letters=run.letters, whole_words=run.whole_words)
+        return alphabet_of(rule, self.marks_phrases)
+
+    @lazy
+    def _can_spoil(self) -> bool:
+        """Whether a word may hold a character that the pattern rejects."""
+        rule = self._alphabet.rule
+        return rule.whole_words and rule.letters != r"\w"
+
+    @lazy
+    def _word_sizes(self) -> tuple[int, int]:
+        """The fewest and the most characters in a run that is a word."""
+        run = self._matcher
+        return (run.shortest, run.longest) if isinstance(run, CharacterRun) else (0, UNLIMITED)
+
+    @lazy
+    def _filter(self) -> TokenFilter:
+        letters = _letters() if self.drop_numbers else np.zeros(0, np.uint8)
+        stop_words = Interner.of(Strings.of(self.stop_words))
+        return TokenFilter(stop_words.table, *self._word_sizes, letters)
+
+    @lazy
+    def _short_filter(self) -> TokenFilter | None:
+        is_plain = isinstance(self._matcher, CharacterRun | None) and not self.marks_phrases
+        return self._filter if is_plain else None
+
+
+@functools.cache
+def _letters() -> Bytes:
+    every_character = np.arange(sys.maxunicode + 1, dtype=np.uint32).view("U1")
+    return np.char.isalpha(every_character).view(np.uint8)
