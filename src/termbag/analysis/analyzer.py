@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from termbag.analysis import scanner
+from termbag.analysis import ngrams
 from termbag.analysis.alphabet import Alphabet, alphabet_of
 from termbag.analysis.rules import EVERY_CHARACTER, Rule
 from termbag.analysis.scanner import Tokens
@@ -80,7 +80,7 @@ class Analyzer:
         if self.unit == "char":
             if not isinstance(batch, Texts):
                 raise SettingError("unit='char' needs whole texts, not token lists. Use 'char_wb'.")
-            tokens = scanner.character_grams(batch, self._alphabet, low, high)
+            tokens = ngrams.character_grams(batch, self._alphabet, low, high)
         else:
             tokens = self.words(batch)
             if self.stem is not None:
@@ -89,11 +89,11 @@ class Analyzer:
                 return self._expanding(tokens)
         length_offsets = tokens.stream.offsets
         if self.unit == "word" and high > 1:
-            tokens = scanner.word_grams(tokens, low, high)
+            tokens = ngrams.word_grams(tokens, low, high)
         return Analysis(*self._with_mapped_terms(tokens), length_offsets)
 
     def _expanding(self, words: Tokens) -> Analysis:
-        terms, expansion = self._with_mapped_terms(scanner.padded_grams(words, *self.ngrams))
+        terms, expansion = self._with_mapped_terms(ngrams.padded_grams(words, *self.ngrams))
         length_offsets = np.empty_like(words.stream.offsets)
         expanded_offsets(words.stream, expansion, length_offsets)
         return Analysis(terms, words.stream, length_offsets, expansion)

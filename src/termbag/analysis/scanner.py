@@ -1,7 +1,6 @@
 """Runs the kernels that write a stream of ids, and gives them more room whenever they ask."""
 
 import copy
-import functools
 import math
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,9 +9,8 @@ import numpy as np
 
 from termbag.analysis.alphabet import Alphabet
 from termbag.analysis.patterns.automaton import Automaton
-from termbag.base.arrays import Bytes
 from termbag.errors import DataError
-from termbag.kernels import fold, grams, matching, scan
+from termbag.kernels import fold, matching, scan
 from termbag.kernels.intern import HashTable
 from termbag.kernels.scan import Scratch, Stream
 from termbag.kernels.texts import NORMALIZED
@@ -20,9 +18,8 @@ from termbag.strings.batches import Texts, TokenLists
 from termbag.strings.interner import Interner, number_distinct
 from termbag.strings.packed import Strings
 
-_USUAL_SCRATCH = 4 * scan.GROUP_BYTES
+USUAL_SCRATCH = 4 * scan.GROUP_BYTES
 _LARGEST_SCRATCH = (1 << 32) - 1  # positions in it are 32 bits
-_LAST_SPACE = 0x3000
 
 
 class Tokens(NamedTuple):
@@ -36,7 +33,7 @@ class Tokens(NamedTuple):
         return int(self.stream.offsets[-1])
 
 
-def _expected_words(size: int) -> int:
+def expected_words(size: int) -> int:
     """Heaps' law: a vocabulary grows with the square root of its text."""
     return min(size // 4, 32 * math.isqrt(size)) + 16
 
@@ -46,7 +43,7 @@ def _scratch(size: int) -> Scratch:
     return Scratch(np.empty(size, np.uint8), np.empty(size, np.uint32))
 
 
-def _write_stream(
+def write_stream(
     step: Callable[[int, Scratch, HashTable, Stream], tuple[int, int]],
     interner: Interner,
     documents: int,
@@ -76,7 +73,7 @@ def _write_stream(
             mend(first, obstacle)
 
 
-class _Folding:
+class Folding:
     """The texts being scanned, some of which Python may have to normalize."""
 
     def __init__(self, texts: Texts, alphabet: Alphabet) -> None:
@@ -84,8 +81,8 @@ class _Folding:
         self.alphabet = alphabet
         self.pointers = texts.pointers
         self.room = 2 * texts.size
-        if self.room > _USUAL_SCRATCH:
-            self.room = _USUAL_SCRATCH + int(texts.pointers.sizes.max()) * 5 // 4
+        if self.room > USUAL_SCRATCH:
+            self.room = USUAL_SCRATCH + int(texts.pointers.sizes.max()) * 5 // 4
         self._normalized: Texts | None = None
 
     def mend(self, index: int, obstacle: int) -> None:
@@ -106,21 +103,21 @@ class _Folding:
 
 def scan_words(texts: Texts, alphabet: Alphabet, phrases: bool, lone: bool = True) -> Tokens:
     """The words of texts. Those of one character are passed over, unless `lone` is set."""
-    folding = _Folding(texts, alphabet)
+    folding = Folding(texts, alphabet)
 
     def step(first: int, scratch: Scratch, table: HashTable, stream: Stream) -> tuple[int, int]:
         return scan.scan_words(
             folding.pointers, first, alphabet.table, scratch, table, stream, phrases, lone
         )
 
-    words = _expected_words(texts.size)
+    words = expected_words(texts.size)
     interner = Interner(words, 16 * words)
-    return _write_stream(step, interner, len(texts), texts.size // 3, folding.room, folding.mend)
+    return write_stream(step, interner, len(texts), texts.size // 3, folding.room, folding.mend)
 
 
 def scan_matches(texts: Texts, alphabet: Alphabet, automaton: Automaton) -> Tokens:
     """The matches of a token pattern. `alphabet` must keep every character."""
-    folding = _Folding(texts, alphabet)
+    folding = Folding(texts, alphabet)
     wanted = np.zeros(matching.PAGES, np.uint8)
 
     def step(first: int, scratch: Scratch, table: HashTable, stream: Stream) -> tuple[int, int]:
@@ -140,67 +137,13 @@ def scan_matches(texts: Texts, alphabet: Alphabet, automaton: Automaton) -> Toke
         else:
             folding.mend(index, obstacle)
 
-    words = _expected_words(texts.size)
+    words = expected_words(texts.size)
     interner = Interner(words, 16 * words)
     ids = texts.size  # each character may be a token, and room that is not used is not touched
-    return _write_stream(step, interner, len(texts), ids, folding.room, mend)
+    return write_stream(step, interner, len(texts), ids, folding.room, mend)
 
 
 def number_tokens(lists: TokenLists) -> Tokens:
     tokens = lists.tokens
-    terms, ids = number_distinct(tokens, _expected_words(tokens.size + len(tokens)))
+    terms, ids = number_distinct(tokens, expected_words(tokens.size + len(tokens)))
     return Tokens(terms, Stream(ids, lists.offsets.copy()))
-
-
-def word_grams(words: Tokens, low: int, high: int) -> Tokens:
-    distinct = words.terms
-    total = words.total
-
-    def step(first: int, scratch: Scratch, table: HashTable, stream: Stream) -> tuple[int, int]:
-        return grams.word_grams(
-            words.stream, first, distinct.data, distinct.offsets, scratch, table, stream, low, high
-        )
-
-    lengths = min(high - low + 1, 4)
-    expected = len(distinct) + min(total, 8 * len(distinct)) * min(high - 1, lengths)
-    interner = Interner(expected, 10 * min(high, 4) * expected)
-    if low == 1:
-        interner.add(distinct)
-    documents = len(words.stream.offsets) - 1
-    return _write_stream(step, interner, documents, total * lengths, min(8 * total, _USUAL_SCRATCH))
-
-
-@functools.cache
-def _spaces() -> Bytes:
-    return np.array([chr(point).isspace() for point in range(_LAST_SPACE + 1)], np.uint8)
-
-
-def character_grams(texts: Texts, alphabet: Alphabet, low: int, high: int) -> Tokens:
-    folding = _Folding(texts, alphabet)
-
-    def step(first: int, scratch: Scratch, table: HashTable, stream: Stream) -> tuple[int, int]:
-        return grams.character_grams(
-            folding.pointers, first, alphabet.table, scratch, table, stream, low, high, _spaces()
-        )
-
-    expected = 4 * _expected_words(texts.size)
-    ids = texts.size * min(high - low + 1, 8)
-    interner = Interner(expected, 8 * expected)
-    return _write_stream(step, interner, len(texts), ids, folding.room, folding.mend)
-
-
-def padded_grams(words: Tokens, low: int, high: int) -> Tokens:
-    """The `char_wb` n-grams of each distinct word, as if each were a document."""
-    distinct = words.terms
-
-    def step(first: int, scratch: Scratch, table: HashTable, stream: Stream) -> tuple[int, int]:
-        return grams.padded_grams(
-            distinct.data, first, distinct.offsets, scratch, table, stream, low, high
-        )
-
-    ids = (distinct.size + 2 * len(distinct)) * min(high - low + 1, 8)
-    expected = min(ids, 64 * math.isqrt(ids))
-    terms, by_word = _write_stream(step, Interner(expected, 8 * expected), len(distinct), ids, 64)
-    if len(by_word.ids) < by_word.offsets[-1] + grams.SPARE_IDS:
-        by_word = by_word._replace(ids=np.pad(by_word.ids, (0, grams.SPARE_IDS)))
-    return Tokens(terms, by_word)

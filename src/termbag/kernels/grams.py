@@ -1,13 +1,15 @@
 """N-grams of words and of characters. An n-gram is a span of text, interned like any word.
 
-These kernels stop and resume as the scanner does.
+These kernels stop and resume as the scanner does. Large batches of words go to `trie.py` instead.
 """
+
+from typing import NamedTuple
 
 from termbag.base.arrays import Bytes, Int32s, Int64s, UInt32s
 from termbag.kernels.fold import MARGIN, NO_ROOM, FoldTable
 from termbag.kernels.intern import HashTable, Spans, copy_string, intern_spans
 from termbag.kernels.jit.decorators import helper, inline, kernel
-from termbag.kernels.jit.instructions import copy_64_bytes
+from termbag.kernels.jit.instructions import copy, copy_64_bytes, load_64_bits
 from termbag.kernels.scan import (
     DONE,
     NEW_PHRASE,
@@ -20,7 +22,19 @@ from termbag.kernels.scan import (
 from termbag.kernels.texts import UTF8, TextPointers, read_character, starts_character
 
 SPARE_IDS = 16  # `expand` copies this many at a time
+PENDING = 256
+PADDED_GROUP_BYTES = 1 << 10
 _BLANK = ord(" ")
+_EACH_BYTE = 0x0101010101010101
+_HIGH_BITS = (0x80 * _EACH_BYTE) - (1 << 64)
+_PAST_BLANK = (0x7F - _BLANK) * _EACH_BYTE  # added to ASCII, it sets the high bit above the blank
+
+
+class Pending(NamedTuple):
+    """Work space for PENDING n-grams that are interned together."""
+
+    edges: UInt32s  # a start and a stop for each, and then the position of each
+    ids: Int32s
 
 
 @inline
@@ -42,6 +56,13 @@ def _intern_grams(
             return TABLE_FULL
         end += count
     return end
+
+
+@helper
+def _intern_pending(
+    table: HashTable, text: Bytes, pending: Pending, count: int, ids: Int32s
+) -> bool:
+    return intern_spans(table, Spans(text, pending.edges, 2, 1, 0), count, ids)
 
 
 @kernel
@@ -83,6 +104,13 @@ def word_grams(
 
 
 @inline
+def _is_plain(eight_bytes: int) -> bool:
+    """Whether all are ASCII, with no two blanks or control characters in a row."""
+    low = ~(eight_bytes + _PAST_BLANK)
+    return (eight_bytes | low & low << 8) & _HIGH_BITS == 0
+
+
+@inline
 def _squeeze_spaces(scratch: Scratch, at: int, stop: int, spaces: Bytes) -> int:
     """Turn each run of two or more white spaces into one blank, and note where characters start."""
     text, bounds = scratch
@@ -90,6 +118,19 @@ def _squeeze_spaces(scratch: Scratch, at: int, stop: int, spaces: Bytes) -> int:
     units = 0
     after_space = 0
     while at < stop:
+        # The ninth byte, which is not taken, shows that the eighth starts no run of spaces.
+        while (
+            at + 8 < stop
+            and not after_space
+            and _is_plain(load_64_bits(text, at))
+            and _is_plain(load_64_bits(text, at + 1))
+        ):
+            copy(text, end, text, at, 8)
+            for step in range(8):
+                bounds[units + step] = end + step
+            at += 8
+            end += 8
+            units += 8
         point, following = read_character(text, at, UTF8)
         is_space = spaces[point] if point < len(spaces) else 0
         if is_space & after_space:
@@ -110,12 +151,74 @@ def _squeeze_spaces(scratch: Scratch, at: int, stop: int, spaces: Bytes) -> int:
     return units
 
 
+@inline
+def _shorten(
+    table: HashTable, scratch: Scratch, n: int, count: int, ids: Int32s, prefixes: Int32s,
+    pending: Pending,
+) -> bool:  # fmt: skip
+    """Number `count` n-grams from those a character longer, whose ids come right after theirs.
+
+    Return False if the table fills up.
+    """
+    text, bounds = scratch
+    longer = ids[count:]
+    positions = pending.edges[2 * PENDING :]
+    for first in range(0, count, PENDING):
+        stop = min(first + PENDING, count)
+        unknown = 0
+        for at in range(first, min(stop, count - 1)):
+            ids[at] = prefix = prefixes[longer[at]] - 1
+            if prefix < 0:
+                positions[unknown] = at
+                unknown += 1
+        if stop == count:  # the last n-gram starts no longer one
+            positions[unknown] = count - 1
+            unknown += 1
+        for index in range(unknown):
+            pending.edges[2 * index] = bounds[positions[index]]
+            pending.edges[2 * index + 1] = bounds[positions[index] + n]
+        if not _intern_pending(table, text, pending, unknown, pending.ids):
+            return False
+        for index in range(unknown):
+            at = positions[index]
+            ids[at] = pending.ids[index]
+            if at < count - 1:
+                prefixes[longer[at]] = ids[at] + 1
+    return True
+
+
+@helper
+def _intern_characters(
+    table: HashTable, scratch: Scratch, units: int, low: int, high: int, ids: Int32s, end: int,
+    prefixes: Int32s, pending: Pending,
+) -> int:  # fmt: skip
+    """As `_intern_grams`, but only the longest n-grams are all looked up."""
+    high = min(high, units)
+    if high < low:
+        return end
+    for n in range(low, high):
+        end += units - n + 1
+    start = end
+    end = _intern_grams(table, scratch.folded, scratch.edges, units, 0, high, high, ids, start)
+    if end < 0:
+        return end
+    for n in range(high - 1, low - 1, -1):
+        count = units - n + 1
+        start -= count
+        if not _shorten(table, scratch, n, count, ids[start:], prefixes, pending):
+            return TABLE_FULL
+    return end
+
+
 @kernel
 def character_grams(
     pointers: TextPointers, first: int, folding: FoldTable, scratch: Scratch, table: HashTable,
-    stream: Stream, low: int, high: int, spaces: Bytes,
+    stream: Stream, low: int, high: int, spaces: Bytes, prefixes: Int32s, pending: Pending,
 ) -> tuple[int, int]:  # fmt: skip
-    """Fold texts, and number their character n-grams. `spaces` is 1 for each white space."""
+    """Fold texts, and number their character n-grams. `spaces` is 1 for each white space.
+
+    For each n-gram, `prefixes` has one more than the id of all but its last character, or zero.
+    """
     ends = stream.offsets[1:]
     obstacle = DONE
     while first < len(pointers.forms) and obstacle == DONE:
@@ -125,8 +228,8 @@ def character_grams(
             units = _squeeze_spaces(scratch, start, ends[text], spaces)
             start = ends[text] + 1
             end = stream.offsets[text]
-            end = _intern_grams(
-                table, scratch.folded, scratch.edges, units, 0, low, high, stream.ids, end
+            end = _intern_characters(
+                table, scratch, units, low, high, stream.ids, end, prefixes, pending
             )
             if end < 0:
                 return text, end
@@ -135,30 +238,60 @@ def character_grams(
     return first, obstacle
 
 
+@inline
+def _pad(scratch: Scratch, to: int, data: Bytes, start: int, size: int) -> int:
+    """Copy a word between two blanks, note where its characters start, and count them."""
+    padded, bounds = scratch
+    stop = to + size + 2
+    copy_string(padded, to + 1, data, start, size)
+    padded[to] = padded[stop - 1] = _BLANK
+    units = 0
+    for at in range(to, stop):
+        bounds[units] = at
+        units += starts_character(padded[at])
+    bounds[units] = stop
+    return units
+
+
 @kernel
 def padded_grams(
     data: Bytes, first: int, offsets: Int64s, scratch: Scratch, table: HashTable, stream: Stream,
-    low: int, high: int,
+    low: int, high: int, pending: Pending,
 ) -> tuple[int, int]:  # fmt: skip
-    """The character n-grams of each word between two blanks; a short word counts once, whole."""
+    """The character n-grams of each word between two blanks; a short word counts once, whole.
+
+    A word has too few to hide the wait for memory, so those of several are interned together.
+    """
     padded, bounds = scratch
+    used = waiting = 0
     for word in range(first, len(offsets) - 1):
-        size = offsets[word + 1] - offsets[word] + 2
-        if size + MARGIN > len(padded):
-            return word, NO_ROOM
-        copy_string(padded, 1, data, offsets[word], size - 2)
-        padded[0] = padded[size - 1] = _BLANK
-        units = 0
-        for at in range(size):
-            bounds[units] = at
-            units += starts_character(padded[at])
-        bounds[units] = size
+        size = offsets[word + 1] - offsets[word]
+        if used + size + MARGIN > len(padded):
+            return first, NO_ROOM
+        units = _pad(scratch, used, data, offsets[word], size)
+        used += size + 2
         end = stream.offsets[word]
-        end = _intern_grams(table, padded, bounds, units, 0, min(low, units), high, stream.ids, end)
-        if end < 0:
-            return word, end
+        for n in range(min(low, units), min(high, units) + 1):
+            count = units - n + 1
+            if end + count > len(stream.ids):
+                return first, STREAM_FULL
+            for at in range(count):
+                if waiting == PENDING:
+                    ids = stream.ids[end + at - waiting :]
+                    if not _intern_pending(table, padded, pending, waiting, ids):
+                        return first, TABLE_FULL
+                    waiting = 0
+                pending.edges[2 * waiting] = bounds[at]
+                pending.edges[2 * waiting + 1] = bounds[at + n]
+                waiting += 1
+            end += count
         stream.offsets[word + 1] = end
-    return len(offsets) - 1, DONE
+        if used >= PADDED_GROUP_BYTES or word + 2 == len(offsets):
+            if not _intern_pending(table, padded, pending, waiting, stream.ids[end - waiting :]):
+                return first, TABLE_FULL
+            first = word + 1
+            used = waiting = 0
+    return first, DONE
 
 
 @kernel

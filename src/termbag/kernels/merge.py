@@ -32,12 +32,12 @@ _DIFFERENT = 0
 _SAME = -1
 
 _AHEAD = 16  # how many terms early memory is asked for
-_ONE_IN_EACH_BYTE = 0x0101010101010101
-_SIGN_BIT = -1 << 63
+ONE_IN_EACH_BYTE = 0x0101010101010101
+SIGN_BIT = -1 << 63
 
 
 class Pool(NamedTuple):
-    """The terms of all the shards, one shard after another, each in order of prefix."""
+    """Packed terms. A merge pools its shards, one after another, each in order of prefix."""
 
     data: Bytes
     offsets: Int64s
@@ -101,13 +101,14 @@ def _eight_bytes(data: Bytes, offsets: Int64s, index: int, depth: int) -> int:
     start = offsets[index] + depth
     size = offsets[index + 1] - start
     present = choose(size >= 8, -1, (1 << (8 * size & 63)) - 1)
-    return int(swap_bytes((load_64_bits(data, start) + _ONE_IN_EACH_BYTE) & present))
+    return int(swap_bytes((load_64_bits(data, start) + ONE_IN_EACH_BYTE) & present))
 
 
 @inline
-def _copy_within(
+def copy_within(
     stretch: Stretch, target: Bytes, to: int, source: Bytes, at: int, size: int
 ) -> None:
+    """Copy a term, and write nothing past the stretch."""
     if to + size + SLACK <= stretch.limit:
         copy_string(target, to, source, at, size)
     else:  # the bytes from the limit on are another thread's
@@ -115,7 +116,7 @@ def _copy_within(
 
 
 @kernel
-def make_sort_keys(terms: Terms, index_bits: int, keys: UInt64s) -> None:
+def make_sort_keys(terms: Pool, index_bits: int, keys: UInt64s) -> None:
     """Give each term the key of its first bytes."""
     for index in range(len(keys)):
         first_bytes = _eight_bytes(terms.data, terms.offsets, index, 0)
@@ -144,7 +145,7 @@ def fill_pool(
         index = _index_of(keys[at], index_bits)
         pool_index = stretch.first + at
         size = _term_size(terms.offsets, index)
-        _copy_within(stretch, pool.data, end, terms.data, terms.offsets[index], size)
+        copy_within(stretch, pool.data, end, terms.data, terms.offsets[index], size)
         end += size
         pool.offsets[pool_index + 1] = end
         tallies[_count_slot(pool_index)] = terms.counts[index]
@@ -172,7 +173,7 @@ def _is_undecided(tie: int) -> bool:
 @inline
 def _sort_pair(keys: UInt64s) -> None:
     # Flipping the sign bits makes the comparison unsigned.
-    lesser = int((keys[0] ^ _SIGN_BIT) > (keys[1] ^ _SIGN_BIT))
+    lesser = int((keys[0] ^ SIGN_BIT) > (keys[1] ^ SIGN_BIT))
     keys[0], keys[1] = keys[lesser], keys[1 - lesser]
 
 
@@ -239,7 +240,7 @@ def join_equal(
         number += is_new
         start = choose(is_new, end, start)
         end = start + size
-        _copy_within(stretch, merged.data, start, pool.data, pool.offsets[index], size)
+        copy_within(stretch, merged.data, start, pool.data, pool.offsets[index], size)
         merged.offsets[number + 1] = end
         count = choose(is_new, 0, count) + tallies[_count_slot(index)]
         merged.counts[number] = count
