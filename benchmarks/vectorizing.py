@@ -1,9 +1,10 @@
 """From a list of strings to a matrix, beside scikit-learn, Polars and lenlp."""
 
 import functools
-import platform
+import statistics
 import sys
 import time
+from pathlib import Path
 
 import pyarrow as pa
 from sklearn.feature_extraction import text as theirs
@@ -14,6 +15,16 @@ from benchmarks.measure import Report, check, check_same, duration, speedup, tim
 from termbag import sklearn as ours
 from termbag.base import threads
 
+PATTERNS = [
+    r"(?u)\b[a-zA-Z_][a-zA-Z0-9_]+\b",
+    r"(?u)\b\w+",
+    r"\w",
+    r"\w+(?:'\w+)?",
+    r"(?u)[#@]*\b\w\w+\b",
+    r"\b[a-zA-Z][a-zA-Z']+\b",
+    r"\b\d+[a-z]?\b",
+]
+FIRST_CALLS = ("words", "word 1-2-grams", "char_wb 3-5-grams", "char 2-4-grams")
 SETTINGS = {
     "words": {},
     "pattern, stop words, min_df": {
@@ -25,8 +36,7 @@ SETTINGS = {
     "char_wb 3-5-grams": {"analyzer": "char_wb", "ngram_range": (3, 5)},
     "char 2-4-grams": {"analyzer": "char", "ngram_range": (2, 4)},
     "own tokenizer": {"tokenizer": str.split, "token_pattern": None},
-    "pattern for identifiers": {"token_pattern": r"(?u)\b[a-zA-Z_][a-zA-Z0-9_]+\b"},
-    "pattern with apostrophes": {"token_pattern": r"\w+(?:'\w+)?"},
+    **{f"`{pattern}`": {"token_pattern": pattern} for pattern in PATTERNS},
     "pattern that needs re": {"token_pattern": r"\b\w*\b"},
 }
 WITHOUT_AVX512 = {
@@ -60,28 +70,46 @@ def compare(what, mine, reference, texts):
     return slow, fast
 
 
-def _row(work, corpus, slow, fast):
-    return [work, corpus, duration(slow), duration(fast), speedup(slow, fast)]
+@functools.cache
+def fit_times(path, work):
+    """scikit-learn's time and ours. A job is timed once, whichever tables it is in."""
+    settings = SETTINGS[work]
+    texts = corpora.texts(path)
+    return compare(work, fitting(ours, **settings), fitting(theirs, **settings), texts)
+
+
+def _row(work, corpus, slow, fast, first_call="-"):
+    return [work, corpus, duration(slow), duration(fast), speedup(slow, fast), first_call]
+
+
+def _file_row(path, work):
+    slow, fast = fit_times(path, work)
+    corpus = f"{corpora.name(path)} ({corpora.megabytes(corpora.texts(path)):.2g} MB)"
+    if work not in FIRST_CALLS:
+        return _row(work, corpus, slow, fast)
+    first_calls = [measure.in_new_process(first_fit, path, work) for _ in range(3)]
+    return _row(work, corpus, slow, fast, speedup(slow, statistics.median(first_calls)))
 
 
 def _fit_rows(inputs):
-    first, first_name = corpora.texts(inputs.long[0]), corpora.name(inputs.long[0])
+    first = corpora.texts(inputs.long[0])
+    first_name = corpora.name(inputs.long[0])
+    for work in ("words", "word 1-2-grams"):
+        yield from (_file_row(path, work) for path in inputs.long)
+    for work in SETTINGS:
+        if work not in ("words", "word 1-2-grams"):
+            yield _file_row(inputs.long[0], work)
     short = corpora.sentences(first)
-    by_words = {corpora.name(path): corpora.texts(path) for path in inputs.long}
-    by_words[f"{len(short):,} sentences"] = short
-    by_words["the sentences with emoji"] = corpora.with_emoji(short)
+    by_words = {
+        f"{len(short):,} sentences": short,
+        "the sentences with emoji": corpora.with_emoji(short),
+    }
     for path in inputs.other_scripts:
         for label, group in corpora.by_label(path).items():
             by_words[f"{corpora.name(path)} {label}".strip()] = [each["text"] for each in group]
-    jobs = [("words", corpus, texts) for corpus, texts in by_words.items()]
-    jobs += [(work, first_name, first) for work in SETTINGS if work != "words"]
-    jobs += [
-        ("word 1-2-grams", corpora.name(path), corpora.texts(path)) for path in inputs.long[1:]
-    ]
-    for work, corpus, texts in jobs:
-        settings = SETTINGS[work]
-        slow, fast = compare(work, fitting(ours, **settings), fitting(theirs, **settings), texts)
-        yield _row(work, f"{corpus} ({corpora.megabytes(texts):.2g} MB)", slow, fast)
+    for corpus, texts in by_words.items():
+        slow, fast = compare("words", fitting(ours), fitting(theirs), texts)
+        yield _row("words", f"{corpus} ({corpora.megabytes(texts):.2g} MB)", slow, fast)
     lists = [text.split() for text in first]
     for work, settings in FOR_TOKEN_LISTS.items():
         slow, fast = compare(work, fitting(ours, **settings), fitting(theirs, **settings), lists)
@@ -97,9 +125,15 @@ def _transform_rows(inputs):
         mine, reference = (getattr(module, kind)().fit(texts) for module in (ours, theirs))
         yield _row(work, corpus, *compare(work, mine.transform, reference.transform, texts))
     singles = [[sentence] for sentence in corpora.sentences(texts, 1000)]
-    check_same(mine.transform(singles[0]), reference.transform(singles[0]), "one text")
-    times = [measure.per_call(each.transform, singles) for each in (reference, mine)]
-    yield _row("transform", "one sentence", *times)
+    for work, settings in {
+        "transform": {},
+        "transform, stop words and 1-2-grams": {"stop_words": "english", "ngram_range": (1, 2)},
+    }.items():
+        mine, reference = (m.TfidfVectorizer(**settings).fit(texts[:3000]) for m in (ours, theirs))
+        for single in singles[:100]:
+            check_same(mine.transform(single), reference.transform(single), work)
+        times = [measure.per_call(each.transform, singles) for each in (reference, mine)]
+        yield _row(work, "one sentence", *times)
     check_same(fitting(ours)(THREE), fitting(theirs)(THREE), "three sentences")
     times = [measure.per_call(fitting(module), [THREE] * 300) for module in (theirs, ours)]
     yield _row("fit_transform", "three sentences", *times)
@@ -109,7 +143,7 @@ def _peer_rows(inputs):
     texts = corpora.texts(inputs.long[0])
     for work in ("words", "word 1-2-grams", "char_wb 3-5-grams"):
         settings = SETTINGS[work]
-        slow, fast = compare(work, fitting(ours, **settings), fitting(theirs, **settings), texts)
+        slow, fast = fit_times(inputs.long[0], work)
         polars = "-"
         if "analyzer" not in settings:
             seconds, matrix = timed(
@@ -126,9 +160,8 @@ def time_fit(path, work):
 
 
 def first_fit(path, work):
-    """The first large call of a process, with the compiled code loaded but no memory to reuse."""
+    """The first call of a process: it loads the kernels, and has no memory to reuse."""
     texts, fit = corpora.texts(path), fitting(ours, **SETTINGS[work])
-    fit(THREE)
     return timed(fit, texts, most_runs=1)[0]
 
 
@@ -165,17 +198,15 @@ def _variant_column(path, work):
         matrix = vectorizer.fit_transform(given)
         return matrix, vectorizer.get_feature_names_out(), vectorizer.vocabulary_
 
-    slow, fast = compare(work, fitting(ours, **settings), fitting(theirs, **settings), texts)
+    slow, _ = fit_times(path, work)
     times = {
-        "`termbag.sklearn`": fast,
         "`termbag.Vectorizer`": timed_warm(
             lambda t: termbag.Vectorizer(**library).fit_transform(t), texts
         )[0],
         "with feature names and `vocabulary_`": timed(with_names, texts)[0],
-        "first call of a process": measure.in_new_process(first_fit, path, work),
         "one thread": measure.in_new_process(time_fit, path, work, NUMBA_NUM_THREADS="1"),
     }
-    if platform.machine() == "x86_64":
+    if "avx512" in Path("/proc/cpuinfo").read_text():
         times["without AVX-512"] = measure.in_new_process(time_fit, path, work, **WITHOUT_AVX512)
     cells = {name: f"{duration(each)}, {speedup(slow, each)}" for name, each in times.items()}
     return cells | {"time on one thread, Arrow input": f"{serial_share(texts, library):.0%}"}
@@ -227,7 +258,7 @@ def _growth_rows(inputs):
 
 
 def reports(inputs):
-    header = ["work", "input", "scikit-learn", "termbag", "speed-up"]
+    header = ["work", "input", "scikit-learn", "termbag", "speed-up", "on the first call"]
     yield Report("vectorizing", header, [*_fit_rows(inputs), *_transform_rows(inputs)])
     yield Report("peers", ["work", "Polars", "lenlp", "termbag"], list(_peer_rows(inputs)))
     jobs = [(path, work) for path in inputs.long for work in ("words", "word 1-2-grams")]

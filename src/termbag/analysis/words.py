@@ -74,7 +74,7 @@ class WordFinder:
         # A word that is dropped ends a phrase, so then the filter has to see it.
         keeps_lone = shortest < 2 or self.marks_phrases
         words = scanner.scan_words(batch, self._alphabet, self.marks_phrases, keeps_lone)
-        if shortest <= (1 if keeps_lone else 2) and not self._can_spoil:
+        if shortest <= (1 if keeps_lone else 2) and not self._alphabet.rule.whole_words:
             shortest = 0  # the scanner has seen to it
         return self._filtered(words, shortest, longest)
 
@@ -118,12 +118,6 @@ class WordFinder:
             run = self._matcher
             rule = rule._replace(letters=run.letters, whole_words=run.whole_words)
         return alphabet_of(rule, self.marks_phrases)
-
-    @lazy
-    def _can_spoil(self) -> bool:
-        """Whether a word may hold a character that the pattern rejects."""
-        rule = self._alphabet.rule
-        return rule.whole_words and rule.letters != r"\w"
 
     @lazy
     def _word_sizes(self) -> tuple[int, int]:

@@ -75,8 +75,12 @@ def even_ranges(running_cost: NDArray[Any], shares: int) -> list[tuple[int, int]
     count = len(running_cost) - 1
     if shares == 1 or count < 2:
         return [(0, count)]
-    goals = np.linspace(running_cost[0], running_cost[-1], shares + 1)[1:-1]
-    cuts = sorted({0, *running_cost.searchsorted(goals.astype(running_cost.dtype)).tolist(), count})
+    first = int(running_cost[0])
+    total = int(running_cost[-1]) - first
+    goals = [first + total * share // shares for share in range(1, shares)]
+    cuts = sorted(
+        {0, *running_cost.searchsorted(np.array(goals, running_cost.dtype)).tolist(), count}
+    )
     return list(itertools.pairwise(cuts))
 
 
@@ -87,6 +91,19 @@ def in_parallel(
     if len(jobs) == 1 or threads == 1:
         return list(map(work, jobs))
     return _share_out(work, jobs, threads or available_threads())
+
+
+def in_parallel_apart(
+    work: Callable[[int], Result], jobs: int, threads: int | None
+) -> list[Result]:
+    """`work(0)`, `work(1)` and so on, with no two neighbours at once if that can be helped.
+
+    Neighbours that write to one fresh page of memory would both wait for it to be cleared.
+    """
+    stride = math.ceil(jobs / (threads or available_threads())) if jobs > 2 else 1
+    order = sorted(range(jobs), key=lambda job: job % stride)
+    results = dict(zip(order, in_parallel(work, order, threads), strict=True))
+    return [results[job] for job in range(jobs)]
 
 
 def _share_out(work: Callable[[Item], Result], jobs: Sequence[Item], threads: int) -> list[Result]:

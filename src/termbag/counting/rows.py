@@ -9,7 +9,7 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 from termbag.base.arrays import Int32s, Int64s
-from termbag.base.threads import in_parallel
+from termbag.base.threads import even_ranges, in_parallel_apart
 from termbag.counting.shard import Shard
 from termbag.kernels.cells import COUNT_BITS, Cells
 from termbag.kernels.rows import BLOCK_KEYS, differences, fill_rows, longest_row
@@ -18,6 +18,7 @@ from termbag.kernels.sorting import sorting_room
 from termbag.strings.packed import Strings
 
 LARGEST_INT32_INDEX = 2**31 - 1
+_CELLS_AT_ONCE = 1 << 19  # small enough that threads finish together
 _NOT_WORTH_MEASURING = 1 << 12
 
 
@@ -28,6 +29,21 @@ class Piece(NamedTuple):
     length_offsets: Int64s
     columns: Int32s  # of each id; -1 for none
     most_cells: int  # that its rows can have
+
+    def cut(self, parts: int) -> list["Piece"]:
+        """Even parts. If some term has no column, their sizes are unknown, so it stays whole."""
+        ids, counts, offsets, term_offsets = self.cells
+        if parts < 2 or self.most_cells < term_offsets[-1]:
+            return [self]
+        return [
+            Piece(
+                Cells(ids, counts, offsets[start : stop + 1], term_offsets[start : stop + 1]),
+                self.length_offsets[start : stop + 1],
+                self.columns,
+                int(term_offsets[stop] - term_offsets[start]),
+            )
+            for start, stop in even_ranges(term_offsets, parts)
+        ]
 
 
 class Rows(NamedTuple):
@@ -116,6 +132,7 @@ def build_rows(
     dtype: Any = np.int32,
 ) -> Rows:
     """The rows of all the pieces, one after another, with counts of this `dtype`."""
+    pieces = [part for piece in pieces for part in piece.cut(piece.most_cells // _CELLS_AT_ONCE)]
     first_rows = [0]
     first_cells = [0]
     for piece in pieces:
@@ -130,19 +147,20 @@ def build_rows(
     key_type = np.uint32 if width << signed <= 1 << (32 - COUNT_BITS) else np.uint64
 
     def fill(number: int) -> int:
-        cells, length_offsets, columns, _ = pieces[number]
+        cells, length_offsets, columns, most_cells = pieces[number]
         start = first_rows[number]
         stop = first_rows[number + 1]
         differences(length_offsets, lengths[start:])
         longest = row_bound(cells.offsets, len(cells.ids))
         keys = np.empty(BLOCK_KEYS + sorting_room(longest), key_type)
+        drops = most_cells < int(cells.term_offsets[-1] - cells.term_offsets[0])
         row_ends = indptr[start + 1 : stop + 1]
         return fill_rows(
-            cells, columns, signed, keys, first_cells[number], row_ends, indices, counts
+            cells, columns, drops, signed, keys, first_cells[number], row_ends, indices, counts
         )
 
     end = 0
-    for number, stop in enumerate(in_parallel(fill, range(len(pieces)), threads)):
+    for number, stop in enumerate(in_parallel_apart(fill, len(pieces), threads)):
         start = first_cells[number]
         if start > end:  # the pieces before it needed fewer cells than they were given
             indices[end : end + stop - start] = indices[start:stop]

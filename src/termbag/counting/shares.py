@@ -30,7 +30,7 @@ def count_share(analysis: Analysis) -> tuple[Shard, CountedShare]:
     """The statistics of the documents, and their cells. It uses up the analysis's stream."""
     terms, stream, length_offsets, expansion = analysis
     ids = stream.ids if expansion is None else analysis.room_for_expansion()
-    cells = Cells(ids, np.empty(len(ids), np.uint8), np.empty_like(stream.offsets))
+    cells = Cells(ids, np.empty(len(ids), np.uint8), *np.empty((2, len(stream.offsets)), np.int64))
     in_text = np.zeros(len(terms), np.uint8)
     counts = np.zeros(len(terms), np.int64)
     document_frequencies = np.empty(len(terms), np.int32)

@@ -24,6 +24,7 @@ class Cells(NamedTuple):
     ids: Int32s
     counts: Bytes
     offsets: Int64s
+    term_offsets: Int64s  # the same, if each term had one cell
 
 
 @inline
@@ -46,10 +47,12 @@ def _list_distinct(ids: Int32s, size: int, in_text: Bytes, listed: Int32s) -> in
 
 
 @inline
-def _take_counts(
-    listed: Int32s, cells: int, in_text: Bytes, counts: Bytes, tallies: Int64s
-) -> None:
-    """Move the counts from `in_text` to the cells, which leaves it zero for the next text."""
+def _take_counts(listed: Int32s, cells: int, in_text: Bytes, counts: Bytes, tallies: Int64s) -> int:
+    """Move the counts from `in_text` to the cells, which leaves it zero for the next text.
+
+    Return how many distinct terms there are.
+    """
+    terms = cells
     for cell in range(cells):
         term = listed[cell]
         count = in_text[term]
@@ -60,6 +63,8 @@ def _take_counts(
         else:  # the term's first cell took the remainder
             counts[cell] = FULL_CELL
             tallies[term] += FULL_CELL
+            terms -= 1
+    return terms
 
 
 @kernel
@@ -72,7 +77,7 @@ def count_cells(
     Unless `expansion` is empty, an id of the stream stands for the ids that it lists there.
     Otherwise the cells may be written over the stream.
     """
-    end = cells.offsets[0] = 0
+    end = cells.offsets[0] = cells.term_offsets[0] = 0
     for text in range(len(stream.offsets) - 1):
         listed = cells.ids[end:]
         ids = stream.ids[stream.offsets[text] :]
@@ -80,9 +85,10 @@ def count_cells(
         if len(expansion.offsets):
             size = expand_text(ids, size, expansion, listed)
             ids = listed
-        distinct = _list_distinct(ids, size, in_text, listed)
-        _take_counts(listed, distinct, in_text, cells.counts[end:], counts)
-        cells.offsets[text + 1] = end = end + distinct
+        count = _list_distinct(ids, size, in_text, listed)
+        terms = _take_counts(listed, count, in_text, cells.counts[end:], counts)
+        cells.offsets[text + 1] = end = end + count
+        cells.term_offsets[text + 1] = cells.term_offsets[text] + terms
     for term in range(len(counts)):
         document_frequencies[term] = counts[term] >> 32
         counts[term] &= _ONE_TEXT - 1

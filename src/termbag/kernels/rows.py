@@ -94,17 +94,14 @@ def add_up_row(keys: Numbers, size: int, signed: bool, indices: Numbers, counts:
     "uint64 int32 int32 float64",
 )
 def fill_rows(
-    cells: Cells, columns: Int32s, signed: bool, keys: Numbers, end: int, row_ends: Numbers,
-    indices: Numbers, counts: Numbers,
+    cells: Cells, columns: Int32s, drops: bool, signed: bool, keys: Numbers, end: int,
+    row_ends: Numbers, indices: Numbers, counts: Numbers,
 ) -> int:  # fmt: skip
     """Write a sorted row for each text, from the cell `end` on. Return the cell after the last.
 
-    `columns` gives each id's column, or NO_COLUMN. `keys` has room for BLOCK_KEYS, and to sort the
-    longest row.
+    `columns` gives each id's column, which may be NO_COLUMN if it `drops` some. `keys` has room
+    for BLOCK_KEYS, and to sort the longest row.
     """
-    drops = False
-    for term in range(len(columns)):
-        drops |= columns[term] == NO_COLUMN
     last = 0
     while last < len(row_ends):
         first = last

@@ -169,8 +169,9 @@ class TfidfVectorizer(CountVectorizer, parents.TfidfVectorizer):
             and len(counts.lengths)
         )
         if fits and (formula := _formula(transformer, counts.width, self.binary)):
-            weights = counts.counts.astype(self._floats, copy=False)
-            weigh(counts._replace(counts=weights), formula, weights, None)
+            if counts.counts.dtype.kind != "f":
+                counts = counts._replace(counts=counts.counts.astype(np.float64))
+            weights = weigh(counts, formula, counts.counts, None)
             if _is_refused(formula, weights):
                 raise ValueError("Input contains NaN or infinity. Check idf_.")
             return counts.matrix(weights, private.csr_kind())

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _TEXT_COST = 32  # the overhead of a text, in bytes' worth of scanning
-_CELL_COST = 6  # likewise, for each unit of a text's square root, as its distinct terms grow
 _LARGEST_SHARE = 1 << 29  # so that a share's counts fit 32 bits
 _LARGEST_BATCH = 1 << 27
 _CODECS = {UTF8: "utf-8", 1: "latin-1", 4: "utf-32-le"}
@@ -98,8 +97,7 @@ class Texts:
             sizes = np.add.reduceat(self.pointers.sizes, np.arange(0, len(self), stride))
         else:
             sizes = self.pointers.sizes
-        costs = sizes + _TEXT_COST * stride + _CELL_COST * np.sqrt(sizes * stride)
-        ranges = even_ranges(running_total(costs.astype(np.int64)), shares)
+        ranges = even_ranges(running_total(sizes + _TEXT_COST * stride), shares)
         return [self.between(start * stride, stop * stride) for start, stop in ranges]
 
     def count_empty(self) -> int:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from termbag.base.arrays import Floats, Int64s
+from termbag.base.arrays import Floats
 from termbag.base.threads import even_ranges, in_parallel, share_count
 from termbag.counting.rows import Rows, row_bound
 from termbag.counting.shard import Shard
@@ -169,19 +169,21 @@ def inverse_frequencies(
 
 def weigh(rows: Rows, formula: Formula, weights: NDArray[Any], threads: int | None) -> NDArray[Any]:
     """Write a weight for each cell into `weights`, which may be `rows.counts` itself."""
-
-    def work(indptr: NDArray[Any], lengths: Int64s) -> None:
-        room = np.empty(row_bound(indptr, len(weights)))
-        kernels.weigh_rows(formula, indptr, rows.indices, rows.counts, lengths, room, weights)
-
     if (shares := share_count(len(weights), threads)) == 1:
-        work(rows.indptr, rows.lengths)
-    else:
-        spans = even_ranges(rows.indptr, shares)
-        in_parallel(
-            lambda at: work(rows.indptr[at[0] : at[1] + 1], rows.lengths[at[0] :]), spans, shares
-        )
+        _weigh_part(rows, formula, weights)
+        return weights
+    parts = [
+        rows._replace(indptr=rows.indptr[start : stop + 1], lengths=rows.lengths[start:])
+        for start, stop in even_ranges(rows.indptr, shares)
+    ]
+    in_parallel(lambda part: _weigh_part(part, formula, weights), parts, shares)
     return weights
+
+
+def _weigh_part(rows: Rows, formula: Formula, weights: NDArray[Any]) -> None:
+    indptr, indices, counts, lengths, _ = rows
+    room = np.empty(row_bound(indptr, len(weights)))
+    kernels.weigh_rows(formula, indptr, indices, counts, lengths, room, weights)
 
 
 class FittedWeighting:

@@ -57,7 +57,8 @@ def character_run(tree: Tree) -> CharacterRun | None:
         is_run = longest == UNLIMITED and letters == WORD
     else:
         is_run = longest == UNLIMITED
-    return CharacterRun(letters.source, opens and closes, shortest, longest) if is_run else None
+    whole_words = opens and closes and letters != WORD  # a run of \w is whole anyway
+    return CharacterRun(letters.source, whole_words, shortest, longest) if is_run else None
 
 
 def _flattened(tree: Tree) -> list[Tree]:
