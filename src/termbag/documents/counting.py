@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from termbag.documents.chunks import Wanted
 from termbag.documents.documents import chunks_of
 from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import Counts, Metadata, count_chunks
@@ -14,10 +15,11 @@ def read_and_count(
     count: Callable[[Iterable[Batch]], Counts],
     ids: Iterable[Any] | None = None,
     labels: str | Iterable[Any] | None = None,
+    wanted: Wanted = (),
 ) -> tuple[Counts, Metadata]:
     """Read a user's texts once. Give what `count` makes of them, and their ids and labels.
 
     `count` is usually `Pipeline.count_terms`, which finds the terms, or `Model.count`, which knows
     them.
     """
-    return count_chunks(chunks_of(as_documents(texts, ids, labels)), count)
+    return count_chunks(chunks_of(as_documents(texts, ids, labels), wanted), count)

@@ -7,7 +7,7 @@ termbag calls them through the functions below.
 import abc
 from collections.abc import Iterable, Iterator
 
-from termbag.documents.chunks import Chunk, Label, classes_of
+from termbag.documents.chunks import Chunk, Label, Wanted, classes_of
 from termbag.documents.metadata import Metadata, count_chunks
 from termbag.errors import InputTypeError
 from termbag.strings.batches import Batch
@@ -19,7 +19,8 @@ class Documents(abc.ABC):
     _may_have_labels = True
 
     @abc.abstractmethod
-    def _read_chunks(self) -> Iterator[Chunk]: ...
+    def _read_chunks(self, wanted: Wanted) -> Iterator[Chunk]:
+        """Chunks with any ids and labels, and the wanted columns."""
 
     def _with_label_column(self, column: str) -> "Documents":
         raise InputTypeError(
@@ -28,7 +29,7 @@ class Documents(abc.ABC):
         )
 
     def _find_classes(self) -> list[str]:
-        chunks = self._read_chunks()
+        chunks = self._read_chunks(())
         return classes_of(label for chunk in chunks for label in set(chunk.labels or ()))
 
     def __iter__(self) -> Iterator[str]:
@@ -49,9 +50,9 @@ class Documents(abc.ABC):
         return _metadata_of(self).labels()
 
 
-def chunks_of(documents: Documents) -> Iterator[Chunk]:
+def chunks_of(documents: Documents, wanted: Wanted = ()) -> Iterator[Chunk]:
     """Read the documents from the start."""
-    return documents._read_chunks()
+    return documents._read_chunks(wanted)
 
 
 def batches_of(documents: Documents) -> Iterator[Batch]:

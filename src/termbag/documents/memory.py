@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from termbag.documents.arrow import arrow_batches, arrow_column, bounded_slices, is_table
-from termbag.documents.chunks import Chunk, Label, classes_of
+from termbag.documents.chunks import Chunk, Label, Role, Wanted, classes_of
 from termbag.documents.documents import Documents, chunks_of, labelled_by, may_have_labels
 from termbag.documents.values import as_names, batch_of
 from termbag.errors import DataError, InputTypeError
@@ -44,7 +44,7 @@ class InMemory(Documents):
             raise InputTypeError(f"Expected a list of texts, not {texts!r:.40}.")
         self._texts = texts
 
-    def _read_chunks(self) -> Iterator[Chunk]:
+    def _read_chunks(self, wanted: Wanted) -> Iterator[Chunk]:
         return map(Chunk, self._batches())
 
     def _batches(self) -> Iterator[Batch]:
@@ -93,17 +93,14 @@ class _Named(Documents):
     def _find_classes(self) -> list[str]:
         return classes_of(self._names) if self._field == "labels" else super()._find_classes()
 
-    def _read_chunks(self) -> Iterator[Chunk]:
+    def _read_chunks(self, wanted: Wanted) -> Iterator[Chunk]:
         done = 0
-        for chunk in chunks_of(self._documents):
+        for chunk in chunks_of(self._documents, wanted):
             names: list[Label] = self._names[done : done + len(chunk.batch)]
             done += len(chunk.batch)
             if done > len(self._names):
                 continue  # read on, so that the error can say how many there are
-            if self._field == "ids":
-                yield chunk._replace(ids=names)
-            else:
-                yield chunk._replace(labels=names)
+            yield chunk.with_column(Role.ID if self._field == "ids" else Role.LABEL, names)
         require_one_each(done, self._names, self._field)
 
     def _with_label_column(self, column: str) -> Documents:

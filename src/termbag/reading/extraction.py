@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from termbag.documents.arrow import holds_strings, packed_strings
-from termbag.documents.chunks import Chunk
+from termbag.documents.chunks import Chunk, ColumnKey, Role, Values, take_values
 from termbag.documents.values import as_names, batch_of
 from termbag.errors import DataError
 from termbag.reading.damage import naming_damage
@@ -79,7 +79,10 @@ def _table_chunks(
         labels = _names_in(page, page.choice.label)
         if labels is None and source.label:
             labels = [source.label] * len(batch)
-        chunk = Chunk(batch, ids, labels)
+        others: dict[ColumnKey, Values] = {
+            asked: page.columns[name] for asked, name in page.choice.others
+        }
+        chunk = Chunk(batch, others).with_column(Role.ID, ids).with_column(Role.LABEL, labels)
         yield _split_rows(chunk, options.split or "file", source, rows_done)
         rows_done += len(batch)
 
@@ -97,7 +100,8 @@ def _split_rows(chunk: Chunk, split: str, source: Source, rows_done: int) -> Chu
         texts += parts or [""]
         ids += part_ids or [name]
         rows += [row] * (len(parts) or 1)
-    return Chunk(Texts.of(texts), ids, chunk.labels and [chunk.labels[row] for row in rows])
+    columns = {key: take_values(values, rows) for key, values in chunk.columns.items()}
+    return Chunk(Texts.of(texts), columns).with_column(Role.ID, ids)
 
 
 def _prose_parts(
@@ -165,8 +169,10 @@ def _documents(
                 source.is_checked = True  # its name alone is why it is skipped
             raise BinaryFileError(f"{source.name} is an archive inside another input.")
         for texts, ids in _prose_parts(source, file_format, split, options, summary):
-            labels = [source.label] * len(texts) if source.label else None
-            yield PendingDocuments(texts, ids, labels)
+            columns: dict[ColumnKey, Values] = {Role.ID: ids} if ids else {}
+            if source.label:
+                columns[Role.LABEL] = [source.label] * len(texts)
+            yield PendingDocuments(texts, columns)
             has_given_text = True
         summary.files += 1
     except BinaryFileError:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from termbag.base.checks import checked, one_of
 from termbag.base.wording import listing
-from termbag.documents.chunks import Chunk, Label, classes_of
+from termbag.documents.chunks import Chunk, Label, Wanted, classes_of
 from termbag.documents.documents import Documents
 from termbag.errors import InputTypeError
 from termbag.reading import iteration
@@ -53,9 +53,9 @@ class Files(Documents):
     def _with_label_column(self, column: str) -> Self:
         return type(self)(self._input_set.labelled_by(column))
 
-    def _read_chunks(self) -> Iterator[Chunk]:
+    def _read_chunks(self, wanted: Wanted) -> Iterator[Chunk]:
         classes: set[Label] = set()
-        for chunk in self._input_set.chunks():
+        for chunk in self._input_set.chunks(wanted):
             classes.update(chunk.labels or ())
             yield chunk
         self._classes = classes_of(classes)

@@ -1,10 +1,10 @@
 """Joining the documents of many small files, so that the engine gets chunks worth sharing out."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from termbag.documents.chunks import Chunk, Label
+from termbag.documents.chunks import Chunk, ColumnKey, Values, values_as_list
 from termbag.strings.batches import Texts
 
 _CHUNK_CHARACTERS = 1 << 23
@@ -16,21 +16,25 @@ class PendingDocuments(NamedTuple):
     """Documents that are not a chunk yet."""
 
     texts: Sequence[str]
-    ids: Sequence[str | None] | None
-    labels: Sequence[Label] | None
+    columns: Mapping[ColumnKey, Values]
 
 
-def _names(pieces: list[PendingDocuments], field: str) -> list[str | None] | None:
-    if not any(getattr(piece, field) for piece in pieces):
-        return None
-    lists = (getattr(piece, field) or [None] * len(piece.texts) for piece in pieces)
-    return list(itertools.chain.from_iterable(lists))
+def _column(pieces: list[PendingDocuments], key: ColumnKey) -> list[Any]:
+    values: list[Any] = []
+    for texts, columns in pieces:
+        values += values_as_list(columns[key]) if key in columns else [None] * len(texts)
+    return values
 
 
 def _joined(pieces: list[PendingDocuments]) -> Iterator[Chunk]:
     texts = Texts.of(itertools.chain.from_iterable(piece.texts for piece in pieces))
-    if texts:
-        yield Chunk(texts, _names(pieces, "ids"), _names(pieces, "labels"))
+    if not texts:
+        return
+    if len(pieces) == 1:
+        yield Chunk(texts, pieces[0].columns)
+    else:
+        keys = dict.fromkeys(key for piece in pieces for key in piece.columns)
+        yield Chunk(texts, {key: _column(pieces, key) for key in keys})
 
 
 def _pending_if_small(piece: Chunk | PendingDocuments) -> Chunk | PendingDocuments:
@@ -39,7 +43,7 @@ def _pending_if_small(piece: Chunk | PendingDocuments) -> Chunk | PendingDocumen
         and isinstance(piece.batch, Texts)
         and piece.batch.size < _SMALL_CHUNK
     ):
-        return PendingDocuments(piece.batch.to_list(), piece.ids, piece.labels)
+        return PendingDocuments(piece.batch.to_list(), piece.columns)
     return piece
 
 

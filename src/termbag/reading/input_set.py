@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Self
 
 from termbag.base.wording import listing
-from termbag.documents.chunks import Chunk
+from termbag.documents.chunks import Chunk, Wanted
 from termbag.errors import DataError
 from termbag.reading.inputs import Input
 from termbag.reading.options import ReadOptions
@@ -59,12 +59,13 @@ class InputSet:
         twin._latest = self._latest
         return twin
 
-    def chunks(self) -> Iterator[Chunk]:
+    def chunks(self, wanted: Wanted) -> Iterator[Chunk]:
         """A whole reading in this process."""
         listed_before = [each for each in self._inputs if each.is_listed]
         summary = Summary()
         self._latest.begun = summary
-        yield from Reading(self.options, len(self._inputs) == 1, summary).chunks(self.sources())
+        options = dataclasses.replace(self.options, wanted=wanted)
+        yield from Reading(options, len(self._inputs) == 1, summary).chunks(self.sources())
         for each in listed_before:
             each.refuse_new_files()
         self.finish([summary])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from termbag.base.wording import listing
+from termbag.documents.chunks import Wanted
 from termbag.errors import DataError
 
 SPLITS = ("file", "paragraph", "line", "sentence")
@@ -16,10 +17,11 @@ class Choice(NamedTuple):
     texts: list[str]
     id: str | None
     label: str | None
+    others: tuple[tuple[str, str], ...] = ()  # each as it was asked for, and as the file names it
 
     @property
     def names(self) -> list[str]:
-        names = [*self.texts, self.id, self.label]
+        names = [*self.texts, self.id, self.label, *(name for _, name in self.others)]
         return list(dict.fromkeys(name for name in names if name is not None))
 
 
@@ -49,6 +51,7 @@ class ReadOptions:
     encoding: str | None = None
     input_format: str | None = None
     sheet: str | None = None
+    wanted: Wanted = ()
 
     def is_header(self, cells: Sequence[str]) -> bool:
         """Whether these cells name the text column."""
@@ -68,7 +71,11 @@ class ReadOptions:
             found = _find_column(header, usual, source)
             return None if found in texts else found
 
-        return Choice(texts, optional(self.id, "id"), optional(self.label, "label"))
+        asked = header if self.wanted == "all" else self.wanted
+        others = tuple(
+            (name, _needed_column(header, name, source, "Use one of those.")) for name in asked
+        )
+        return Choice(texts, optional(self.id, "id"), optional(self.label, "label"), others)
 
 
 def _find_column(header: Sequence[str], wanted: str, source: str) -> str | None:

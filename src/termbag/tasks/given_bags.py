@@ -8,6 +8,7 @@ import scipy.sparse
 
 from termbag.counting.prune import columns_of, prune_by
 from termbag.counting.rows import Rows
+from termbag.documents.chunks import Role
 from termbag.documents.memory import refuse_lone_id, require_one_each
 from termbag.documents.metadata import Metadata
 from termbag.documents.values import as_names
@@ -50,7 +51,8 @@ def bag_metadata(
                 "row."
             )
         by = None
-    return contents_of(bag).metadata.replaced(_names(bag, ids, "ids"), _names(bag, by, "labels"))
+    metadata = contents_of(bag).metadata.with_column(Role.ID, _names(bag, ids, "ids"))
+    return metadata.with_column(Role.LABEL, _names(bag, by, "labels"))
 
 
 def _names(bag: Bag, given: Iterable[Any] | None, field: str) -> list[str | None] | None:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from termbag.base.arrays import Int64s
 from termbag.counting.matrices import check_indices
 from termbag.counting.rows import Rows
+from termbag.documents.chunks import Role
 from termbag.documents.labels import encode_labels
 from termbag.documents.metadata import Metadata
 from termbag.documents.values import as_names
@@ -46,7 +47,8 @@ class BagContents(NamedTuple):
         counts = self.rows.matrix(self.rows.counts.astype(np.int64))
         rows = Rows.of(members @ counts, members @ self.rows.lengths)
         weighting = FittedWeighting(self.settings, rows.shard(self.terms))
-        return BagContents(rows, Metadata.of(Strings.of(names), names), weighting)
+        column = Strings.of(names)
+        return BagContents(rows, Metadata.of({Role.ID: column, Role.LABEL: column}), weighting)
 
     def label_codes(self, classes: Sequence[Any] | None = None) -> Int64s | None:
         """Each label's position among the classes, or None if there are neither."""

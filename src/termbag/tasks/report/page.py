@@ -15,7 +15,7 @@ from termbag.base.atomic import replacing
 from termbag.base.checks import checked, optional, whole
 from termbag.base.limits import MOST_TOPICS
 from termbag.base.wording import shortened
-from termbag.documents.chunks import Chunk
+from termbag.documents.chunks import Chunk, Wanted
 from termbag.documents.documents import Documents, chunks_of
 from termbag.documents.labels import encode_labels
 from termbag.documents.memory import TextInput, as_documents
@@ -49,7 +49,7 @@ class _Held(Documents):
         self._chunks = list(chunks_of(documents))
         self._firsts = np.cumsum([0, *(len(chunk.batch) for chunk in self._chunks)])
 
-    def _read_chunks(self) -> Iterator[Chunk]:
+    def _read_chunks(self, wanted: Wanted) -> Iterator[Chunk]:
         return iter(self._chunks)
 
     def excerpt(self, row: int) -> str:
