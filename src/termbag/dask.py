@@ -8,6 +8,7 @@ import contextlib
 import itertools
 import math
 import os
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
@@ -23,9 +24,11 @@ from termbag.counting.merging import merge
 from termbag.counting.shard import Shard
 from termbag.documents.chunks import Chunk
 from termbag.documents.documents import chunks_of
+from termbag.documents.given import pandas_index
+from termbag.documents.ids import Numbering
 from termbag.documents.memory import as_documents
 from termbag.documents.metadata import count_chunks
-from termbag.errors import DataError, InputTypeError, SettingError, import_extra
+from termbag.errors import DataError, InputTypeError, SettingError, TermbagWarning, import_extra
 from termbag.reading.file_documents import Files, input_set_of
 from termbag.reading.input_set import InputSet
 from termbag.reading.options import ReadOptions
@@ -62,6 +65,7 @@ class _Reading:
 
     def __init__(self, partition: Any) -> None:
         self.summary = Summary()
+        self.numbering = Numbering(as_text=isinstance(partition, _SomeFiles))
         if isinstance(partition, _SomeFiles):
             reading = Reading(partition.options, partition.is_only_input, self.summary)
             self.chunks = reading.chunks(partition.found)
@@ -92,19 +96,34 @@ def _count_documents(partition: Any) -> Summary:
     return reading.summary
 
 
-def _bags(partition: Any, model: Model, first: int) -> Iterator[Bag]:
+def _bags(partition: Any, model: Model, start: int) -> Iterator[Bag]:
     """At least one, so that even an empty partition has a shape."""
-    no_rows, no_metadata = count_chunks([], model.count)
-    yield Bag(BagContents(no_rows, no_metadata, model.weighting))
-    yield from bag_of_each(_Reading(partition).chunks, model, first)
+    reading = _Reading(partition)
+    yield from bag_of_each(reading.chunks, model, reading.numbering, start)
+    if not reading.summary.documents:
+        no_rows, no_metadata = count_chunks([], model.count, reading.numbering)
+        yield Bag(BagContents(no_rows, no_metadata, model.weighting))
 
 
 def _transform(partition: Any, model: Model) -> Any:
-    return scipy.sparse.vstack([bag.matrix for bag in _bags(partition, model, 1)], "csr")
+    return scipy.sparse.vstack([bag.matrix for bag in _bags(partition, model, 0)], "csr")
 
 
-def _write_part(partition: Any, model: Model, first: int, path: Path, long: bool) -> None:
-    write_matrix(map(labelled_matrix, _bags(partition, model, first)), path, long, False, ())
+def _write_part(partition: Any, model: Model, start: int, path: Path, long: bool) -> list[Any]:
+    """Write one part, and give its first index label, if it has an index."""
+    write_matrix(map(labelled_matrix, _bags(partition, model, start)), path, long, False, ())
+    index = pandas_index(partition)
+    return [] if index is None else list(index[:1])
+
+
+def _warn_if_index_restarts(first_labels: list[Any]) -> None:
+    if len(set(first_labels)) < len(first_labels):
+        warnings.warn(
+            "Ids are not distinct: the Series' index starts again in each partition. Use "
+            "set_index to give it one, or series.to_bag() to number the rows.",
+            TermbagWarning,
+            stacklevel=3,
+        )
 
 
 class Partitions:
@@ -215,11 +234,16 @@ def write_parquet(
     partitions = Partitions.of(texts)
     model = _shipped(vectorizer)
     with replacing_folder(folder, _is_part) as draft:
-        firsts = itertools.accumulate(partitions.sizes(), initial=1)
-        paths = [draft / f"part-{number:06}.parquet" for number in range(len(partitions.tasks))]
+        sizes = partitions.sizes()
+        starts = list(itertools.accumulate(sizes, initial=0))
+        # An empty part could not know the type of the others' ids.
+        numbers = [number for number, size in enumerate(sizes) if size] or [0]
         write = _dask.delayed(_write_part)
-        jobs = zip(partitions.tasks, firsts, paths, strict=False)
-        _dask.compute([write(task, model, first, path, long) for task, first, path in jobs])
+        jobs = []
+        for number in numbers:
+            path = draft / f"part-{number:06}.parquet"
+            jobs.append(write(partitions.tasks[number], model, starts[number], path, long))
+        _warn_if_index_restarts([label for first in _dask.compute(*jobs) for label in first])
         partitions.refuse_new_files()
 
 

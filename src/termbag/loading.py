@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+from termbag.documents.stored import from_json
 from termbag.storage import Saved, opened
 from termbag.strings.packed import Strings
 from termbag.tables.table import Table
@@ -10,8 +11,6 @@ from termbag.tasks.classification.classifier import Classifier, restore_classifi
 from termbag.tasks.search.index import Index, restore_index
 from termbag.vectorizing.model import Model, load_file
 from termbag.vectorizing.vectorizer import Vectorizer, restore_vectorizer
-
-_CLASSIFIER_FACTS = ("classifier", "classes")
 
 
 def load(
@@ -47,5 +46,7 @@ def describe(path: str | os.PathLike[str]) -> Table:
             "weighting": model.pipeline.settings.weighting,
             **model.pipeline.settings.changed(),
         }
-        facts |= {name: saved.facts[name] for name in _CLASSIFIER_FACTS if name in saved.facts}
+        if saved.kind == "classifier":
+            facts["classifier"] = saved.facts["classifier"]
+            facts["classes"] = from_json(saved.facts["classes"])
     return Table({"name": Strings.of(facts), "value": Strings.of(map(str, facts.values()))})

@@ -28,7 +28,7 @@ from termbag.errors import (
 from termbag.kernels.jit.instructions import SLACK
 from termbag.strings.packed import Strings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _OPENING = b'{"__metadata__":{"format":"termbag","sha256":"'
 _CHECKSUM = slice(8 + len(_OPENING), 8 + len(_OPENING) + 64)
@@ -159,6 +159,9 @@ class Saved:
         self.require(type(value) is int and 0 <= value < 1 << 62, name)
         return int(value)
 
+    def has(self, array: str) -> bool:
+        return array in self._header
+
     def array(self, name: str, dtype: Any, length: int | None = None) -> NDArray[Any]:
         entry = self._header[name]
         dtype = np.dtype(dtype)
@@ -212,5 +215,12 @@ def opened(path: str | os.PathLike[str], kind: str | None = None) -> Iterator[Sa
             yield saved
     except (SavedFileError, MissingExtraError):
         raise
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        ArithmeticError,
+        RecursionError,
+    ) as error:
         raise saved.damaged(f"it does not hold what it should ({error!r:.100})") from error

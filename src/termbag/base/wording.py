@@ -15,10 +15,15 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith(("s", "ch")) else "s")
 
 
-def listing(names: Collection[str], most: int = 10) -> str:
+def listing(names: Collection[object], most: int = 10) -> str:
     """The first few names in quotes, and how many more there are."""
     shown = ", ".join(f"{name!r:.120}" for name in islice(names, most))
     return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def sentences(*parts: str) -> str:
+    """A note made of those parts that say something."""
+    return " ".join(filter(None, parts))
 
 
 def without_secrets(name: str) -> str:

@@ -20,7 +20,7 @@ def show(index: "Index", query: str, hits: "Table") -> None:
     if hits.note:
         console.say(hits.note)
     for hit in hits:
-        name = (printable(hit["id"]), "bold")
+        name = (printable(str(hit["id"])), "bold")
         score = (f"  {hit['score']:.3f}", "dim")
         screen.print(Text.assemble(f"{hit['rank']}. ", name, score))
         pieces = index.snippet(query, hit["text"], length)

@@ -1,12 +1,13 @@
 """A chunk: some consecutive documents and their columns, as a reader hands them over."""
 
+import decimal
 import enum
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from termbag.strings.batches import Batch
 
-Label = str | None
+Label: TypeAlias = Any  # any hashable value, or None for a blank
 
 
 class Role(enum.Enum):
@@ -24,9 +25,21 @@ Values: TypeAlias = Any
 Wanted: TypeAlias = tuple[str, ...] | Literal["all"]
 
 
-def classes_of(labels: Iterable[Label]) -> list[str]:
-    """The distinct labels, sorted."""
-    return sorted(filter(None, set(labels)))
+def classes_of(labels: Iterable[Label]) -> list[Label]:
+    """The distinct labels, sorted. If all are numbers, even as text, 2 comes before 10."""
+    distinct = [label for label in dict.fromkeys(labels) if label is not None]
+    for key in (_numeric_order, lambda label: label):
+        try:
+            return sorted(distinct, key=key)
+        except (TypeError, ValueError, ArithmeticError):
+            continue
+    return sorted(distinct, key=lambda label: (type(label).__name__, str(label)))
+
+
+def _numeric_order(label: Label) -> tuple[decimal.Decimal, str]:
+    if isinstance(label, tuple) or "_" in str(label):  # Decimal would take (0, (1,), 0) and 1_0
+        raise ValueError(label)
+    return decimal.Decimal(label), repr(label)
 
 
 class Chunk(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from termbag.documents.chunks import Wanted
-from termbag.documents.documents import chunks_of
+from termbag.documents.documents import chunks_of, numbering_of
 from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import Counts, Metadata, count_chunks
 from termbag.strings.batches import Batch
@@ -22,4 +22,5 @@ def read_and_count(
     `count` is usually `Pipeline.count_terms`, which finds the terms, or `Model.count`, which knows
     them.
     """
-    return count_chunks(chunks_of(as_documents(texts, ids, labels), wanted), count)
+    documents = as_documents(texts, ids, labels)
+    return count_chunks(chunks_of(documents, wanted), count, numbering_of(documents))

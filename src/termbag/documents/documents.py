@@ -6,17 +6,21 @@ termbag calls them through the functions below.
 
 import abc
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from termbag.documents.chunks import Chunk, Label, Wanted, classes_of
+from termbag.documents.ids import Numbering
 from termbag.documents.metadata import Metadata, count_chunks
 from termbag.errors import InputTypeError
 from termbag.strings.batches import Batch
+from termbag.tables.columns import to_list
 
 
 class Documents(abc.ABC):
     """Texts with their ids and labels. Iterating gives the texts, from the start each time."""
 
     _may_have_labels = True
+    _numbering = Numbering()  # Documents that wrap others take theirs
 
     @abc.abstractmethod
     def _read_chunks(self, wanted: Wanted) -> Iterator[Chunk]:
@@ -28,7 +32,7 @@ class Documents(abc.ABC):
             "Give the labels themselves, one for each text, or read a table with termbag.read."
         )
 
-    def _find_classes(self) -> list[str]:
+    def _find_classes(self) -> list[Label]:
         chunks = self._read_chunks(())
         return classes_of(label for chunk in chunks for label in set(chunk.labels or ()))
 
@@ -40,9 +44,9 @@ class Documents(abc.ABC):
         return _total_size(batches_of(self))
 
     @property
-    def ids(self) -> list[str]:
-        """Each document's id. Documents that have none are numbered from 1."""
-        return _metadata_of(self).ids().to_list()
+    def ids(self) -> list[Any]:
+        """Each document's id. One that has none has its position: from 0, or in files from "1"."""
+        return to_list(_metadata_of(self).ids())
 
     @property
     def labels(self) -> list[Label] | None:
@@ -65,12 +69,17 @@ def labelled_by(documents: Documents, column: str) -> Documents:
     return documents._with_label_column(column)
 
 
+def numbering_of(documents: Documents) -> Numbering:
+    """How those without ids are numbered."""
+    return documents._numbering
+
+
 def may_have_labels(documents: Documents) -> bool:
     """False if it is known, without reading them, that they have none."""
     return documents._may_have_labels
 
 
-def find_classes(documents: Documents) -> list[str]:
+def find_classes(documents: Documents) -> list[Label]:
     """The distinct labels, sorted. It may take a whole reading."""
     return documents._find_classes() if may_have_labels(documents) else []
 
@@ -80,5 +89,5 @@ def _total_size(batches: Iterable[Batch]) -> int:
 
 
 def _metadata_of(documents: Documents) -> Metadata:
-    _, metadata = count_chunks(chunks_of(documents), _total_size)
+    _, metadata = count_chunks(chunks_of(documents), _total_size, numbering_of(documents))
     return metadata

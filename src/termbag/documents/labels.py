@@ -1,19 +1,21 @@
 """Labels as numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from termbag.base.arrays import Int64s
 from termbag.base.wording import plural
 from termbag.documents.chunks import Label, classes_of
+from termbag.documents.ids import id_at
 from termbag.documents.metadata import Metadata
+from termbag.documents.values import as_name
 from termbag.errors import DataError
 
 
 def encode_labels(
     labels: Sequence[Label] | None, metadata: Metadata, classes: Sequence[Label] | None = None
-) -> tuple[list[str], Int64s]:
+) -> tuple[list[Label], Int64s]:
     """The classes, by default the labels in sorted order, and each document's code: its
     label's position among them.
     """
@@ -29,12 +31,22 @@ def encode_labels(
     if None in labels:
         raise DataError(
             f"The label is missing for {plural(labels.count(None), 'document')}, the first with id "
-            f"{metadata.ids()[labels.index(None)]!r}. Label them, or leave them out."
+            f"{id_at(metadata.ids(), labels.index(None))!r}. Label them, or leave them out."
         )
-    known = classes_of(labels) if classes is None else list(filter(None, classes))
-    codes: dict[Label, int] = {label: code for code, label in enumerate(known)}
+    known = classes_of(labels) if classes is None else list(classes)
+    codes = class_codes(known, labels)
     if unknown := set(labels) - codes.keys():
-        raise DataError(
-            f"The label {min(filter(None, unknown))!r} is not among the classes. Add it."
-        )
+        raise DataError(f"The label {classes_of(unknown)[0]!r} is not among the classes. Add it.")
     return known, np.fromiter(map(codes.__getitem__, labels), np.int64, len(labels))
+
+
+def class_codes(classes: Sequence[Label], labels: Iterable[Label]) -> dict[Label, int]:
+    """The position of each class, and of each label that is spelled as one.
+
+    Files and the command have only text, so 1 stands for "1" where there is no 1, and the reverse.
+    """
+    codes = {label: code for code, label in enumerate(classes)}
+    if others := set(labels) - codes.keys():
+        by_name = {as_name(label): code for label, code in codes.items()}
+        codes |= {label: by_name[as_name(label)] for label in others if as_name(label) in by_name}
+    return codes

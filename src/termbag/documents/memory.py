@@ -1,5 +1,6 @@
 """Whatever a user passes as texts, as Documents."""
 
+import copy
 import functools
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,12 +9,29 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from termbag.documents.arrow import arrow_batches, arrow_column, bounded_slices, is_table
-from termbag.documents.chunks import Chunk, Label, Role, Wanted, classes_of
-from termbag.documents.documents import Documents, chunks_of, labelled_by, may_have_labels
-from termbag.documents.values import as_names, batch_of
+from termbag.documents.chunks import Chunk, Label, Role, Values, Wanted, classes_of
+from termbag.documents.documents import (
+    Documents,
+    chunks_of,
+    labelled_by,
+    may_have_labels,
+    numbering_of,
+)
+from termbag.documents.given import (
+    given_values,
+    pandas_index,
+    refuse_other_order,
+    require_one_each,
+    require_same_index,
+    values_by_id,
+)
+from termbag.documents.ids import concatenated
+from termbag.documents.metadata import ids_of_chunk
+from termbag.documents.values import are_table_rows, batch_of
 from termbag.errors import DataError, InputTypeError
 from termbag.strings.batches import Batch
 from termbag.strings.batching import BATCH_CHARACTERS, batched
+from termbag.tables.columns import Column
 
 # Strings or token lists in any iterable or column, a dict from id to text, or what `read` returns.
 TextInput: TypeAlias = Iterable[Any]
@@ -60,11 +78,15 @@ class InMemory(Documents):
                     done += len(piece)
                 return
             if isinstance(texts, np.ndarray) or hasattr(texts, "iloc"):
-                texts = _flat(np.asarray(texts)).tolist()
+                texts = _rows_of(np.asarray(texts))
         is_sequence = isinstance(texts, list | tuple)
         groups: Iterable[Any] = [texts] if is_sequence else batched(texts, BATCH_CHARACTERS)
+        is_in_rows = False
         for values in groups:
-            yield batch_of(values, functools.partial(_row_name, done))
+            if not done:
+                is_in_rows = are_table_rows(values)
+            cells = list(map(_only_cell, values)) if is_in_rows else values
+            yield batch_of(cells, functools.partial(_row_name, done))
             done += len(values)
         if not done and isinstance(self._texts, Iterator):
             raise DataError(
@@ -77,62 +99,87 @@ def _row_name(first: int, at: int) -> str:
     return f"Row {first + at + 1:,} (index {first + at})"
 
 
-def _flat(array: np.ndarray) -> np.ndarray:
-    return array[:, 0] if array.ndim == 2 and array.shape[1] == 1 else array
+def _rows_of(array: np.ndarray) -> list[Any]:
+    rows: list[Any] = array.tolist()
+    if array.ndim != 2:
+        return rows
+    return [row[0] if len(row) == 1 else tuple(row) for row in rows]
+
+
+def _only_cell(row: Any) -> Any:
+    return row[0] if isinstance(row, tuple) and len(row) == 1 else row
 
 
 class _Named(Documents):
-    """Documents with their ids or their labels given apart."""
+    """Documents with their "ids" or their "labels" given apart: in order, or as a dict by id."""
 
-    def __init__(self, documents: Documents, field: str, names: Iterable[Any]) -> None:
+    def __init__(self, documents: Documents, field: str, given: Iterable[Any]) -> None:
         self._documents = documents
         self._field = field
-        self._names = as_names(names)
+        self._given = given
+        self._values: Values = None if isinstance(given, Mapping) else given_values(given, field)
         self._may_have_labels = field == "labels" or may_have_labels(documents)
+        self._numbering = numbering_of(documents)
 
-    def _find_classes(self) -> list[str]:
-        return classes_of(self._names) if self._field == "labels" else super()._find_classes()
+    def _find_classes(self) -> list[Label]:
+        if self._field == "labels" and self._values is not None:
+            return classes_of(self._values)
+        return super()._find_classes()
 
     def _read_chunks(self, wanted: Wanted) -> Iterator[Chunk]:
+        role = Role.ID if self._field == "ids" else Role.LABEL
+        is_series = pandas_index(self._given) is not None
+        own_ids: list[Column] = []
         done = 0
         for chunk in chunks_of(self._documents, wanted):
-            names: list[Label] = self._names[done : done + len(chunk.batch)]
+            start = done
             done += len(chunk.batch)
-            if done > len(self._names):
-                continue  # read on, so that the error can say how many there are
-            yield chunk.with_column(Role.ID if self._field == "ids" else Role.LABEL, names)
-        require_one_each(done, self._names, self._field)
+            if is_series and Role.ID in chunk.columns:
+                own_ids.append(ids_of_chunk(chunk, self._numbering, start))
+            if isinstance(self._given, Mapping):
+                ids = ids_of_chunk(chunk, self._numbering, start)
+                yield chunk.with_column(role, values_by_id(self._given, ids, self._field))
+            elif done <= len(self._values):  # or else read on, so that the error can count them
+                yield chunk.with_column(role, self._values[start:done])
+        if self._values is not None:
+            require_one_each(done, self._values, self._field)
+        if own_ids:
+            refuse_other_order(concatenated(own_ids), self._given, self._field)
 
     def _with_label_column(self, column: str) -> Documents:
-        return _Named(labelled_by(self._documents, column), self._field, self._names)
-
-
-def require_one_each(texts: int, names: list[Label], field: str) -> None:
-    """Refuse ids or labels that are more or fewer than the texts."""
-    if texts != len(names):
-        raise DataError(
-            f"There are {texts:,} texts and {len(names):,} {field}. Give one for each text."
-        )
-
-
-def refuse_lone_id(ids: Iterable[Any] | None) -> None:
-    """A string would pass for a list of one-letter ids."""
-    if isinstance(ids, str):
-        raise InputTypeError("ids must be a list, with one for each text.")
+        relabelled = copy.copy(self)
+        relabelled._documents = labelled_by(self._documents, column)
+        relabelled._may_have_labels = True
+        return relabelled
 
 
 def as_documents(
     texts: TextInput, ids: Iterable[Any] | None = None, labels: str | Iterable[Any] | None = None
 ) -> Documents:
     """The texts as Documents. `ids` and `labels` replace any that they have."""
-    if isinstance(texts, Mapping):
-        if ids is None:
-            ids = list(texts)
-        texts = list(texts.values())
-    documents = texts if isinstance(texts, Documents) else InMemory(texts)
+    documents = _with_own_ids(texts)
+    if ids is None and labels is None:
+        return documents
+    require_same_index(texts, ids, "ids")
+    require_same_index(texts, labels, "labels")
     if isinstance(labels, str):
         documents = labelled_by(documents, labels)
-    elif labels is not None:
+    elif labels is not None and not isinstance(labels, Mapping):
         documents = _Named(documents, "labels", labels)
-    refuse_lone_id(ids)
-    return documents if ids is None else _Named(documents, "ids", ids)
+    if ids is not None:
+        documents = _Named(documents, "ids", ids)
+    # A dict's keys are the ids that the results have.
+    return _Named(documents, "labels", labels) if isinstance(labels, Mapping) else documents
+
+
+def _with_own_ids(texts: TextInput) -> Documents:
+    """A dict's keys and a Series' index are ids."""
+    if isinstance(texts, list | tuple):
+        return InMemory(texts)
+    if isinstance(texts, Documents):
+        return texts
+    if isinstance(texts, Mapping):
+        return _Named(InMemory(list(texts.values())), "ids", list(texts))
+    documents = InMemory(texts)
+    index = pandas_index(texts)
+    return documents if index is None else _Named(documents, "ids", index)

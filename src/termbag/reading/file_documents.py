@@ -9,6 +9,7 @@ from termbag.base.checks import checked, one_of
 from termbag.base.wording import listing
 from termbag.documents.chunks import Chunk, Label, Wanted, classes_of
 from termbag.documents.documents import Documents
+from termbag.documents.ids import Numbering
 from termbag.errors import InputTypeError
 from termbag.reading import iteration
 from termbag.reading.decoding import is_encoding
@@ -24,6 +25,8 @@ PathLike = str | os.PathLike[str]
 
 class Files(Documents):
     """What `read` returns. Nothing is read until it is used, and any thread may use it again."""
+
+    _numbering = Numbering(as_text=True)
 
     def __init__(self, input_set: InputSet) -> None:
         self._input_set = input_set

@@ -9,9 +9,7 @@ import scipy.sparse
 from termbag.counting.prune import columns_of, prune_by
 from termbag.counting.rows import Rows
 from termbag.documents.chunks import Role
-from termbag.documents.memory import refuse_lone_id, require_one_each
 from termbag.documents.metadata import Metadata
-from termbag.documents.values import as_names
 from termbag.errors import DataError, SettingError
 from termbag.settings import Settings, names_in
 from termbag.strings.interner import number_distinct
@@ -43,7 +41,6 @@ def bag_metadata(
     bag: Bag, ids: Iterable[Any] | None, by: str | Iterable[Any] | None = None
 ) -> Metadata:
     """The Bag's ids and labels, or those given in their stead."""
-    refuse_lone_id(ids)
     if isinstance(by, str):
         if by != "label":
             raise SettingError(
@@ -51,16 +48,10 @@ def bag_metadata(
                 "row."
             )
         by = None
-    metadata = contents_of(bag).metadata.with_column(Role.ID, _names(bag, ids, "ids"))
-    return metadata.with_column(Role.LABEL, _names(bag, by, "labels"))
-
-
-def _names(bag: Bag, given: Iterable[Any] | None, field: str) -> list[str | None] | None:
-    if given is None:
-        return None
-    names = as_names(given)
-    require_one_each(len(bag), names, field)
-    return names
+    metadata = contents_of(bag).metadata
+    if isinstance(by, Mapping):  # its keys are the ids that the results have
+        return metadata.with_given(Role.ID, ids).with_given(Role.LABEL, by)
+    return metadata.with_given(Role.LABEL, by).with_given(Role.ID, ids)
 
 
 def weighted_anew(terms: Strings, rows: Rows, settings: Settings) -> tuple[FittedWeighting, Rows]:

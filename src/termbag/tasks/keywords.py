@@ -7,13 +7,14 @@ import numpy as np
 
 from termbag.base.arrays import Int64s
 from termbag.base.checks import checked, whole
-from termbag.base.wording import plural
+from termbag.base.wording import plural, sentences
+from termbag.documents.ids import id_at
+from termbag.documents.joining import column_of
 from termbag.documents.labels import encode_labels
 from termbag.documents.memory import TextInput, as_documents
 from termbag.errors import DataError
 from termbag.settings import SettingArguments, Settings, shows_settings
-from termbag.strings.packed import Strings
-from termbag.tables.columns import Categorical
+from termbag.tables.columns import pick
 from termbag.tables.table import Table
 from termbag.tasks.defaults import ENGLISH, describe, task_settings
 from termbag.tasks.given_bags import bag_metadata, bag_settings, refitted
@@ -82,6 +83,7 @@ def keywords(
     if by is None:
         scores = bag.matrix
         names = contents.metadata.ids()
+        note = sentences(note, contents.metadata.about_repeated_ids())
     else:
         groups, codes = encode_labels(bag.labels, contents.metadata)
         if len(groups) < 2:
@@ -89,10 +91,11 @@ def keywords(
                 f"Every text is in the group {groups[0]!r}. A contrast needs two groups."
             )
         scores = contrast(bag, codes, len(groups))
-        names = Strings.of(groups)
+        names = column_of(groups)
         note += " Scores are chi-squared on presence."
     if len(without := np.flatnonzero(np.diff(scores.indptr) == 0)):
         noun = "document" if by is None else "group"
-        note += f" No keywords for {plural(len(without), noun)}, such as {names[without[0]]!r}."
+        example = id_at(names, without[0])
+        note += f" No keywords for {plural(len(without), noun)}, such as {example!r}."
     rows, columns = ranked_terms(scores, contents.terms, top, used.threads)
-    return Table({"id": Categorical(names, rows), **columns}, note)
+    return Table({"id": pick(names, rows), **columns}, note)

@@ -9,6 +9,7 @@ import numpy as np
 
 from termbag.base.arrays import Int64s
 from termbag.base.checks import checked, number, optional, whole
+from termbag.base.wording import sentences
 from termbag.counting.passes import Counted
 from termbag.documents.counting import read_and_count
 from termbag.documents.memory import TextInput
@@ -18,8 +19,7 @@ from termbag.kernels.groups import flatten_groups, unite
 from termbag.kernels.search import Cutoff
 from termbag.settings import SettingArguments, Settings, shows_settings
 from termbag.strings.batches import Batch
-from termbag.strings.packed import Strings
-from termbag.tables.columns import Categorical
+from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table
 from termbag.tasks.copies import first_copies
 from termbag.tasks.defaults import describe, task_settings
@@ -70,12 +70,16 @@ def group_leaders(matrix: Any, min_score: float, threads: int | None) -> Int64s:
     return parents
 
 
-def group_table(leaders: Int64s, ids: Strings, note: str = "") -> Table:
+def group_table(leaders: Int64s, metadata: Metadata, note: str) -> Table:
     members = np.flatnonzero(np.bincount(leaders)[leaders] > 1)
     members = members[np.argsort(leaders[members], kind="stable")]
-    return Table(
-        {"id": Categorical(ids, members), "group": Categorical(ids, leaders[members])}, note
-    )
+    ids = metadata.ids()
+    if repeated := metadata.about_repeated_ids():
+        groups: Column = leaders[members]
+        note = sentences(note, repeated, "So a group is named by its first member's position.")
+    else:
+        groups = pick(ids, leaders[members])
+    return Table({"id": pick(ids, members), "group": groups}, note)
 
 
 class _Compared(NamedTuple):
@@ -151,7 +155,7 @@ def similar(
         **settings: Those of a Vectorizer. For names, use `unit="char_wb", ngrams=3`.
 
     >>> similar(["Acme Corp", "Zenith Ltd", "ACME Corp."], min_score=0.9)["other"]
-    ['3', '1']
+    [2, 0]
     """
     top = checked("top", top, whole())
     least = checked("min_score", min_score, optional(number(0, 1)))
@@ -171,7 +175,7 @@ def similar(
     matrix, metadata, other_metadata = compared
     if groups:
         leaders = group_leaders(matrix, NEAR_DUPLICATE if least is None else least, used.threads)
-        return group_table(leaders, metadata.ids(), describe(used))
+        return group_table(leaders, metadata, describe(used))
     if other_metadata is None:
         queries = others = matrix
         other_metadata = metadata
@@ -182,7 +186,10 @@ def similar(
         raise SettingError("There are no texts to match against. Give some.")
     matches = nearest(queries, others, top, least or 0.0, used.threads)
     columns = {
-        "id": Categorical(metadata.ids(), matches.queries()),
-        "other": Categorical(other_metadata.ids(), matches.documents),
+        "id": pick(metadata.ids(), matches.queries()),
+        "other": pick(other_metadata.ids(), matches.documents),
     }
-    return Table({**columns, "score": matches.scores}, describe(used))
+    repeated = metadata.about_repeated_ids()
+    if not repeated and other_metadata is not metadata:
+        repeated = other_metadata.about_repeated_ids()
+    return Table({**columns, "score": matches.scores}, sentences(describe(used), repeated))

@@ -10,7 +10,7 @@ import scipy.sparse
 from termbag.base.arrays import Floats
 from termbag.base.checks import checked, whole
 from termbag.base.limits import MOST_TOPICS
-from termbag.base.wording import plural
+from termbag.base.wording import plural, sentences
 from termbag.documents.memory import TextInput, as_documents
 from termbag.errors import DataError
 from termbag.settings import SettingArguments, shows_settings
@@ -97,7 +97,7 @@ def topics_of(bag: Bag, count: int, top: int) -> Topics:
     found.mix = amounts / totals.clip(1e-300)[:, None]
     main = np.ma.masked_array(amounts.argmax(1) + 1, totals == 0)
     shares = np.where(totals > 0, found.mix.max(1), np.nan)
-    note = found.note
+    note = sentences(found.note, contents.metadata.about_repeated_ids())
     if unassigned := int(np.count_nonzero(totals == 0)):
         note += f" No topic for {plural(unassigned, 'document')} with no word of any topic."
     found.assignments = Table({"id": contents.metadata.ids(), "topic": main, "score": shares}, note)

@@ -12,12 +12,13 @@ from termbag.base.checks import checked, one_of
 from termbag.base.lending import ListLender
 from termbag.base.limits import MOST_DENSE_CELLS_IN_MEMORY
 from termbag.base.wording import plural
-from termbag.documents.chunks import Label, classes_of
+from termbag.documents.chunks import Label, Role, classes_of
+from termbag.documents.ids import one_or_several
 from termbag.documents.labels import encode_labels
-from termbag.documents.values import as_names
 from termbag.errors import SettingError, import_extra
 from termbag.settings import WeightArguments, names_in
 from termbag.tables import display
+from termbag.tables.columns import to_list
 from termbag.tables.labelled_matrix import LabelledMatrix
 from termbag.tables.table import Table
 from termbag.vectorizing.contents import BagContents, checked_matrix, positions_of_ids, term_table
@@ -48,9 +49,9 @@ class Bag:
         return self._lists.lend("terms", self._contents.terms.to_list)
 
     @property
-    def ids(self) -> list[str]:
-        """The name of each row."""
-        return self._lists.lend("ids", lambda: self._contents.metadata.ids().to_list())
+    def ids(self) -> list[Any]:
+        """Each row's id: what subscripts the texts, such as a position, a key or an index label."""
+        return self._lists.lend("ids", lambda: to_list(self._contents.metadata.ids()))
 
     @property
     def labels(self) -> list[Label] | None:
@@ -94,8 +95,15 @@ class Bag:
         return len(self._contents.rows.lengths)
 
     def __getitem__(self, rows: Any) -> Self:
-        """Some rows, by position, slice, mask or id. Their weights stay as they are."""
+        """Some rows, by position, slice, mask or text id. Their weights stay as they are.
+
+        A number is always a position. `by_id` takes ids of any type.
+        """
         return type(self)(self._contents.take(self._positions(rows)))
+
+    def by_id(self, ids: Any) -> Self:
+        """The row with this id, or the rows with a list of ids. Their weights stay as they are."""
+        return self[positions_of_ids(one_or_several(ids), self._contents.metadata.ids())]
 
     def _positions(self, rows: Any) -> Int64s:
         if isinstance(rows, slice):
@@ -103,7 +111,7 @@ class Bag:
         wanted = np.atleast_1d(np.asarray(rows))
         if wanted.dtype.kind not in "UO":
             return np.arange(len(self))[wanted if wanted.size else []]
-        return positions_of_ids(wanted.tolist(), self.ids)
+        return positions_of_ids(wanted.tolist(), self._contents.metadata.ids())
 
     def reweight(self, weighting: str | None = None, **settings: Unpack[WeightArguments]) -> Self:
         """The same counts under another weighting, or another `norm`, `k1`, `b`, `pivot` or
@@ -127,7 +135,7 @@ class Bag:
         return type(self)(self._contents.summed(groups))
 
     @property
-    def classes(self) -> list[str]:
+    def classes(self) -> list[Label]:
         """The distinct labels, sorted. An encoded label is a position in this list."""
         return classes_of(self.labels or ())
 
@@ -138,7 +146,8 @@ class Bag:
         if labels is None:
             codes = self._contents.label_codes()
         else:
-            _, codes = encode_labels(as_names(labels), self._contents.metadata)
+            metadata = self._contents.metadata.with_given(Role.LABEL, labels)
+            _, codes = encode_labels(metadata.labels(), metadata)
         block = Block(self.matrix, codes)
         if seed is not None:
             block = block.take(np.random.default_rng(seed).permutation(len(self)))
@@ -148,11 +157,19 @@ class Bag:
         """`term, count, documents` for these rows, commonest first."""
         return term_table(self._contents.terms, self.term_counts, self.document_frequencies)
 
-    def explain(self, document: int | str) -> Table:
-        """How a document's weights come about, heaviest first. Give its position or its id."""
-        return explain_row(
-            self._contents.rows.take(self._positions([document])), self._contents.weighting
-        )
+    def explain(self, document: int | str | None = None, *, id: Any = None) -> Table:
+        """How a document's weights come about, heaviest first.
+
+        Give its position or its text id, or `id=` for an id of any type.
+        """
+        if (document is None) == (id is None):
+            raise SettingError("Give one document: its position, or id=ID.")
+        contents = self._contents
+        if id is None:
+            position = self._positions([document])
+        else:
+            position = positions_of_ids(one_or_several([id]), contents.metadata.ids())
+        return explain_row(contents.rows.take(position), contents.weighting)
 
     def plot(self, chart: str = "terms", path: str | os.PathLike[str] | None = None) -> "Figure":
         """A Matplotlib figure of the commonest "terms", their "rank" and count, or a "heatmap".

@@ -11,12 +11,15 @@ from termbag.base.arrays import Int64s
 from termbag.counting.matrices import check_indices
 from termbag.counting.rows import Rows
 from termbag.documents.chunks import Role
+from termbag.documents.ids import IdTable, id_at
+from termbag.documents.joining import column_of
 from termbag.documents.labels import encode_labels
 from termbag.documents.metadata import Metadata
-from termbag.documents.values import as_names
+from termbag.documents.values import as_values
 from termbag.errors import DataError
 from termbag.settings import Settings
 from termbag.strings.packed import Strings
+from termbag.tables.columns import Column
 from termbag.tables.table import Table
 from termbag.vectorizing.weighting import FittedWeighting
 
@@ -41,32 +44,32 @@ class BagContents(NamedTuple):
 
     def summed(self, groups: Iterable[Any] | None) -> "BagContents":
         """A row for each group, by default each label, weighted as if they were the documents."""
-        labels = self.metadata.labels() if groups is None else as_names(groups)
+        labels = self.metadata.with_given(Role.LABEL, groups).labels()
         names, codes = encode_labels(labels, self.metadata)
         members = membership(codes, len(names))
         counts = self.rows.matrix(self.rows.counts.astype(np.int64))
         rows = Rows.of(members @ counts, members @ self.rows.lengths)
         weighting = FittedWeighting(self.settings, rows.shard(self.terms))
-        column = Strings.of(names)
+        column = column_of(names)
         return BagContents(rows, Metadata.of({Role.ID: column, Role.LABEL: column}), weighting)
 
     def label_codes(self, classes: Sequence[Any] | None = None) -> Int64s | None:
         """Each label's position among the classes, or None if there are neither."""
         labels = self.metadata.labels()
-        if labels is None and not classes:
+        if labels is None and (classes is None or not len(classes)):
             return None
-        names = None if classes is None else as_names(classes)
+        names = None if classes is None else as_values(classes, "classes")
         _, codes = encode_labels(labels, self.metadata, names)
         return codes
 
 
-def positions_of_ids(wanted: list[Any], ids: list[str]) -> Int64s:
+def positions_of_ids(wanted: list[Any], ids: Column) -> Int64s:
     """The first row that has each wanted id."""
-    positions = dict(zip(reversed(ids), reversed(range(len(ids))), strict=True))
-    if missing := [name for name in wanted if name not in positions]:
-        example = f" The first id is {ids[0]!r}." if ids else ""
-        raise DataError(f"No document has the id {missing[0]!r}.{example}")
-    return np.array([positions[name] for name in wanted], np.int64)
+    positions = IdTable(ids).find(column_of(wanted))
+    if (positions < 0).any():
+        example = f" The first id is {id_at(ids, 0)!r}." if len(ids) else ""
+        raise DataError(f"No document has the id {wanted[positions.argmin()]!r}.{example}")
+    return positions
 
 
 def checked_matrix(edited: Any, shape: tuple[int, int]) -> Any:

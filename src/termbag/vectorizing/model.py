@@ -77,6 +77,13 @@ class Model:
         model, columns = cls.fit(pipeline, rows.shard(terms))
         return model, model.narrowed(rows, columns)
 
+    @classmethod
+    def untaught(cls, pipeline: Pipeline, documents: int) -> Self:
+        """The model of documents that gave no term. Only fixed columns exist."""
+        terms = Strings.of([]) if pipeline.fixed is None else pipeline.fixed.terms
+        zeros = np.zeros(len(terms), np.int64)
+        return cls(pipeline, Shard(terms, zeros, zeros, documents, 0))
+
     def narrowed(self, rows: Rows, columns: Int32s | None) -> Rows:
         """Rows over all the terms that `fit` was given, as rows over the ones it chose."""
         return rows if columns is None else rows.moved(columns, self.vocabulary.width)
@@ -101,7 +108,8 @@ class Model:
         terms = saved.strings("terms")
         documents = saved.whole_number("documents")
         vocabulary = Vocabulary(terms)
-        saved.require(len(terms) and not vocabulary.has_repeats(), "terms")
+        saved.require(len(terms) or saved.kind == "index", "terms")
+        saved.require(not vocabulary.has_repeats(), "terms")
         counts = saved.within("counts", np.int64, len(terms), 0, 1 << 62)
         document_frequencies = saved.within("frequencies", np.int64, len(terms), 0, documents)
         corpus = Shard(terms, counts, document_frequencies, documents, saved.whole_number("length"))

@@ -6,8 +6,6 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self, Unpack
 
-import numpy as np
-
 from termbag import storage
 from termbag.base.arrays import Int64s
 from termbag.base.state import Stateful, lazy
@@ -21,7 +19,9 @@ from termbag.documents.documents import (
     chunks_of,
     find_classes,
     may_have_labels,
+    numbering_of,
 )
+from termbag.documents.ids import Numbering
 from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import count_chunks
 from termbag.errors import DataError, NotFittedError, SettingError
@@ -59,8 +59,7 @@ class _Learned:
             raise NotFittedError(
                 "This Vectorizer has not been fitted. Call fit or fit_transform first."
             )
-        zeros = np.zeros(self.pipeline.fixed.width, np.int64)
-        return Model(self.pipeline, Shard(self.pipeline.fixed.terms, zeros, zeros, 0, 0))
+        return Model.untaught(self.pipeline, 0)
 
     def total(self) -> RunningTotal:
         if self._total is not None:
@@ -171,7 +170,8 @@ class Vectorizer(Stateful[_Learned]):
         labels: str | Iterable[Any] | None = None,
     ) -> Iterator[Bag]:
         """`transform`, as a series of Bags: one for each few megabytes that are read."""
-        return bag_of_each(chunks_of(as_documents(texts, ids, labels)), self._state.model)
+        documents = as_documents(texts, ids, labels)
+        return bag_of_each(chunks_of(documents), self._state.model, numbering_of(documents))
 
     def batches(
         self,
@@ -273,9 +273,11 @@ def restore_vectorizer(saved: storage.Saved, model: Model) -> Vectorizer:
     return Vectorizer._in_state(_Learned(model.pipeline, model=model))
 
 
-def bag_of_each(chunks: Iterable[Chunk], model: Model, first_id: int = 1) -> Iterator[Bag]:
-    """A Bag for each chunk. Documents without ids are numbered on from `first_id`."""
+def bag_of_each(
+    chunks: Iterable[Chunk], model: Model, numbering: Numbering, start: int = 0
+) -> Iterator[Bag]:
+    """A Bag for each chunk. The first document is at the position `start`."""
     for chunk in chunks:
-        rows, metadata = count_chunks([chunk], model.count, first_id)
+        rows, metadata = count_chunks([chunk], model.count, numbering, start)
         yield Bag(BagContents(rows, metadata, model.weighting))
-        first_id += metadata.count
+        start += metadata.count

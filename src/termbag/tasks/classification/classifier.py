@@ -11,14 +11,17 @@ from termbag import storage
 from termbag.base.arrays import Floats
 from termbag.base.checks import checked, number, one_of
 from termbag.base.state import Stateful
-from termbag.base.wording import listing, plural
+from termbag.base.wording import listing, plural, sentences
+from termbag.documents.chunks import Label
 from termbag.documents.counting import read_and_count
+from termbag.documents.joining import column_of
+from termbag.documents.labels import class_codes
 from termbag.documents.memory import TextInput
-from termbag.documents.values import as_name
+from termbag.documents.stored import from_json, to_json
+from termbag.documents.values import as_value
 from termbag.errors import NotFittedError, SettingError
 from termbag.settings import SettingArguments, Settings, shows_settings
-from termbag.strings.packed import Strings
-from termbag.tables.columns import Categorical, Column
+from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table, take_rows
 from termbag.tasks.classification import learners
 from termbag.tasks.classification.evaluation import Evaluation
@@ -96,7 +99,7 @@ class Classifier(Stateful[_State]):
         return trained.evaluation if trained else None
 
     @property
-    def classes(self) -> list[str]:
+    def classes(self) -> list[Label]:
         """The labels that were learned, sorted."""
         return list(self._required().classes)
 
@@ -135,8 +138,9 @@ class Classifier(Stateful[_State]):
         label.
         """
         model, network, classes, sharpness, _ = self._required()
-        wanted = as_name(label)
-        if label is not None and wanted not in classes:
+        label = as_value(label)
+        wanted = None if label is None else class_codes(classes, [label]).get(label)
+        if label is not None and wanted is None:
             raise SettingError(
                 f"label={label!r} is not one of the classes. Use one of {listing(classes)}."
             )
@@ -148,14 +152,14 @@ class Classifier(Stateful[_State]):
         scores = np.empty(len(known))
         for rows, margins in network.margins_in_blocks(matrix):
             shares = learners.probabilities(margins, sharpness)
-            chosen[rows] = shares.argmax(1) if wanted is None else classes.index(wanted)
+            chosen[rows] = shares.argmax(1) if wanted is None else wanted
             cells = np.arange(len(shares)), chosen[rows]
             scores[rows] = shares[cells]
             if explain:
                 shares[cells] = -1
                 rivals[rows] = shares.argmax(1)
         scores[~known] = np.nan
-        labels = Categorical(Strings.of(classes), np.where(known, chosen, -1))
+        labels = pick(column_of(classes), np.where(known, chosen, -1))
         columns: dict[str, Column] = {"id": metadata.ids(), "label": labels, "score": scores}
         if explain:
             evidence = positive_part(network.evidence(matrix, chosen, rivals))
@@ -163,10 +167,8 @@ class Classifier(Stateful[_State]):
                 evidence, model.corpus.terms, _DECIDING_WORDS, model.pipeline.settings.threads
             )
         unknown = int(np.count_nonzero(~known))
-        table = Table(
-            columns,
-            f"No label for {plural(unknown, 'text')} with no known word." if unknown else "",
-        )
+        note = f"No label for {plural(unknown, 'text')} with no known word." if unknown else ""
+        table = Table(columns, sentences(note, metadata.about_repeated_ids()))
         return table if label is None else take_rows(table, np.argsort(-scores, kind="stable"))
 
     def probabilities(self, texts: TextInput) -> Floats:
@@ -185,7 +187,8 @@ class Classifier(Stateful[_State]):
         """Write the classifier, whole or not at all. `termbag.load` reads it."""
         model, network, classes, sharpness, _ = self._required()
         facts, arrays = model.stored()
-        facts |= {"classifier": self.classifier, "classes": classes, "sharpness": sharpness}
+        facts |= {"classifier": self.classifier, "sharpness": sharpness}
+        facts["classes"] = to_json(classes, "label")
         for name, layer in {"output": network.output, "hidden": network.hidden}.items():
             if layer is not None:
                 arrays |= {f"{name}.weights": layer.weights, f"{name}.biases": layer.biases}
@@ -206,8 +209,8 @@ class Classifier(Stateful[_State]):
 def restore_classifier(saved: storage.Saved, model: Model) -> Classifier:
     """The classifier of a saved file, around its model."""
     loaded = Classifier(saved.facts["classifier"])
-    classes = Strings.of(saved.facts["classes"]).to_list()
-    saved.require(len(classes) > 1, "classes")
+    classes = from_json(saved.facts["classes"])
+    saved.require(len(set(classes) - {None}) == len(classes) > 1, "classes")
     if loaded.classifier == "neural":
         hidden = _saved_layer(saved, "hidden", model.vocabulary.width, None)
         network = Network(_saved_layer(saved, "output", len(hidden.biases), len(classes)), hidden)

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from termbag.base.arrays import Int64s
 from termbag.base.wording import plural
 from termbag.counting.rows import Rows
-from termbag.strings.packed import Strings
+from termbag.documents.chunks import Label
+from termbag.documents.joining import column_of
 from termbag.tables.columns import columns_of
 from termbag.tables.display import as_text
 from termbag.tables.table import Table, preview_of
@@ -54,14 +55,14 @@ class Evaluation(NamedTuple):
         return "\n\n".join([self.headline(), *tables])
 
 
-def evaluate(classes: list[str], codes: Int64s, predicted: Int64s) -> Evaluation:
+def evaluate(classes: list[Label], codes: Int64s, predicted: Int64s) -> Evaluation:
     """A prediction of -1 is no answer, and counts as wrong."""
     table = np.zeros((len(classes), len(classes) + 1), np.int64)
     np.add.at(table, (codes, predicted), 1)
     right = table.diagonal()
     true = table.sum(1)
     given = table.sum(0)[:-1]
-    labels = Strings.of(classes)
+    labels = column_of(classes)
     with np.errstate(invalid="ignore"):
         figures = {
             "precision": right / given,
@@ -69,7 +70,10 @@ def evaluate(classes: list[str], codes: Int64s, predicted: Int64s) -> Evaluation
             "f1": 2 * right / (true + given),
         }
         accuracy = float(right.sum() / true.sum())
-    confusion = {f"as {label}": table[:, code].copy() for code, label in enumerate(classes)}
+    names = list(map(str, classes))
+    if len(set(names)) < len(names):  # such as 1 and "1"
+        names = list(map(repr, classes))
+    confusion = {f"as {name}": table[:, code].copy() for code, name in enumerate(names)}
     if table[:, -1].any():
         confusion["no known word"] = table[:, -1].copy()
     per_class = Table({"label": labels, "rows": true, **figures})

@@ -10,6 +10,7 @@ from termbag.base.limits import MOST_CLASSES
 from termbag.base.wording import listing
 from termbag.counting.passes import Counted
 from termbag.counting.rows import Rows
+from termbag.documents.chunks import Label
 from termbag.documents.labels import encode_labels
 from termbag.documents.metadata import Metadata
 from termbag.errors import DataError, TermbagWarning
@@ -26,7 +27,7 @@ class Trained(NamedTuple):
 
     model: Model
     network: Network
-    classes: list[str]
+    classes: list[Label]
     sharpness: float
     evaluation: Evaluation | None = None  # a saved file holds none
 
@@ -43,7 +44,7 @@ def train(kind: str, pipeline: Pipeline, counted: Counted, metadata: Metadata) -
     return Trained(model, network, classes, sharpness, evaluation)
 
 
-def _check_classes(classes: list[str], codes: Int64s) -> None:
+def _check_classes(classes: list[Label], codes: Int64s) -> None:
     if len(classes) < 2:
         raise DataError(f"Every text has the label {classes[0]!r}. Give at least two classes.")
     if len(classes) > MOST_CLASSES:
@@ -70,7 +71,7 @@ def _network(kind: str, model: Model, rows: Rows, codes: Int64s, classes: int) -
 
 
 def _try_out(
-    kind: str, pipeline: Pipeline, terms: Strings, rows: Rows, codes: Int64s, classes: list[str]
+    kind: str, pipeline: Pipeline, terms: Strings, rows: Rows, codes: Int64s, classes: list[Label]
 ) -> tuple[Evaluation, float]:
     """Nothing of the held-out rows, not even a document frequency, reaches the trial model."""
     is_held = held_out(rows, codes, len(classes))

@@ -16,7 +16,8 @@ from termbag.base.checks import checked, optional, whole
 from termbag.base.limits import MOST_TOPICS
 from termbag.base.wording import shortened
 from termbag.documents.chunks import Chunk, Wanted
-from termbag.documents.documents import Documents, chunks_of
+from termbag.documents.documents import Documents, chunks_of, numbering_of
+from termbag.documents.ids import id_at
 from termbag.documents.labels import encode_labels
 from termbag.documents.memory import TextInput, as_documents
 from termbag.settings import SettingArguments, shows_settings
@@ -47,6 +48,7 @@ class _Held(Documents):
 
     def __init__(self, documents: Documents) -> None:
         self._chunks = list(chunks_of(documents))
+        self._numbering = numbering_of(documents)
         self._firsts = np.cumsum([0, *(len(chunk.batch) for chunk in self._chunks)])
 
     def _read_chunks(self, wanted: Wanted) -> Iterator[Chunk]:
@@ -81,14 +83,15 @@ def _figures(words: Bag) -> dict[str, int]:
 
 
 def _signatures(bag: Bag) -> list[dict[str, Any]]:
-    labels = [label or "(no label)" for label in bag.labels or [""] * len(bag)]
+    labels = ["(no label)" if each is None else each for each in bag.labels or [None] * len(bag)]
     groups, codes = encode_labels(labels, contents_of(bag).metadata)
     if len(groups) < 2:
         return []
     words = _word_lists(contrast(bag, codes, len(groups)), bag, 12)
     largest = Counter(codes.tolist()).most_common(_LISTED_GROUPS)
     return [
-        {"name": _cut(groups[code]), "size": size, "words": words[code]} for code, size in largest
+        {"name": _cut(str(groups[code])), "size": size, "words": words[code]}
+        for code, size in largest
     ]
 
 
@@ -114,7 +117,7 @@ def _duplicates(bag: Bag, documents: _Held) -> dict[str, Any]:
     groups = [
         {
             "size": int(sizes[leader]),
-            "ids": [_cut(ids[row]) for row in np.flatnonzero(leaders == leader)[:6]],
+            "ids": [_cut(str(id_at(ids, row))) for row in np.flatnonzero(leaders == leader)[:6]],
             "text": documents.excerpt(leader),
         }
         for leader in largest
@@ -136,8 +139,8 @@ def _document_list(bag: Bag, documents: _Held, found: Topics) -> list[dict[str, 
     )
     return [
         {
-            "id": _cut(name),
-            "label": _cut(label or ""),
+            "id": _cut(str(name)),
+            "label": "" if label is None else _cut(str(label)),
             "topic": topic,
             "words": words,
             "text": documents.excerpt(row),

@@ -13,19 +13,19 @@ from termbag.base.state import Stateful
 from termbag.base.wording import plural
 from termbag.counting.rows import Rows
 from termbag.documents.counting import read_and_count
+from termbag.documents.ids import Numbering, id_at, one_or_several
 from termbag.documents.memory import TextInput
-from termbag.documents.values import as_names
-from termbag.errors import DataError, InputTypeError
+from termbag.errors import DataError
 from termbag.kernels.search import Cutoff, SparseRows
 from termbag.settings import SettingArguments, Settings, shows_settings
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import positions_within
-from termbag.tables.columns import Categorical, Column
+from termbag.tables.columns import Column, pick, to_list
 from termbag.tables.table import Table
 from termbag.tasks.defaults import task_settings
 from termbag.tasks.search.postings import NO_MATCHES, Postings, sparse_rows
 from termbag.tasks.search.segments import Content, Segment
-from termbag.tasks.search.snapshot import Ranker, Snapshot, refuse_unknown_ids
+from termbag.tasks.search.snapshot import Ranker, Snapshot
 from termbag.vectorizing.model import Model, load_file
 from termbag.vectorizing.pipeline import Pipeline
 
@@ -43,7 +43,7 @@ class Index(Stateful[Snapshot]):
 
     >>> index = Index(["Oil prices rose", "The price of tea", "Rain again"])
     >>> index.search("tea prices")["id"]
-    ['2', '1']
+    [1, 0]
     """
 
     @shows_settings
@@ -56,9 +56,11 @@ class Index(Stateful[Snapshot]):
         **settings: Unpack[SettingArguments],
     ) -> None:
         pipeline = Pipeline.of(task_settings(settings, language, weighting="bm25"))
-        super().__init__(Snapshot(pipeline, (), 0))
+        super().__init__(Snapshot(pipeline, (), Numbering()))
         self.add(texts, ids=ids)
-        _ = self._state.ranker  # so that the first search is as quick as any other
+        ranker = self._state.ranker  # so that the first search is as quick as any other
+        if isinstance(ranker, str) and len(self):
+            raise DataError(ranker)
 
     @property
     def settings(self) -> Settings:
@@ -66,9 +68,9 @@ class Index(Stateful[Snapshot]):
         return self._state.pipeline.settings
 
     @property
-    def ids(self) -> list[str]:
+    def ids(self) -> list[Any]:
         """The ids of the documents, oldest first."""
-        return [name for segment in self._state.segments for name in segment.live_ids().to_list()]
+        return [each for segment in self._state.segments for each in to_list(segment.live_ids())]
 
     def __len__(self) -> int:
         return len(self._state)
@@ -80,12 +82,12 @@ class Index(Stateful[Snapshot]):
         """Add documents. Those without ids are numbered on from the last ever added."""
         count = functools.partial(Content.read, pipeline=self._state.pipeline)
         content, metadata = read_and_count(texts, count, ids)
-        self._change(lambda old: old.with_added(metadata.ids_from(old.ever_added + 1), content))
+        self._change(lambda old: old.with_added(metadata, content))
         return self
 
     def remove(self, ids: Any) -> Self:
-        """Remove the document with this id, or those with these ids."""
-        removed = _as_ids(ids)
+        """Remove the document with this id, or those with a list of ids."""
+        removed = one_or_several(ids)
         self._change(lambda old: old.without(removed))
         return self
 
@@ -99,10 +101,12 @@ class Index(Stateful[Snapshot]):
         """
         cutoff = Cutoff(checked("top", top, whole()), 0.0, False)
         ranker = self._state.ranker
-        if ranker is None:
+        if isinstance(ranker, str):
             matches = NO_MATCHES
-            note = "The index is empty."
-            query_ids = document_ids = texts = _NO_STRINGS
+            note = ranker
+            query_ids: Column = _NO_STRINGS
+            document_ids: Column = _NO_STRINGS
+            texts = _NO_STRINGS
         else:
             several = [queries] if isinstance(queries, str) else queries
             rows, metadata = read_and_count(several, ranker.model.count, ids)
@@ -113,20 +117,22 @@ class Index(Stateful[Snapshot]):
             document_ids = ranker.segment.ids
             texts = ranker.segment.content.texts
         columns: dict[str, Column] = {
-            "query_id": Categorical(query_ids, matches.queries()),
+            "query_id": pick(query_ids, matches.queries()),
             "rank": positions_within(matches.sizes) + 1,
-            "id": Categorical(document_ids, matches.documents),
+            "id": pick(document_ids, matches.documents),
             "score": matches.scores,
-            "text": Categorical(texts, matches.documents),
+            "text": pick(texts, matches.documents),
         }
         return Table(columns, note)
 
     def explain(self, query: str, id: Any) -> Table:
         """`term, score, share`: what each of the query's terms adds to a document's score."""
-        segment, model, postings = _required_ranker(self._state)
-        wanted = _as_ids([id])
+        snapshot = self._state
+        wanted = snapshot.known_ids(one_or_several([id]))
+        if isinstance(snapshot.ranker, str):
+            raise DataError(snapshot.ranker)
+        segment, model, postings = snapshot.ranker
         positions = segment.find(wanted)
-        refuse_unknown_ids(wanted, positions >= 0)
         rows, _ = read_and_count([query], model.count)
         _, terms, weights = _query_weights(model, rows)
         scores = weights * [postings.weight(term, positions[0]) for term in terms.tolist()]
@@ -145,10 +151,17 @@ class Index(Stateful[Snapshot]):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the index, with its texts, whole or not at all. `termbag.load` reads it."""
         snapshot = self._state
-        segment, model, postings = _required_ranker(snapshot)
-        facts, arrays = model.stored()
-        arrays |= postings.stored() | segment.stored()
-        storage.save(path, "index", {**facts, "ever_added": snapshot.ever_added}, arrays)
+        ranker = snapshot.ranker
+        if isinstance(ranker, str):
+            facts, arrays = Model.untaught(snapshot.pipeline, len(snapshot)).stored()
+        else:
+            facts, arrays = ranker.model.stored()
+            arrays |= ranker.postings.stored()
+        if snapshot.segments:
+            arrays |= snapshot.joined().stored()
+        facts["ever_added"] = snapshot.numbering.earlier
+        facts["numbers_as_text"] = snapshot.numbering.as_text
+        storage.save(path, "index", facts, arrays)
 
     @staticmethod
     def load(path: str | os.PathLike[str], *, threads: int | None = None) -> "Index":
@@ -158,15 +171,15 @@ class Index(Stateful[Snapshot]):
 
 def restore_index(saved: storage.Saved, model: Model) -> Index:
     """The index of a saved file, around its model."""
+    as_text = saved.version == 1 or saved.facts["numbers_as_text"] is True
+    numbering = Numbering(as_text, saved.whole_number("ever_added"))
+    if not model.corpus.documents:
+        return Index._in_state(Snapshot(model.pipeline, (), numbering))
     segment = Segment.load(saved, model.corpus.documents)
+    if not model.vocabulary.width:
+        return Index._in_state(Snapshot(model.pipeline, (segment,), numbering))
     ranker = Ranker(segment, model, Postings.load(saved, model))
-    return Index._in_state(Snapshot.ranked(ranker, saved.whole_number("ever_added")))
-
-
-def _required_ranker(snapshot: Snapshot) -> Ranker:
-    if (ranker := snapshot.ranker) is None:
-        raise DataError("The index is empty. Add documents first.")
-    return ranker
+    return Index._in_state(Snapshot.ranked(ranker, numbering))
 
 
 def _query_weights(model: Model, rows: Rows) -> SparseRows:
@@ -176,19 +189,11 @@ def _query_weights(model: Model, rows: Rows) -> SparseRows:
     return sparse_rows(rows.matrix(rows.counts))
 
 
-def _as_ids(given: Any) -> Strings:
-    """One id or several."""
-    if isinstance(given, bytes | bytearray):
-        raise InputTypeError(f"The id {given!r:.40} is bytes. Decode it first.")
-    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    return Strings.of(name or "" for name in as_names(several))
-
-
-def _about_unanswered(sizes: np.ndarray, query_ids: Strings) -> str:
+def _about_unanswered(sizes: np.ndarray, query_ids: Column) -> str:
     if sizes.all():
         return ""
     if len(sizes) == 1:
         return "No match: no word of the query is known to the index."
     unanswered = np.flatnonzero(sizes == 0)
-    first = query_ids[unanswered[0]]
+    first = id_at(query_ids, unanswered[0])
     return f"No match for {len(unanswered):,} of the queries, such as {first!r}: no word is known."

@@ -12,15 +12,16 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
-from termbag.base.arrays import Int32s, Int64s
-from termbag.base.state import lazy
+from termbag.base.arrays import Int64s
 from termbag.counting.merging import merge
 from termbag.counting.prune import columns_of
 from termbag.counting.rows import Rows
+from termbag.documents.ids import IdTable, concatenated
+from termbag.documents.stored import load_column, stored_column
 from termbag.storage import Saved
 from termbag.strings.batches import Batch
-from termbag.strings.interner import Interner
 from termbag.strings.packed import Strings
+from termbag.tables.columns import Column, take
 from termbag.vectorizing.pipeline import Pipeline
 
 _FEWEST_TO_MERGE = 8
@@ -71,43 +72,41 @@ class Content:
 class Segment:
     """A run of documents with distinct ids, some of which may be deleted."""
 
-    id_table: Interner  # numbers the ids in the order of the documents
+    id_table: IdTable
     content: Content
     deleted: NDArray[np.bool_] | None = None
 
     @classmethod
-    def of(cls, ids: Strings, content: Content) -> Self:
-        return cls(Interner.of(ids), content)
+    def of(cls, ids: Column, content: Content) -> Self:
+        return cls(IdTable(ids), content)
 
-    @lazy
-    def ids(self) -> Strings:
+    @property
+    def ids(self) -> Column:
         """Those of the deleted documents too."""
-        return self.id_table.strings()
+        return self.id_table.ids
 
     def __len__(self) -> int:
         """How many documents are not deleted."""
         deleted = 0 if self.deleted is None else int(np.count_nonzero(self.deleted))
-        return len(self.id_table) - deleted
+        return len(self.ids) - deleted
 
-    def live_ids(self) -> Strings:
-        return self.ids if self.deleted is None else self.ids.take(np.flatnonzero(~self.deleted))
+    def live_ids(self) -> Column:
+        return self.ids if self.deleted is None else take(self.ids, np.flatnonzero(~self.deleted))
 
-    def find(self, ids: Strings) -> Int32s:
+    def find(self, ids: Column) -> Int64s:
         """The position of each id, or -1 if it is absent or deleted."""
         positions = self.id_table.find(ids)
         if self.deleted is not None:
             positions[self.deleted[positions]] = -1
         return positions
 
-    def without(self, ids: Strings) -> Self:
+    def without(self, ids: Column) -> Self:
         """The same segment, with any of these ids that it holds deleted."""
         positions = self.find(ids)
         positions = positions[positions >= 0]
         if not len(positions):
             return self
-        deleted = (
-            np.zeros(len(self.id_table), bool) if self.deleted is None else self.deleted.copy()
-        )
+        deleted = np.zeros(len(self.ids), bool) if self.deleted is None else self.deleted.copy()
         deleted[positions] = True
         return type(self)(self.id_table, self.content, deleted)
 
@@ -121,7 +120,7 @@ class Segment:
         """One segment of all the documents that are not deleted."""
         if len(segments) == 1 and segments[0].deleted is None:
             return segments[0]
-        ids = Strings.concatenate([segment.live_ids() for segment in segments])
+        ids = concatenated([segment.live_ids() for segment in segments])
         parts = [segment._live_content() for segment in segments]
         return cls.of(ids, parts[0] if len(parts) == 1 else Content.join(parts, threads))
 
@@ -129,7 +128,7 @@ class Segment:
         """The arrays to save, of a segment with nothing deleted."""
         rows = self.content.rows
         return {
-            "ids": self.ids,
+            **stored_column("ids", self.ids, "id"),
             "texts": self.content.texts,
             "all_terms": self.content.terms,
             "rows.offsets": rows.indptr.astype(np.int64),
@@ -149,8 +148,8 @@ class Segment:
             indptr = indptr.astype(np.int32)
         rows = Rows(indptr, indices.astype(indptr.dtype, copy=False), counts, lengths, len(terms))
         texts = saved.strings("texts", documents, check_utf8=False)  # no kernel reads them
-        segment = cls.of(saved.strings("ids", documents), Content(texts, terms, rows))
-        saved.require(0 < len(segment) == documents, "ids")
+        segment = cls.of(load_column(saved, "ids", documents), Content(texts, terms, rows))
+        saved.require(not len(segment.id_table.repeats()), "ids")
         return segment
 
 
