@@ -4,9 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from termbag.documents.arrow import holds_strings, packed_strings
 from termbag.documents.chunks import Values, values_as_list
+from termbag.documents.values import is_missing
 from termbag.strings.packed import NotTextError, Strings
-from termbag.tables.columns import Categorical, Column
+from termbag.tables.columns import ArrowColumn, Column, pick, to_list
+
+_NUMPY_TYPES: dict[type, type] = {int: np.int64, bool: np.bool_}
+_KEPT_KINDS = "iubMm"  # NumPy's whole numbers, booleans, dates and durations
 
 
 class Piece(NamedTuple):
@@ -16,25 +21,77 @@ class Piece(NamedTuple):
     values: Values
 
 
-def column_of(values: list[Any]) -> Column:
-    """Python values, with None for a blank, in the most compact column that keeps their type."""
+def _packed(values: list[Any]) -> Column | None:
+    """None unless all are strings, all booleans, or all whole numbers of 64 bits."""
     try:
         return Strings.of(values)
     except NotTextError:
         kinds = set(map(type, values))
-    if kinds <= {str, type(None)}:
-        is_blank = np.array([value is None for value in values])
-        strings = Strings.of([value or "" for value in values])
-        return Categorical(strings, np.where(is_blank, -1, np.arange(len(values))))
-    return np.fromiter(values, object, len(values))
+    kind = kinds.pop()
+    if kinds or kind not in _NUMPY_TYPES:
+        return None
+    try:
+        return np.array(values, _NUMPY_TYPES[kind])
+    except OverflowError:
+        return None
+
+
+def _python_value(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        value = to_list(np.array([value]))[0]
+    return None if is_missing(value) else value
+
+
+def column_of(values: list[Any]) -> Column:
+    """Python values, with None for a blank, in the most compact column that keeps their type.
+
+    Floats stay objects. An array of floats is termbag's own weights, which are shown rounded.
+    """
+    if (column := _packed(values)) is not None:
+        return column
+    values = [value if type(value) is str else _python_value(value) for value in values]
+    is_present = np.array([value is not None for value in values])
+    if (column := _packed([value for value in values if value is not None])) is None:
+        return np.fromiter(values, object, len(values))
+    if is_present.all():
+        return column
+    return pick(column, np.where(is_present, is_present.cumsum() - 1, -1))
+
+
+def _is_arrow(values: Values) -> bool:
+    return hasattr(values, "to_pylist")
+
+
+def _plain_arrow(array: Any) -> Any:
+    """In a layout that Arrow can join and take rows from."""
+    import pyarrow as pa
+
+    if holds_strings(array):
+        return packed_strings(array).cast(pa.large_string())
+    return array.dictionary_decode() if pa.types.is_dictionary(array.type) else array
+
+
+def _joined_arrays(parts: list[Values]) -> Column | None:
+    """None unless all are NumPy arrays of one type, or all Arrow arrays of one type."""
+    if all(isinstance(part, np.ndarray) for part in parts):
+        is_one_type = len({part.dtype for part in parts}) == 1
+        return np.concatenate(parts) if is_one_type and parts[0].dtype.kind in _KEPT_KINDS else None
+    if not all(map(_is_arrow, parts)):
+        return None
+    import pyarrow as pa
+
+    arrays = [_plain_arrow(array) for part in parts for array in getattr(part, "chunks", [part])]
+    is_one_type = len({array.type for array in arrays}) == 1
+    return ArrowColumn(pa.concat_arrays(arrays)) if is_one_type else None
 
 
 def joined_column(pieces: list[Piece], count: int) -> Column:
     """One column for `count` documents. Those that no piece covers are blank."""
-    is_whole = sum(len(piece.values) for piece in pieces) == count
-    if is_whole and all(isinstance(piece.values, np.ndarray) for piece in pieces):
-        return np.concatenate([piece.values for piece in pieces])
+    parts = [piece.values for piece in pieces]
+    if sum(map(len, parts)) == count and (column := _joined_arrays(parts)) is not None:
+        return column
     values: list[Any] = [None] * count
-    for first, piece in pieces:
-        values[first : first + len(piece)] = values_as_list(piece)
+    for first, part in pieces:
+        as_list = to_list if isinstance(part, np.ndarray) else values_as_list
+        values[first : first + len(part)] = as_list(part)
     return column_of(values)

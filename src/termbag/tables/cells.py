@@ -12,7 +12,17 @@ from termbag.kernels.jit.instructions import SLACK
 from termbag.kernels.packed import join_rows
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import running_total
-from termbag.tables.columns import Categorical, Column, ListColumn, missing_rows
+from termbag.tables.columns import (
+    Categorical,
+    Column,
+    ListColumn,
+    as_text,
+    is_numeric,
+    is_text,
+    missing_rows,
+    to_list,
+)
+from termbag.tables.values import has_json_form, is_number, json_text, simplified, value_text
 
 _FORMULA_STARTS = "=+-@\t\r"
 
@@ -118,19 +128,28 @@ def lists_as_text(lists: ListColumn) -> Strings:
     return _lists_as_json(lists) if b" " in items.to_bytes() else _joined(items, lists, " ")
 
 
+def _format_values(values: list[Any], dialect: Dialect) -> Strings:
+    """Values of any types, so a step for each. A number is never quoted or guarded."""
+    texts = list(map(value_text, values))
+    is_bare = has_json_form if dialect.is_json else is_number
+    rows = [row for row, value in enumerate(values) if is_bare(value)]
+    bare = [json_text(values[row]) if dialect.is_json else texts[row] for row in rows]
+    return _replaced(format_strings(Strings.of(texts), dialect), np.array(rows), bare)
+
+
 def format_column(column: Column, dialect: Dialect) -> Strings:
     if isinstance(column, ListColumn):
         if dialect.is_json:
             return _lists_as_json(column)
         column = lists_as_text(column)
-    if isinstance(column, np.ndarray):
+    if isinstance(column, np.ndarray) and is_numeric(column):
         cells = format_numbers(column)
-    elif isinstance(column, Strings):
-        cells = format_strings(column, dialect)
-    elif len(column.strings) < len(column):
+    elif isinstance(column, Categorical) and len(column.strings) < len(column):
         cells = Categorical(format_strings(column.strings, dialect), column.numbers).decoded()
+    elif is_text(column):
+        cells = format_strings(as_text(column), dialect)
     else:
-        cells = format_strings(column.decoded(), dialect)
+        cells = _format_values(simplified(to_list(column)), dialect)
     missing = np.flatnonzero(missing_rows(column))
     return _replaced(cells, missing, [dialect.missing] * len(missing))
 

@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from termbag.base.atomic import replacing
 from termbag.base.wording import shortened
 from termbag.errors import TermbagWarning
+from termbag.tables.columns import as_text, take
 from termbag.tables.labelled_matrix import LabelledMatrix
 from termbag.tables.table import Table, take_rows
 from termbag.tables.writers import format_of
@@ -118,7 +119,7 @@ def heat_map(labelled: LabelledMatrix) -> Figure:
         )
         axes.set_yticks(
             np.arange(len(rows)) + 0.5,
-            _labels(labelled.rows.take(rows).to_list()),
+            _labels(as_text(take(labelled.rows, rows)).to_list()),
             parse_math=False,
         )
         axes.invert_yaxis()

@@ -1,4 +1,7 @@
-"""What a table's column can be: numbers, packed strings, categorical strings, or lists of those."""
+"""What a table's column can be: a NumPy or Arrow array, packed strings, or lists of strings.
+
+In a NumPy array a blank is NaN, NaT or None. Whole numbers and booleans with blanks are masked.
+"""
 
 import itertools
 from collections.abc import Mapping
@@ -8,8 +11,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from termbag.kernels.jit.instructions import SLACK
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import ranges
+from termbag.tables.values import arrow_array, simplified, value_text
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -43,7 +48,17 @@ class ListColumn:
         return len(self.offsets) - 1
 
 
-Column: TypeAlias = NDArray[Any] | Strings | Categorical | ListColumn
+@dataclass(frozen=True)
+class ArrowColumn:
+    """An Arrow array of any type. It is wrapped so that telling it apart needs no pyarrow."""
+
+    array: "pa.Array"
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+
+Column: TypeAlias = NDArray[Any] | Strings | Categorical | ListColumn | ArrowColumn
 
 
 class NamedColumns:
@@ -73,18 +88,59 @@ def take(column: Column, rows: NDArray[Any]) -> Column:
     if isinstance(column, ListColumn):
         cells, offsets = ranges(column.offsets, rows)
         return ListColumn(Categorical(column.items.strings, column.items.numbers[cells]), offsets)
+    if isinstance(column, ArrowColumn):
+        return ArrowColumn(column.array.take(to_arrow(rows)))
     return column.take(rows)
 
 
+def pick(column: Column, numbers: NDArray[Any]) -> Column:
+    """The column's values in these rows, with a blank for -1. No string is copied."""
+    if isinstance(column, Strings):
+        return Categorical(column, numbers)
+    is_blank = numbers < 0
+    if not is_blank.any():
+        return take(column, numbers)
+    if isinstance(column, Categorical):
+        return Categorical(column.strings, np.append(column.numbers, -1)[numbers])
+    if isinstance(column, ListColumn):
+        with_empty_row = ListColumn(column.items, np.append(column.offsets, column.offsets[-1]))
+        return take(with_empty_row, np.where(is_blank, len(column), numbers))
+    if isinstance(column, ArrowColumn):
+        return take(column, np.ma.array(numbers, mask=is_blank))
+    if column.dtype.kind in "iub":
+        picked = np.ma.masked_all(len(numbers), column.dtype)
+    else:
+        picked = np.full(len(numbers), None, column.dtype if column.dtype.kind in "fMm" else object)
+    picked[~is_blank] = column[numbers[~is_blank]]
+    return picked
+
+
 def missing_rows(column: Column) -> NDArray[np.bool_]:
-    # A masked array holds whole numbers, some of them missing.
-    if isinstance(column, np.ndarray) and hasattr(column, "mask"):
-        return np.ma.getmaskarray(column)
     if isinstance(column, Categorical):
         return column.numbers < 0
-    if isinstance(column, np.ndarray) and column.dtype.kind == "f":
-        return np.isnan(column)
+    if isinstance(column, ArrowColumn) and len(column):
+        flags = column.array.is_null(nan_is_null=True)
+        bits = np.unpackbits(np.frombuffer(flags.buffers()[1], np.uint8), bitorder="little")
+        return bits[flags.offset :][: len(column)].view(bool)
+    if isinstance(column, np.ndarray):
+        if hasattr(column, "mask"):
+            return np.ma.getmaskarray(column)
+        if column.dtype.kind in "fMm":
+            return np.isnan(column)
+        if column.dtype.kind == "O":
+            return np.array([value is None for value in column], bool)
     return np.zeros(len(column), bool)
+
+
+def _python_values(column: NDArray[Any] | Strings | Categorical | ArrowColumn) -> list[Any]:
+    if isinstance(column, ArrowColumn):
+        return list(column.array.to_pylist())
+    if not isinstance(column, np.ndarray):
+        return as_text(column).to_list()
+    if column.dtype.kind in "Mm" and np.datetime_data(column.dtype)[0] == "ns":
+        column = column.astype(f"{column.dtype.kind}8[us]")  # or NumPy would give plain numbers
+    values: list[Any] = column.tolist()
+    return values
 
 
 def to_list(column: Column) -> list[Any]:
@@ -92,26 +148,65 @@ def to_list(column: Column) -> list[Any]:
     if isinstance(column, ListColumn):
         items = to_list(column.items)
         return [items[start:stop] for start, stop in itertools.pairwise(column.offsets.tolist())]
-    packed = column.decoded() if isinstance(column, Categorical) else column
-    values: list[Any] = packed.to_list() if isinstance(packed, Strings) else packed.tolist()
+    values = _python_values(column)
     for row in np.flatnonzero(missing_rows(column)).tolist():
         values[row] = None
     return values
 
 
+def is_numeric(column: Column) -> bool:
+    """Whether this is a NumPy array of whole numbers or floats."""
+    return isinstance(column, np.ndarray) and column.dtype.kind in "iuf"
+
+
+def is_text(column: Column) -> bool:
+    """Whether the column's layout holds nothing but strings."""
+    if isinstance(column, ArrowColumn):
+        return bool(column.array.type == "large_string")
+    return isinstance(column, Strings | Categorical)
+
+
+def _arrow_strings(array: "pa.LargeStringArray") -> Strings:
+    _, offsets, data = array.buffers()
+    padded = np.append(np.frombuffer(data or b"", np.uint8), np.zeros(SLACK, np.uint8))
+    return Strings(
+        padded, np.frombuffer(offsets, np.int64)[array.offset :][: len(array) + 1].copy()
+    )
+
+
+def as_text(column: Column) -> Strings:
+    """Each value as a person writes it. A blank is empty."""
+    if isinstance(column, Strings):
+        return column
+    if isinstance(column, Categorical):
+        return column.decoded()
+    missing = missing_rows(column)
+    if isinstance(column, ArrowColumn) and is_text(column) and len(column):
+        strings = _arrow_strings(column.array)
+        return as_text(pick(strings, np.where(missing, -1, np.arange(len(strings)))))
+    is_whole = isinstance(column, np.ndarray) and column.dtype.kind == "i" and not missing.any()
+    if is_whole and np.asarray(column).min(initial=0) >= 0:
+        return Strings.numerals(np.asarray(column))
+    return Strings.of(map(value_text, simplified(to_list(column))))
+
+
 def to_arrow(column: Column) -> "pa.Array":
-    """Built from buffers, because `pa.array` imports pandas."""
+    """Numbers and strings are built from buffers, because `pa.array` imports pandas."""
     import pyarrow as pa
 
+    if isinstance(column, ArrowColumn):
+        return column.array
     if isinstance(column, ListColumn):
         return pa.LargeListArray.from_arrays(to_arrow(column.offsets), to_arrow(column.items))
+    if isinstance(column, np.ndarray) and not is_numeric(column):
+        return pa.array(column) if column.dtype.kind in "bMm" else arrow_array(to_list(column))
     missing = missing_rows(column)
     valid = pa.py_buffer(np.packbits(~missing, bitorder="little")) if missing.any() else None
     if isinstance(column, np.ndarray):
         kind = pa.from_numpy_dtype(column.dtype)
         buffers = [pa.py_buffer(np.ascontiguousarray(column))]
     else:
-        strings = (column.decoded() if isinstance(column, Categorical) else column).to_arrow()
+        strings = as_text(column).to_arrow()
         kind = strings.type
         buffers = strings.buffers()[1:]
     return pa.Array.from_buffers(kind, len(column), [valid, *buffers])

@@ -6,6 +6,7 @@ import textwrap
 from typing import Any, NamedTuple
 
 from termbag.base.wording import plural, printable
+from termbag.tables.values import is_number, value_text
 
 PREVIEW_ROWS = 20
 _GAP = "  "
@@ -31,10 +32,10 @@ def format_value(value: Any) -> str:
         if value == 0:
             return "0"
         return f"{value:.4f}" if abs(value) >= 0.001 else f"{value:.1e}"
-    if isinstance(value, list):
+    if isinstance(value, list) and all(isinstance(token, str) for token in value):
         separator = " | " if any(" " in token for token in value) else " "
         value = separator.join(value)
-    return "" if value is None else printable(str(value))
+    return printable(value_text(value))
 
 
 def width_of(text: str) -> int:
@@ -56,7 +57,7 @@ def _fitted(text: str, width: int, right: bool) -> str:
 
 
 def _is_numeric(column: list[Any]) -> bool:
-    return any(isinstance(value, int | float) for value in column)
+    return any(map(is_number, column)) and not any(isinstance(value, str) for value in column)
 
 
 def terminal_width() -> int:

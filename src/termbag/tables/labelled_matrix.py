@@ -12,8 +12,9 @@ from termbag.base.wording import plural
 from termbag.errors import DataError
 from termbag.strings.packed import Strings
 from termbag.tables import cells, display
-from termbag.tables.columns import Categorical
+from termbag.tables.columns import Categorical, Column, as_text, pick, take, to_list
 from termbag.tables.table import Table
+from termbag.tables.values import simplified
 
 LONG_COLUMNS = ["id", "term", "weight"]
 
@@ -25,29 +26,28 @@ class LabelledMatrix(NamedTuple):
     """A matrix and the names of its rows and columns. `corner` heads the column of row names."""
 
     matrix: Any  # CSR, with sorted indices
-    rows: Strings
+    rows: Column
     columns: Strings
-    labels: Sequence[str | None] | None = None
+    labels: Sequence[Any] | None = None
     corner: str = "_id"
 
     def transposed(self) -> Self:
         """With terms as the rows and documents as the columns."""
-        return type(self)(self.matrix.T.tocsr(), self.columns, self.rows, None, "_term")
+        return type(self)(self.matrix.T.tocsr(), self.columns, as_text(self.rows), None, "_term")
 
     def names(self) -> dict[str, Strings]:
         """The terms and the ids, whichever of them are the rows."""
         if self.corner == "_id":
-            return {"terms": self.columns, "ids": self.rows}
-        return {"terms": self.rows, "ids": self.columns}
+            return {"terms": self.columns, "ids": as_text(self.rows)}
+        return {"terms": as_text(self.rows), "ids": self.columns}
 
     def pages(self, row_cost: int = 1) -> Iterator[Self]:
         """A few rows at a time. A row counts as its non-zero cells plus `row_cost`."""
         costs = self.matrix.indptr + row_cost * np.arange(len(self.rows) + 1)
         for start, stop in even_ranges(costs, int(costs[-1]) // _PAGE_CELLS + 1):
             labels = self.labels and self.labels[start:stop]
-            yield self._replace(
-                matrix=self.matrix[start:stop], rows=self.rows.between(start, stop), labels=labels
-            )
+            rows = take(self.rows, np.arange(start, stop))
+            yield self._replace(matrix=self.matrix[start:stop], rows=rows, labels=labels)
 
     def long(self, keep_empty_rows: bool = False) -> Table:
         """`id, term, weight` for each non-zero cell. A row with none can be kept, with no term."""
@@ -60,7 +60,7 @@ class LabelledMatrix(NamedTuple):
             terms = np.insert(terms, positions, -1)
             weights = np.insert(weights, positions, 0)
             sizes = sizes.clip(1)
-        ids = Categorical(self.rows, np.repeat(np.arange(len(sizes)), sizes))
+        ids = pick(self.rows, np.repeat(np.arange(len(sizes)), sizes))
         columns = ids, Categorical(self.columns, terms), weights
         return Table(dict(zip(LONG_COLUMNS, columns, strict=True)))
 
@@ -84,7 +84,7 @@ class LabelledMatrix(NamedTuple):
         for page in self.pages(1 + blank_line.size * _PAGE_CELLS // _PAGE_BYTES):
             indptr = page.matrix.indptr
             rows = len(page.rows)
-            names = cells.join_columns([lead_ins[0], cells.format_strings(page.rows, dialect)])
+            names = cells.join_columns([lead_ins[0], cells.format_column(page.rows, dialect)])
             pool = Strings.concatenate([blank_line, names, cells.format_numbers(page.matrix.data)])
             # A line is pairs of spans: the id or a value, then the blank line up to the next value.
             values = np.insert(1 + rows + np.arange(indptr[-1]), indptr[:-1], 1 + np.arange(rows))
@@ -98,14 +98,14 @@ class LabelledMatrix(NamedTuple):
     def wide_rows(self) -> Iterator[list[Any]]:
         for page in self.pages(len(self.columns)):
             rows = page.matrix.toarray().tolist()
-            for name, values in zip(page.rows.to_list(), rows, strict=True):
+            for name, values in zip(simplified(to_list(page.rows)), rows, strict=True):
                 yield [name, *values]
 
     def preview(self, rows: int | None, width: int, note: str = "") -> display.Preview:
         """The first rows, and as many of their heaviest columns as fit."""
         head = self.matrix[:rows]
         by_column = head.tocsc()
-        names = self.rows.between(0, head.shape[0]).to_list()
+        names = as_text(take(self.rows, np.arange(head.shape[0]))).to_list()
         names_width = max(map(display.width_of, [self.corner, *names]))
         room = width - min(names_width, width // 3)
         totals = np.bincount(head.indices, abs(head.data), head.shape[1])

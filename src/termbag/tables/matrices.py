@@ -26,7 +26,7 @@ class _Output(NamedTuple):
     first: LabelledMatrix  # the whole matrix, unless the format is streamed
     rest: Iterator[LabelledMatrix]
     long: bool
-    classes: Sequence[str]
+    classes: Sequence[Any]
 
     def pages(self) -> Iterator[LabelledMatrix]:
         for part in itertools.chain([self.first], self.rest):
@@ -138,7 +138,7 @@ def write_matrix(
     path: str | os.PathLike[str],
     long: bool,
     transpose: bool,
-    classes: Sequence[str] = (),
+    classes: Sequence[Any] = (),
 ) -> None:
     """Write in the format that the name ends in. Only the streamed formats take several parts."""
     suffix = writers.format_of(path, MATRIX_SUFFIXES)

@@ -1,17 +1,31 @@
 """Writing an Excel workbook of one sheet."""
 
+import datetime
+import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from termbag.base.atomic import scratch_beside
 from termbag.errors import DataError
-from termbag.tables import cells
-from termbag.tables.columns import Column, ListColumn, NamedColumns, columns_of, to_list
+from termbag.tables import cells, display
+from termbag.tables.columns import Column, ListColumn, NamedColumns, columns_of, is_numeric, to_list
+from termbag.tables.values import is_number, simplified, value_text
 
 _SHEET_ROWS = 1_048_576
 _SHEET_COLUMNS = 16_384
 _CELL_CHARACTERS = 32_767
+_LARGEST_WHOLE_NUMBER = 10**15 - 1  # a cell keeps 15 digits
+_FIRST_YEAR = 1900
+_TIME_FORMATS = {
+    datetime.datetime: "yyyy-mm-dd hh:mm:ss",  # before date, which it is a kind of
+    datetime.date: "yyyy-mm-dd",
+    datetime.time: "hh:mm:ss",
+    datetime.timedelta: "[h]:mm:ss",
+}
+_MEASURED_ROWS = 200
+_WIDEST_COLUMN = 60
+_MARGIN = 2
 
 
 def refuse_large_sheet(rows: int, columns: int) -> None:
@@ -26,34 +40,83 @@ def write_rows(rows: Iterable[Iterable[Any]], path: Path) -> None:
     import xlsxwriter
 
     with scratch_beside(path) as scratch:
-        options = {"constant_memory": True, "use_zip64": True, "tmpdir": str(scratch)}
+        options = {
+            "constant_memory": True,
+            "use_zip64": True,
+            "remove_timezone": True,
+            "tmpdir": str(scratch),
+        }
         workbook = xlsxwriter.Workbook(path, options)
-        _fill_sheet(workbook.add_worksheet(), rows)
+        _Sheet(workbook).fill(rows)
         try:
             workbook.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
 
 
-def _fill_sheet(sheet: Any, rows: Iterable[Iterable[Any]]) -> None:
-    """Every string is written as a string, so none can become a formula or a link."""
-    sheet.freeze_panes(1, 1)
-    for row, values in enumerate(rows):
-        refuse_large_sheet(row + 1, 1)
-        for column, value in enumerate(values):
-            if isinstance(value, int | float):
-                sheet.write_number(row, column, value)
-            elif value is not None:
-                if len(value) > _CELL_CHARACTERS:
-                    raise DataError(
-                        f"Row {row + 1:,} has a text of {len(value):,} characters, and a cell "
-                        f"holds {_CELL_CHARACTERS:,}. Write .csv or .parquet."
-                    )
-                sheet.write_string(row, column, value.encode(errors="replace").decode())
+def _fits_as_number(value: Any) -> bool:
+    if isinstance(value, int):
+        return abs(value) <= _LARGEST_WHOLE_NUMBER
+    return is_number(value) and math.isfinite(value)
+
+
+class _Sheet:
+    """A worksheet that is filled row by row, with each value in a cell of its own type."""
+
+    def __init__(self, workbook: Any) -> None:
+        self._sheet = workbook.add_worksheet()
+        self._time_formats = {
+            kind: workbook.add_format({"num_format": pattern})
+            for kind, pattern in _TIME_FORMATS.items()
+        }
+
+    def fill(self, rows: Iterable[Iterable[Any]]) -> None:
+        widths: dict[int, int] = {}
+        for row, values in enumerate(rows):
+            refuse_large_sheet(row + 1, 1)
+            for column, value in enumerate(values):
+                if value is None:
+                    continue
+                self._write(row, column, value)
+                if row < _MEASURED_ROWS:
+                    width = display.width_of(display.format_value(value))
+                    widths[column] = max(width, widths.get(column, 0))
+        self._sheet.freeze_panes(1, 1)
+        for column, width in widths.items():
+            self._sheet.set_column(column, column, min(width + _MARGIN, _WIDEST_COLUMN))
+
+    def _write(self, row: int, column: int, value: Any) -> None:
+        if isinstance(value, str):
+            self._write_text(row, column, value)
+        elif isinstance(value, bool):
+            self._sheet.write_boolean(row, column, value)
+        elif _fits_as_number(value):
+            self._sheet.write_number(row, column, value)
+        elif time_format := self._time_format(value):
+            self._sheet.write_datetime(row, column, value, time_format)
+        else:
+            self._write_text(row, column, value_text(value))
+
+    def _time_format(self, value: Any) -> Any:
+        if isinstance(value, datetime.date) and value.year < _FIRST_YEAR:
+            return None
+        formats = (each for kind, each in self._time_formats.items() if isinstance(value, kind))
+        return next(formats, None)
+
+    def _write_text(self, row: int, column: int, text: str) -> None:
+        """Written as a string, so that it cannot become a formula or a link."""
+        if len(text) > _CELL_CHARACTERS:
+            raise DataError(
+                f"Row {row + 1:,} has a text of {len(text):,} characters, and a cell "
+                f"holds {_CELL_CHARACTERS:,}. Write .csv or .parquet."
+            )
+        self._sheet.write_string(row, column, text.encode(errors="replace").decode())
 
 
 def _sheet_column(column: Column) -> list[Any]:
-    return to_list(cells.lists_as_text(column) if isinstance(column, ListColumn) else column)
+    if isinstance(column, ListColumn):
+        return cells.lists_as_text(column).to_list()
+    return to_list(column) if is_numeric(column) else simplified(to_list(column))
 
 
 def _sheet_rows(pages: Iterable[NamedColumns]) -> Iterator[Iterable[Any]]:

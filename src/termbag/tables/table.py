@@ -1,5 +1,6 @@
 """The table that every task returns."""
 
+import decimal
 import os
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
@@ -8,7 +9,16 @@ import numpy as np
 
 from termbag.errors import import_extra
 from termbag.tables import display
-from termbag.tables.columns import Column, NamedColumns, arrow_table, columns_of, take, to_list
+from termbag.tables.columns import (
+    Column,
+    NamedColumns,
+    arrow_table,
+    columns_of,
+    is_numeric,
+    take,
+    to_list,
+)
+from termbag.tables.values import simplified
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -45,14 +55,25 @@ class Table(NamedColumns):
     def _repr_html_(self) -> str:
         return display.as_html(preview_of(self, display.PREVIEW_ROWS))
 
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """Arrow's stream protocol, by which Polars, DuckDB and others take the table as it is."""
+        return self.to_arrow().__arrow_c_stream__(requested_schema)
+
     def to_arrow(self) -> "pa.Table":
         """The table as a pyarrow Table."""
         return arrow_table(self)
 
     def to_pandas(self) -> Any:
         """The table as a pandas DataFrame."""
-        import_extra("pandas", "pandas", "to_pandas")
-        return self.to_arrow().to_pandas()
+        pandas = import_extra("pandas", "pandas", "to_pandas")
+        # Whole numbers with blanks would become floats, which round a long id.
+        frame = self.to_arrow().to_pandas(integer_object_nulls=True)
+        for name, column in self._data.items():
+            if isinstance(column, np.ndarray) and column.dtype == object:
+                frame[name] = pandas.Series(column.tolist())  # Arrow has no mixed types or tuples
+            elif frame[name].dtype == object:
+                frame[name] = frame[name].convert_dtypes()
+        return frame
 
     def to_polars(self) -> Any:
         """The table as a Polars DataFrame."""
@@ -71,8 +92,16 @@ def take_rows(table: Table, rows: np.ndarray) -> Table:
     return Table(columns, table.note)
 
 
+def _shown(column: Column) -> list[Any]:
+    """Weights and scores stay floats, which are shown rounded. The user's numbers are not."""
+    if is_numeric(column):
+        return to_list(column)
+    values = simplified(to_list(column))
+    return [decimal.Decimal(repr(each)) if isinstance(each, float) else each for each in values]
+
+
 def preview_of(table: Table, rows: int | None) -> display.Preview:
     """The first rows, or all if `rows` is None, ready to be shown."""
     head = table[:rows]
-    values = [head[name] for name in table.columns]
+    values = list(map(_shown, columns_of(head).values()))
     return display.Preview(table.columns, values, len(table), table.note)
