@@ -22,6 +22,11 @@ def is_table(thing: object) -> bool:
     return hasattr(type(thing), "columns")
 
 
+def is_arrow(values: object) -> bool:
+    """Whether this is an Arrow array, chunked or not."""
+    return hasattr(values, "to_pylist")
+
+
 def arrow_column(column: Any) -> Any:
     """The column as a sound Arrow ChunkedArray, or None if it is not stored that way."""
     library = type(column).__module__.partition(".")[0]
@@ -131,6 +136,18 @@ def packed_strings(array: Any) -> Any:
     if pa.types.is_dictionary(array.type):
         return packed_strings(array.dictionary).take(array.indices)
     return array if str(array.type) in _PACKED else array.cast(pa.large_string())
+
+
+def plain_array(column: Any) -> Any:
+    """One array, in a layout that Arrow can join and take rows from. Packed text is not copied."""
+    import pyarrow as pa
+
+    if isinstance(column, pa.ChunkedArray):
+        arrays = list(map(plain_array, column.chunks or [pa.nulls(0, column.type)]))
+        return arrays[0] if len(arrays) == 1 else pa.concat_arrays(arrays)
+    if holds_strings(column):
+        return packed_strings(column).cast(pa.large_string())
+    return column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
 
 
 def _has_missing(chunk: Any) -> bool:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from termbag.documents.arrow import holds_strings, packed_strings
+from termbag.documents.arrow import is_arrow, plain_array
 from termbag.documents.chunks import Values, values_as_list
 from termbag.documents.values import is_missing
 from termbag.strings.packed import NotTextError, Strings
@@ -58,29 +58,16 @@ def column_of(values: list[Any]) -> Column:
     return pick(column, np.where(is_present, is_present.cumsum() - 1, -1))
 
 
-def _is_arrow(values: Values) -> bool:
-    return hasattr(values, "to_pylist")
-
-
-def _plain_arrow(array: Any) -> Any:
-    """In a layout that Arrow can join and take rows from."""
-    import pyarrow as pa
-
-    if holds_strings(array):
-        return packed_strings(array).cast(pa.large_string())
-    return array.dictionary_decode() if pa.types.is_dictionary(array.type) else array
-
-
 def _joined_arrays(parts: list[Values]) -> Column | None:
     """None unless all are NumPy arrays of one type, or all Arrow arrays of one type."""
     if all(isinstance(part, np.ndarray) for part in parts):
         is_one_type = len({part.dtype for part in parts}) == 1
         return np.concatenate(parts) if is_one_type and parts[0].dtype.kind in _KEPT_KINDS else None
-    if not all(map(_is_arrow, parts)):
+    if not all(map(is_arrow, parts)):
         return None
     import pyarrow as pa
 
-    arrays = [_plain_arrow(array) for part in parts for array in getattr(part, "chunks", [part])]
+    arrays = list(map(plain_array, parts))
     is_one_type = len({array.type for array in arrays}) == 1
     return ArrowColumn(pa.concat_arrays(arrays)) if is_one_type else None
 

@@ -8,8 +8,11 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from termbag.documents.arrow import arrow_batches, arrow_column, bounded_slices, is_table
+from termbag.documents.choosing import ColumnOptions
 from termbag.documents.chunks import Chunk, Label, Role, Wanted, classes_of
 from termbag.documents.documents import Documents, chunks_of, labelled_by, may_have_labels
+from termbag.documents.table_documents import TableDocuments
+from termbag.documents.table_readers import reader_for
 from termbag.documents.values import as_names, batch_of
 from termbag.errors import DataError, InputTypeError
 from termbag.strings.batches import Batch
@@ -35,10 +38,9 @@ class InMemory(Documents):
                 "A path was given where texts are expected. Use termbag.read(path)."
             )
         if is_table(texts):
-            names = getattr(texts, "column_names", None) or list(texts.columns)  # type: ignore[attr-defined]
             raise InputTypeError(
-                "A whole table was given. Give one column, such as table['text']; it has "
-                f"{names!r:.200}."
+                f"A table of this kind ({type(texts).__name__}) cannot be read. Give one column, "
+                "such as table['text'], or make it a pandas, Polars or Arrow table."
             )
         if not isinstance(texts, Iterable) and not hasattr(texts, "__getitem__"):
             raise InputTypeError(f"Expected a list of texts, not {texts!r:.40}.")
@@ -125,6 +127,8 @@ def as_documents(
     texts: TextInput, ids: Iterable[Any] | None = None, labels: str | Iterable[Any] | None = None
 ) -> Documents:
     """The texts as Documents. `ids` and `labels` replace any that they have."""
+    if not isinstance(texts, Documents) and (reader := reader_for(texts)):
+        texts = TableDocuments(reader, ColumnOptions())
     if isinstance(texts, Mapping):
         if ids is None:
             ids = list(texts)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from termbag.documents.arrow import holds_strings, packed_strings
 from termbag.documents.chunks import Chunk, ColumnKey, Role, Values, take_values
-from termbag.documents.values import as_names, batch_of
+from termbag.documents.pages import Page, page_batch
+from termbag.documents.values import as_names
 from termbag.errors import DataError
 from termbag.reading.damage import naming_damage
 from termbag.reading.decoding import BinaryFileError, line_blocks, unix_lines, whole_text
@@ -18,11 +18,11 @@ from termbag.reading.formats.registry import (
     format_by_signature,
 )
 from termbag.reading.gathering import PendingDocuments
-from termbag.reading.options import Page, ReadOptions
+from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source
 from termbag.reading.splitting import Parts, paragraphs_of, split_paragraphs, split_plain
 from termbag.reading.summary import Summary
-from termbag.strings.batches import Batch, Texts
+from termbag.strings.batches import Texts
 
 
 def _format_of(source: Source, options: ReadOptions) -> str:
@@ -45,24 +45,6 @@ def _table_or_text(start: bytes, options: ReadOptions) -> str:
     return "csv" if options.text or has_header else "text"
 
 
-def _page_batch(page: Page, name: str) -> Batch:
-    def batch(column: str) -> Batch:
-        values = page.columns[column]
-        if not isinstance(values, list):
-            if holds_strings(values):
-                return Texts.from_arrow(packed_strings(values))
-            values = values.to_pylist()
-        return batch_of(
-            values, lambda row: f"{name}, {page.row_word} {page.row_numbers[row]:,}, {column!r}"
-        )
-
-    first, *others = map(batch, page.choice.texts)
-    if not others:
-        return first
-    rows = zip(first.to_list(), *(other.to_list() for other in others), strict=True)
-    return Texts.of("\n\n".join(filter(None, row)) for row in rows)
-
-
 def _names_in(page: Page, column: str | None) -> list[str | None] | None:
     return None if column is None else as_names(page.columns[column])
 
@@ -73,8 +55,8 @@ def _table_chunks(
     read_pages = file_format.load_reader()
     rows_done = 0
     for page in read_pages(source, options, summary):
-        summary.columns.update(dict.fromkeys(page.choice.texts))
-        batch = _page_batch(page, source.name)
+        summary.note_choice(page.choice)
+        batch = page_batch(page, source.name)
         ids = _names_in(page, page.choice.id)
         labels = _names_in(page, page.choice.label)
         if labels is None and source.label:
@@ -83,11 +65,12 @@ def _table_chunks(
             asked: page.columns[name] for asked, name in page.choice.others
         }
         chunk = Chunk(batch, others).with_column(Role.ID, ids).with_column(Role.LABEL, labels)
-        yield _split_rows(chunk, options.split or "file", source, rows_done)
+        yield split_rows(chunk, options.split or "file", source.id, rows_done)
         rows_done += len(batch)
 
 
-def _split_rows(chunk: Chunk, split: str, source: Source, rows_done: int) -> Chunk:
+def split_rows(chunk: Chunk, split: str, table_id: str, rows_done: int) -> Chunk:
+    """Cut each row's text into parts, which share the row's other columns."""
     if split == "file":
         return chunk
     texts = []
@@ -95,7 +78,7 @@ def _split_rows(chunk: Chunk, split: str, source: Source, rows_done: int) -> Chu
     rows = []  # the row that each part came from
     for row, text in enumerate(chunk.batch.to_list()):
         row_id = chunk.ids[row] if chunk.ids else None
-        name = row_id or f"{source.id}:{rows_done + row + 1}"
+        name = row_id or f"{table_id}:{rows_done + row + 1}"
         parts, part_ids = split_paragraphs(paragraphs_of(unix_lines(text)), split, name)
         texts += parts or [""]
         ids += part_ids or [name]

@@ -2,17 +2,20 @@
 
 import copy
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Self
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Self, overload
 
 from termbag.base.checks import checked, one_of
 from termbag.base.wording import listing
+from termbag.documents.arrow import is_table
 from termbag.documents.chunks import Chunk, Label, Wanted, classes_of
 from termbag.documents.documents import Documents
+from termbag.documents.table_readers import reader_for
 from termbag.errors import InputTypeError
 from termbag.reading import iteration
 from termbag.reading.decoding import is_encoding
 from termbag.reading.formats.registry import INPUT_FORMATS
+from termbag.reading.in_memory import TableInMemory
 from termbag.reading.input_set import InputSet
 from termbag.reading.inputs import inputs_named
 from termbag.reading.options import SPLITS, ReadOptions
@@ -75,6 +78,7 @@ def _encoding(name: str | None) -> str | None:
     return name
 
 
+@overload
 def read(
     inputs: PathLike | Iterable[PathLike],
     *more_inputs: PathLike,
@@ -86,13 +90,41 @@ def read(
     encoding: str | None = None,
     input_format: str | None = None,
     sheet: str | None = None,
-) -> Files:
-    """Read documents from files, folders, archives, URLs, or "-" for standard input.
+) -> Files: ...
+
+
+@overload
+def read(
+    inputs: Any,
+    *,
+    text: str | Sequence[str] | None = None,
+    id: str | None = None,
+    label: str | None = None,
+    split: str | None = None,
+) -> TableInMemory: ...
+
+
+def read(
+    inputs: Any,
+    *more_inputs: PathLike,
+    text: str | Sequence[str] | None = None,
+    id: str | None = None,
+    label: str | None = None,
+    split: str | None = None,
+    select: str | None = None,
+    encoding: str | None = None,
+    input_format: str | None = None,
+    sheet: str | None = None,
+) -> Files | TableInMemory:
+    """Read documents from files, folders, archives, URLs, "-" for standard input, or a table.
 
     Args:
-        inputs: One or more inputs.
-        text: A table's text column, or several to join. By default the one named text.
+        inputs: One or more inputs, or one table in memory: a DataFrame, an Arrow table or stream,
+            a DuckDB relation, a Hugging Face dataset, a list of dicts or a database cursor.
+        text: A table's text column, or several to join. By default the one named text, or else
+            the only one that holds prose.
         id: Its column of ids. By default the one named id, or else rows are numbered from 1.
+            In memory the default is the table's index, or else positions from 0.
         label: Its column of labels. By default the one named label. In a folder, a file's label is
             the name of its subfolder.
         split: "file", "paragraph", "line" or "sentence". By default a lone text file gives its
@@ -102,11 +134,6 @@ def read(
         input_format: The format, if the file's name does not tell.
         sheet: The sheet of a workbook that has several.
     """
-    first_inputs = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
-    given = [*first_inputs, *more_inputs]
-    if not given or not all(isinstance(each, str | os.PathLike) for each in given):
-        raise InputTypeError("read takes the paths or URLs of one or more inputs.")
-    named = inputs_named([os.fspath(each) for each in given])
     options = ReadOptions(
         text=(text,) if isinstance(text, str) else tuple(text or ()),
         id=id,
@@ -117,7 +144,13 @@ def read(
         input_format=checked("input_format", input_format, one_of(None, *INPUT_FORMATS)),
         sheet=sheet,
     )
-    return Files(InputSet(named, options))
+    if not more_inputs and (reader := reader_for(inputs)):
+        return TableInMemory(reader, options)
+    is_several = isinstance(inputs, Iterable) and not isinstance(inputs, str | Mapping)
+    given = [*(inputs if is_several and not is_table(inputs) else [inputs]), *more_inputs]
+    if not given or not all(isinstance(each, str | os.PathLike) for each in given):
+        raise InputTypeError("read takes the paths or URLs of one or more inputs, or one table.")
+    return Files(InputSet(inputs_named([os.fspath(each) for each in given]), options))
 
 
 def read_lines(path: PathLike) -> list[str]:

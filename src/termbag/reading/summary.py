@@ -4,6 +4,7 @@ import contextlib
 from dataclasses import dataclass, field
 
 from termbag.base.wording import listing, plural
+from termbag.documents.choosing import Choice
 from termbag.reading.source import Source
 
 
@@ -18,10 +19,16 @@ class Summary:
     bytes_done: int = 0
     bytes_in_all: int = 0
     columns: dict[str, None] = field(default_factory=dict)
+    is_by_prose: bool = False  # a text column was found by what it holds
+    is_in_memory: bool = False
     late_headers: dict[str, None] = field(default_factory=dict)
     encodings: dict[str, None] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
     source: Source | None = None  # the one being read
+
+    def note_choice(self, choice: Choice) -> None:
+        self.columns.update(dict.fromkeys(choice.texts))
+        self.is_by_prose |= choice.is_by_prose
 
     def add(self, other: "Summary") -> None:
         self.documents += other.documents
@@ -31,6 +38,7 @@ class Summary:
         self.bytes_done += other.bytes_done
         self.bytes_in_all += other.bytes_in_all
         self.columns |= other.columns
+        self.is_by_prose |= other.is_by_prose
         self.late_headers |= other.late_headers
         self.encodings |= other.encodings
         self.skipped += other.skipped
@@ -45,9 +53,11 @@ class Summary:
         return min(1.0, (self.bytes_done + position) / max(self.bytes_in_all, 1))
 
     def __str__(self) -> str:
-        notes = [f"Read {plural(self.documents, 'document')} from {plural(self.files, 'file')}"]
+        origin = "a table" if self.is_in_memory else plural(self.files, "file")
+        notes = [f"Read {plural(self.documents, 'document')} from {origin}"]
         if self.columns:
-            notes.append(f"column {listing(self.columns)}")
+            reason = ", as no other holds prose" if self.is_by_prose else ""
+            notes.append(f"column {listing(self.columns)}{reason}")
         if self.late_headers:
             notes.append(f"header on {', '.join(self.late_headers)}")
         if self.empty:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from termbag.base.wording import plural
+from termbag.documents.pages import Page
 from termbag.errors import DataError
-from termbag.reading.options import Page, ReadOptions
+from termbag.reading.options import ReadOptions
 from termbag.reading.summary import Summary
 
 SAMPLE_ROWS = 40

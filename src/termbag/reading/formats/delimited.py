@@ -7,10 +7,11 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 from termbag.base.limits import LARGEST_TEXT
+from termbag.documents.pages import Page
 from termbag.errors import DataError
 from termbag.reading.decoding import line_blocks, unix_lines
 from termbag.reading.formats.cell_rows import SAMPLE_ROWS, Header, Row, find_header, row_pages
-from termbag.reading.options import Page, ReadOptions
+from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 

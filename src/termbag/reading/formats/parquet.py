@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from termbag.documents.arrow import decoded_sizes, validate
-from termbag.reading.options import Page, ReadOptions
+from termbag.documents.pages import Page
+from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 from termbag.strings.batching import BATCH_CHARACTERS, ITEM_COST, bounded_ranges, grouped

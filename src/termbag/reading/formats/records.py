@@ -10,9 +10,11 @@ from typing import Any
 
 import msgspec
 
+from termbag.documents.choosing import Choice, plain_name
+from termbag.documents.pages import Page
 from termbag.errors import DataError
 from termbag.reading.decoding import line_blocks, unix_lines, whole_text
-from termbag.reading.options import Choice, Page, ReadOptions, plain_name
+from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 

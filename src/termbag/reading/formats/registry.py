@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import IO
 
+from termbag.documents.pages import Page
 from termbag.reading.archives import Member, tar_members, zip_members
 from termbag.reading.compression import DECOMPRESSORS
-from termbag.reading.options import Page, ReadOptions
+from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 

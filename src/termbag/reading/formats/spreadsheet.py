@@ -7,10 +7,12 @@ from typing import Any
 from python_calamine import CalamineWorkbook
 
 from termbag.base.wording import listing
+from termbag.documents.choosing import plain_name
+from termbag.documents.pages import Page
 from termbag.documents.values import as_name
 from termbag.errors import DataError
 from termbag.reading.formats.cell_rows import SAMPLE_ROWS, Row, find_header, row_pages
-from termbag.reading.options import Page, ReadOptions, plain_name
+from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
