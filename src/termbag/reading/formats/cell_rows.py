@@ -1,11 +1,14 @@
 """Rows of cells, from CSV or a spreadsheet: finding the header, and taking the chosen columns."""
 
+import itertools
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from termbag.base.wording import plural
+from termbag.documents.choosing import Sample
 from termbag.documents.pages import Page
+from termbag.documents.prose import PROSE_SAMPLE_ROWS
 from termbag.errors import DataError
 from termbag.reading.options import ReadOptions
 from termbag.reading.summary import Summary
@@ -68,6 +71,16 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> Header:
     return guess(first_full, False)
 
 
+def cell_sample(header: Row, rows: Sequence[Row]) -> Sample:
+    """The cells under each name of the header."""
+
+    def column(name: str) -> list[str]:
+        index = header.index(name)
+        return [row[index] for row in rows if index < len(row)]
+
+    return column
+
+
 def row_pages(
     rows: Iterable[tuple[int, Row]],
     name: str,
@@ -83,7 +96,9 @@ def row_pages(
         return
     if header_number > 1:
         summary.late_headers[f"{row_word} {header_number}"] = None
-    choice = options.choose([cell for cell in header if cell], name)
+    head = list(itertools.islice(numbered, PROSE_SAMPLE_ROWS))
+    sample = cell_sample(header, [row for _, row in head])
+    choice = options.choose([cell for cell in header if cell], name, sample)
     width = len(header)
     first_text = header.index(choice.texts[0])
     kept: list[Row] = []
@@ -95,7 +110,7 @@ def row_pages(
         columns = {column: [row[at] for row in kept] for column, at in indices.items()}
         return Page(choice, columns, numbers, row_word)
 
-    for number, row in numbered:
+    for number, row in itertools.chain(head, numbered):
         if len(row) != width or not row[first_text] or row[first_text].isspace():
             is_quoted_empty = row_word == "line" and width == 1 and row == [""]
             if not _filled(row) and not is_quoted_empty:

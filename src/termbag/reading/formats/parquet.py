@@ -4,13 +4,15 @@ A file does not say how large its rows are once decoded: a dictionary or a delta
 a gigabyte in kilobytes. So rows are read in short steps, each sized by the one before.
 """
 
+import functools
 from collections.abc import Iterator
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from termbag.documents.arrow import decoded_sizes, validate
+from termbag.documents.arrow import decoded_sizes, holds_strings, validate
 from termbag.documents.pages import Page
+from termbag.documents.prose import PROSE_SAMPLE_ROWS
 from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
@@ -55,6 +57,22 @@ def _batches(file: pq.ParquetFile, names: list[str]) -> Iterator[pa.RecordBatch]
                 yield batch[start:stop]
 
 
+def _sample(file: pq.ParquetFile, name: str) -> Iterator[str | None]:
+    """The first texts of a column, and none if it holds something else."""
+    rows = 0
+    size = 0
+    for step in _steps(file, [name]):
+        column = step.column(0)[: PROSE_SAMPLE_ROWS - rows]
+        if not holds_strings(column):
+            return
+        validate(column)
+        yield from column.to_pylist()
+        rows += len(column)
+        size += decoded_sizes(column).sum()
+        if rows == PROSE_SAMPLE_ROWS or size > _STEP_BYTES:
+            return
+
+
 def read_parquet(source: Source, options: ReadOptions, _summary: Summary) -> Iterator[Page]:
     with source.open() as stream:
         file = pq.ParquetFile(
@@ -64,7 +82,7 @@ def read_parquet(source: Source, options: ReadOptions, _summary: Summary) -> Ite
             page_checksum_verification=True,
         )
         names = [name for name in file.schema_arrow.names if not name.startswith("__index_level")]
-        choice = options.choose(names, source.name)
+        choice = options.choose(names, source.name, functools.partial(_sample, file))
         done = 0
         for batch in _batches(file, choice.names):
             columns = {name: batch.column(name) for name in choice.names}

@@ -1,6 +1,7 @@
 """JSON and JSON Lines."""
 
 import contextlib
+import dataclasses
 import itertools
 import json
 import operator
@@ -12,6 +13,7 @@ import msgspec
 
 from termbag.documents.choosing import Choice, plain_name
 from termbag.documents.pages import Page
+from termbag.documents.prose import PROSE_SAMPLE_ROWS
 from termbag.errors import DataError
 from termbag.reading.decoding import line_blocks, unix_lines, whole_text
 from termbag.reading.options import ReadOptions
@@ -51,7 +53,12 @@ class _Pager:
             column = self._options.text[0] if self._options.text else "text"
             records = [each if isinstance(each, dict) else {column: each} for each in records]
         self._keys.update(dict.fromkeys(itertools.chain.from_iterable(records)))
-        choice = self._options.choose(list(self._keys), self._name)
+        head = records[:PROSE_SAMPLE_ROWS]
+        choice = self._options.choose(
+            list(self._keys), self._name, lambda key: _column(head, [key])
+        )
+        if choice.is_by_prose:  # later pages keep to it
+            self._options = dataclasses.replace(self._options, text=tuple(choice.texts))
         columns = {name: _column(records, self._keys_for(name)) for name in choice.names}
         self._known = None
         if len(set(map(plain_name, self._keys))) == len(self._keys):
@@ -130,18 +137,26 @@ def read_json_lines(source: Source, options: ReadOptions, summary: Summary) -> I
     return _Pager(source.name, options, "line").of_lines(itertools.chain([first], blocks))
 
 
+def _rows_of_columns(columns: dict[str, Any]) -> list[Any] | None:
+    """None unless every value is an object, or every value a list of one length."""
+    if all(isinstance(column, dict) for column in columns.values()):
+        rows = dict.fromkeys(itertools.chain.from_iterable(columns.values()))
+        return [{key: column.get(row) for key, column in columns.items()} for row in rows]
+    sizes = {len(column) if isinstance(column, list) else -1 for column in columns.values()}
+    if len(sizes) == 1 and sizes != {-1}:
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    return None
+
+
 def _records_in(value: Any, options: ReadOptions) -> list[Any]:
     """The rows of a list, of a list wrapped in an object, or of an object of columns."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     if options.is_header(list(value)):
-        if all(isinstance(column, dict) for column in value.values()):
-            rows = dict.fromkeys(itertools.chain.from_iterable(value.values()))
-            return [{key: column.get(row) for key, column in value.items()} for row in rows]
-        sizes = {len(column) if isinstance(column, list) else -1 for column in value.values()}
-        if len(sizes) == 1 and sizes != {-1}:
-            return [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
-        return [value]
+        rows = _rows_of_columns(value)
+        return [value] if rows is None else rows
+    if not options.text and len(value) > 1 and (rows := _rows_of_columns(value)):
+        return rows
     lists = [each for each in value.values() if isinstance(each, list)]
     return lists[0] if len(lists) == 1 else [value]
 
