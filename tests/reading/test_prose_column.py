@@ -6,7 +6,12 @@ from termbag.documents.prose import holds_prose
 
 COMMENTS = ["The parcel came late again", "Great", "Would not order from here"]
 FRAME = pd.DataFrame(
-    {"Date": ["3 March 2026"] * 3, "Rating": [1, 5, 2], "Name": ["Ann Lee"] * 3, "Comment": COMMENTS}
+    {
+        "Date": ["3 March 2026"] * 3,
+        "Rating": [1, 5, 2],
+        "Name": ["Ann Lee"] * 3,
+        "Comment": COMMENTS,
+    }
 )
 WRITERS = {
     "a.csv": lambda frame, path: frame.to_csv(path, index=False),

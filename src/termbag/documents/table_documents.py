@@ -69,6 +69,8 @@ class TableDocuments(Documents):
         return twin
 
     def _choice(self, wanted: Wanted) -> Choice:
+        if self._reader.is_one_shot and not self._reader.has_rows():
+            raise DataError(f"There are no rows, or they have been read already. {_READ_ONCE}")
         options = dataclasses.replace(self._options, wanted=wanted)
         return options.choose(self._reader.header, _NAME, self._reader.sample)
 
@@ -86,8 +88,6 @@ class TableDocuments(Documents):
                 positions = range(done, done + len(columns[choice.texts[0]]))
                 yield _chunk(Page(choice, columns, positions, "position"), index)
                 done = positions.stop
-        if not done and reader.is_one_shot:
-            raise DataError(f"There are no rows, or they have been read already. {_READ_ONCE}")
 
 
 def _chunk(page: Page, index: Values | None) -> Chunk:

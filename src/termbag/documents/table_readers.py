@@ -40,6 +40,10 @@ class TableReader(abc.ABC):
     def sample(self, name: str) -> list[Any]:
         """The first values of a column. It uses none of them up."""
 
+    def has_rows(self) -> bool:
+        """False if a reader that is one-shot found none."""
+        return True
+
     def index(self) -> Values | None:
         """What subscripts each row, if that is not its position."""
         return None
@@ -201,6 +205,9 @@ class _ArrowStream(_Batches):
     def _first_batches(self) -> Iterable[Any]:
         return iter(self._stream)
 
+    def has_rows(self) -> bool:
+        return any(map(len, self._head))
+
 
 def _row_size(values: Iterable[Any]) -> int:
     return sum(len(value) if isinstance(value, str | bytes) else ITEM_COST for value in values)
@@ -253,6 +260,9 @@ class _Cursor(TableReader):
         if cursor.description is None:
             raise DataError("The cursor has no rows to give. Run a SELECT on it first.")
         self.header = [str(column[0]) for column in cursor.description]
+
+    def has_rows(self) -> bool:
+        return bool(self._head)
 
     def _fetch(self) -> list[Sequence[Any]]:
         rows = self._cursor.fetchmany(PROSE_SAMPLE_ROWS)
