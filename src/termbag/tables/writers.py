@@ -4,15 +4,14 @@ import functools
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from termbag.base.atomic import replacing
-from termbag.errors import DataError, SettingError
+from termbag.errors import SettingError
 from termbag.strings.packed import Strings
 from termbag.tables import cells, sheets
-from termbag.tables.columns import NamedColumns, arrow_table, columns_of, take
+from termbag.tables.columns import NamedColumns, columns_of, take
 
 PAGE_ROWS = 1 << 18
 
@@ -38,40 +37,12 @@ def write_lines(lines: Iterable[bytes], path: Path) -> None:
         file.writelines(lines)
 
 
-def _in_schema(table: Any, schema: Any) -> Any:
-    """A later page in the types of the first, which a Parquet file has throughout."""
-    import pyarrow as pa
-
-    for index, field in enumerate(schema):
-        column = table.column(index)
-        if column.type == field.type:
-            continue
-        try:
-            table = table.set_column(index, field, column.cast(field.type))
-        except pa.ArrowException:
-            raise DataError(
-                f"The column {field.name!r} begins as {field.type} and goes on as {column.type}, "
-                "but in Parquet a column has one type. Write .csv or .jsonl."
-            ) from None
-    return table
-
-
 def write_parquet(
     pages: Iterable[NamedColumns], path: Path, metadata: Mapping[str, bytes] | None = None
 ) -> None:
-    import pyarrow.parquet as pq
+    from termbag.tables import parquet  # pyarrow is slow to import
 
-    tables = (arrow_table(page) for page in pages)
-    first = next(tables)
-    texts = [field.name for field in first.schema if field.type == "large_string"]
-    with pq.ParquetWriter(
-        path, first.schema, use_dictionary=texts, write_statistics=False
-    ) as writer:
-        writer.write_table(first)
-        del first
-        for table in tables:
-            writer.write_table(_in_schema(table, writer.schema))
-        writer.add_key_value_metadata(metadata or {})
+    parquet.write_parquet(pages, path, metadata)
 
 
 def _write_text(file_format: str, pages: Iterable[NamedColumns], path: Path) -> None:
