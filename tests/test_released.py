@@ -7,7 +7,16 @@ import joblib
 import numpy as np
 import pytest
 from sklearn.feature_extraction import text as theirs
-from support.released import FIXTURES, NEW_TEXTS, PICKLES, TEXTS, answers_of, input_for
+from support.released import (
+    CLASSES,
+    FIXTURES,
+    IDS,
+    NEW_TEXTS,
+    PICKLES,
+    TEXTS,
+    answers_of,
+    input_for,
+)
 
 import termbag
 
@@ -28,6 +37,32 @@ def test_a_format_1_file_gives_its_answers_also_when_saved_again(name, folder):
     termbag.load(FIXTURES / name).save("again")
     for path in (FIXTURES / name, "again"):
         assert answers_of(termbag.load(path)) == with_tolerance(ANSWERS[name])
+
+
+def test_a_format_1_index_numbers_as_text_and_finds_a_number_as_text(folder):
+    termbag.load(FIXTURES / "index-v1.termbag").save("again")
+    for path in (FIXTURES / "index-v1.termbag", "again"):
+        assert termbag.load(path).add(["tea", "cake"]).remove(5).ids == ["1", "2", "3", "4"]
+
+
+@pytest.mark.parametrize(("name", "next_id"), zip(IDS, [4, "5", 4], strict=True))
+def test_a_format_2_index_has_its_ids(name, next_id):
+    index = termbag.load(FIXTURES / name)
+    assert repr(index.ids) == repr(IDS[name])
+    assert list(index.search(NEW_TEXTS)) == with_tolerance(
+        list(termbag.Index(TEXTS, ids=IDS[name], language=None).search(NEW_TEXTS))
+    )
+    assert index.add(["tea"]).ids[-1] == next_id
+
+
+def test_a_format_2_index_may_be_empty():
+    assert termbag.load(FIXTURES / "empty-index-v2.termbag").add(["tea"]).search("tea")["id"] == [1]
+
+
+def test_a_format_2_classifier_has_its_classes():
+    classifier = termbag.load(FIXTURES / "linear-v2.termbag")
+    assert classifier.classes == CLASSES
+    assert classifier.predict(TEXTS)["label"] == CLASSES * 2
 
 
 def assert_acts_as_scikit_learn(model, name):

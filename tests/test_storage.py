@@ -119,7 +119,7 @@ def test_every_cut_and_every_changed_byte_is_refused(write):
 def test_a_newer_file_asks_for_an_upgrade(write):
     content = saved_bytes(termbag.Vectorizer().fit(["a b"]))
     newer_analyzer = resaved(content.replace(b'analyzer_version\\":1', b'analyzer_version\\":2'))
-    for each in (content.replace(b'"version":"1"', b'"version":"2"'), newer_analyzer):
+    for each in (content.replace(b'"version":"2"', b'"version":"3"'), newer_analyzer):
         with pytest.raises(termbag.DataError, match="newer termbag"):
             termbag.load(write("new", each))
 

@@ -1,5 +1,8 @@
-"""The jobs whose models, made by release 0.1.0, are in tests/fixtures."""
+"""The jobs whose models are in tests/fixtures. Those of format 1 were made by release 0.1.0."""
 
+import datetime
+import decimal
+import uuid
 from pathlib import Path
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -11,6 +14,19 @@ TEXTS = [
     "Café crème, 我喜欢喝茶, and dogs",
 ]
 NEW_TEXTS = ["my dogs love knitting", "café 喝茶 and passion", "", "unheard"]
+
+# The ids of each index of format 2, one for each of TEXTS, and the classes of its classifier.
+IDS = {
+    "numbered-index-v2.termbag": [0, 1, 2, 3],
+    "text-index-v2.termbag": ["1", "2", "3", "4"],
+    "typed-index-v2.termbag": [
+        (True, 2.5, float("inf"), None, b"\xff"),
+        datetime.datetime(2026, 3, 1, 12, 30, tzinfo=datetime.UTC),
+        (datetime.time(12, 30), datetime.timedelta(days=1), decimal.Decimal("1.10")),
+        uuid.UUID(int=7),
+    ],
+}
+CLASSES = [datetime.date(2026, 2, 1), datetime.date(2026, 10, 1)]
 
 _WAYS_TO_FIT = {
     "fitted": {"ngram_range": (1, 2)},
@@ -37,10 +53,11 @@ def input_for(kind, texts):
 
 def answers_of(model):
     """All that a loaded vectorizer, index or classifier says about NEW_TEXTS, as plain values."""
+    texts = {str(number): text for number, text in enumerate(NEW_TEXTS, 1)}
     if hasattr(model, "search"):
-        before = list(model.search(NEW_TEXTS))
+        before = list(model.search(texts))
         model.add(["dogs and tea"]).remove(model.ids[0])
-        return {"hits": before, "ids": model.ids, "changed": list(model.search(NEW_TEXTS))}
+        return {"hits": before, "ids": model.ids, "changed": list(model.search(texts))}
     if hasattr(model, "predict"):
-        return {"classes": model.classes, "rows": list(model.predict(NEW_TEXTS, explain=True))}
-    return {"terms": model.terms, "cells": list(model.transform(NEW_TEXTS).to_table())}
+        return {"classes": model.classes, "rows": list(model.predict(texts, explain=True))}
+    return {"terms": model.terms, "cells": list(model.transform(texts).to_table())}

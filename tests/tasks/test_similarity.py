@@ -12,7 +12,7 @@ TEXTS = generated.prose(700, words=400, longest=25) + generated.prose(9, words=4
 def hits_of(table, count):
     hits = [[] for _ in range(count)]
     for row in table:
-        hits[int(row["id"]) - 1].append((int(row["other"]) - 1, row["score"]))
+        hits[row["id"]].append((row["other"], row["score"]))
     return hits
 
 
@@ -45,8 +45,8 @@ def test_one_list_against_another():
 @pytest.mark.parametrize("min_score", [0.45, 0.8])
 def test_groups_are_the_connected_components(small_shares, min_score):
     _, components = connected_components(cosines(TEXTS) >= min_score)
-    members = [np.flatnonzero(components == each) + 1 for each in np.unique(components)]
-    expected = [(str(one), str(group[0])) for group in members if len(group) > 1 for one in group]
+    members = [np.flatnonzero(components == each) for each in np.unique(components)]
+    expected = [(one, group[0]) for group in members if len(group) > 1 for one in group]
     found = termbag.similar(TEXTS, min_score=min_score, groups=True)
     assert list(zip(found["id"], found["group"], strict=True)) == expected
 
@@ -54,9 +54,9 @@ def test_groups_are_the_connected_components(small_shares, min_score):
 def test_many_copies_of_one_text():
     texts = ["same old text"] * 50_000
     found = termbag.similar(texts, 2)
-    assert (found["other"][:6], found["other"][-2:]) == (list("231312"), ["1", "2"])
+    assert (found["other"][:6], found["other"][-2:]) == ([1, 2, 0, 2, 0, 1], [0, 1])
     assert (len(found), set(found["score"])) == (100_000, {1.0})
-    assert termbag.similar(texts, groups=True)["group"] == ["1"] * 50_000
+    assert termbag.similar(texts, groups=True)["group"] == [0] * 50_000
 
 
 @pytest.mark.parametrize(

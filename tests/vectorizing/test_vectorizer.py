@@ -44,13 +44,13 @@ def vectorize(texts, **settings):
 )
 def test_every_kind_of_input_gives_the_same_rows(wrap):
     bag = vectorize(wrap(TEXTS), weighting="count")
-    assert (bag.terms, bag.ids) == (["b", "c", "ünï"], ["1", "2", "3", "4"])
+    assert (bag.terms, bag.ids) == (["b", "c", "ünï"], [0, 1, 2, 3])
     assert bag.matrix.toarray().tolist() == [[1, 0, 1], [0, 0, 0], [1, 2, 0], [0, 0, 0]]
 
 
 def test_ids_come_from_a_dict_or_are_given():
-    assert vectorize({"007": "a", 7: "b"}).ids == ["007", "7"]
-    assert termbag.Vectorizer().fit_transform(["a", "b"], ids=["x", None]).ids == ["x", "2"]
+    assert vectorize({"007": "a", 7: "b"}).ids == ["007", 7]
+    assert termbag.Vectorizer().fit_transform(["a", "b"], ids=["x", None]).ids == ["x", 1]
     with pytest.raises(termbag.DataError, match="2 texts and 1 ids"):
         termbag.Vectorizer().fit_transform(["a", "b"], ids=["x"])
 

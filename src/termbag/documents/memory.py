@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from termbag.documents.arrow import arrow_batches, arrow_column, bounded_slices, is_table
+from termbag.documents.choosing import ColumnOptions
 from termbag.documents.chunks import Chunk, Label, Role, Values, Wanted, classes_of
 from termbag.documents.documents import (
     Documents,
@@ -27,6 +28,8 @@ from termbag.documents.given import (
 )
 from termbag.documents.ids import concatenated
 from termbag.documents.metadata import ids_of_chunk
+from termbag.documents.table_documents import TableDocuments
+from termbag.documents.table_readers import reader_for
 from termbag.documents.values import are_table_rows, batch_of
 from termbag.errors import DataError, InputTypeError
 from termbag.strings.batches import Batch
@@ -53,10 +56,9 @@ class InMemory(Documents):
                 "A path was given where texts are expected. Use termbag.read(path)."
             )
         if is_table(texts):
-            names = getattr(texts, "column_names", None) or list(texts.columns)  # type: ignore[attr-defined]
             raise InputTypeError(
-                "A whole table was given. Give one column, such as table['text']; it has "
-                f"{names!r:.200}."
+                f"A table of this kind ({type(texts).__name__}) cannot be read. Give one column, "
+                "such as table['text'], or make it a pandas, Polars or Arrow table."
             )
         if not isinstance(texts, Iterable) and not hasattr(texts, "__getitem__"):
             raise InputTypeError(f"Expected a list of texts, not {texts!r:.40}.")
@@ -174,10 +176,12 @@ def as_documents(
 
 def _with_own_ids(texts: TextInput) -> Documents:
     """A dict's keys and a Series' index are ids."""
-    if isinstance(texts, list | tuple):
-        return InMemory(texts)
     if isinstance(texts, Documents):
         return texts
+    if reader := reader_for(texts):
+        return TableDocuments(reader, ColumnOptions())
+    if isinstance(texts, list | tuple):
+        return InMemory(texts)
     if isinstance(texts, Mapping):
         return _Named(InMemory(list(texts.values())), "ids", list(texts))
     documents = InMemory(texts)
