@@ -123,7 +123,7 @@ def search(
     elif output.layout is None and output.prints_table:
         snippets.show(searched, query, searched.search(query, top or 10))
     else:
-        output.show(searched.search(query, top or 10))
+        output.show(searched.search(query, top or 10, ids=["1"]))  # as a file's first line
 
 
 @command

@@ -35,7 +35,8 @@ def arrow_column(column: Any) -> Any:
     import pyarrow as pa
 
     if library == "pandas":
-        stored = getattr(column, "array", column) if getattr(column, "nlevels", 1) == 1 else None
+        is_multi_index = type(column).__name__ == "MultiIndex"  # it has no one array
+        stored = column if is_multi_index else getattr(column, "array", column)
         column = stored.__arrow_array__() if "Arrow" in type(stored).__name__ else None
     elif library == "polars" and str(column.dtype) != "Object":
         import polars
