@@ -31,7 +31,8 @@ class InputOptions:
 
     def open(self) -> "Files":
         arguments = dict(vars(self))
-        return termbag.read(arguments.pop("paths"), **arguments)
+        del arguments["paths"]
+        return termbag.read(self.paths, **arguments)
 
     @contextlib.contextmanager
     def read_for(self, output: OutputOptions | SaveOptions | None) -> Iterator["Files"]:

@@ -3,7 +3,7 @@
 import copy
 import dataclasses
 from collections.abc import Iterator
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -11,12 +11,11 @@ from termbag.documents.arrow import decoded_sizes, is_arrow, plain_array
 from termbag.documents.choosing import Choice, ColumnOptions, plain_name
 from termbag.documents.chunks import Chunk, ColumnKey, Role, Values, Wanted
 from termbag.documents.documents import Documents
-from termbag.documents.joining import Piece, joined_column
 from termbag.documents.pages import Page, page_batch
 from termbag.documents.table_readers import Block, TableReader
+from termbag.documents.values import as_values
 from termbag.errors import DataError, InputTypeError
 from termbag.strings.batching import BATCH_CHARACTERS, ITEM_COST, bounded_ranges
-from termbag.tables.columns import to_list
 
 _NAME = "The table"
 _READ_ONCE = (
@@ -39,11 +38,6 @@ def _bounded(block: Block) -> Iterator[Block]:
         sizes += np.concatenate(list(map(decoded_sizes, column.chunks)))
     for start, stop in bounded_ranges(sizes, BATCH_CHARACTERS):
         yield {name: _between(values, start, stop) for name, values in block.items()}
-
-
-def _labels(values: Values) -> list[Any]:
-    labels = to_list(joined_column([Piece(0, values)], len(values)))
-    return [None if isinstance(label, str) and not label else label for label in labels]
 
 
 class TableDocuments(Documents):
@@ -97,8 +91,8 @@ def _chunk(page: Page, index: Values | None) -> Chunk:
     columns: dict[ColumnKey, Values] = {asked: page.columns[name] for asked, name in choice.others}
     if choice.id:
         columns[Role.ID] = page.columns[choice.id]
-    else:
-        columns[Role.ID] = np.arange(start, stop) if index is None else _between(index, start, stop)
+    elif index is not None:
+        columns[Role.ID] = _between(index, start, stop)
     if choice.label:
-        columns[Role.LABEL] = _labels(page.columns[choice.label])
+        columns[Role.LABEL] = as_values(page.columns[choice.label], "labels")
     return Chunk(page_batch(page, _NAME), columns)

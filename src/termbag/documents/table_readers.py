@@ -199,11 +199,12 @@ class _ArrowStream(_Batches):
 
     def _batches(self, names: list[str]) -> Iterable[Any]:
         if self.is_one_shot:
-            return itertools.chain(self._head, self._stream)
-        return iter(_open_stream(self._table))
+            yield from itertools.chain(self._head, self._stream)
+        else:
+            yield from _open_stream(self._table)
 
     def _first_batches(self) -> Iterable[Any]:
-        return iter(self._stream)
+        yield from self._stream
 
     def has_rows(self) -> bool:
         return any(map(len, self._head))

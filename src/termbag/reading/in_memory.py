@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from termbag.documents.choosing import ColumnOptions
 from termbag.documents.chunks import Chunk, Role, Wanted
-from termbag.documents.joining import Piece, joined_column
+from termbag.documents.metadata import ids_of_chunk
 from termbag.documents.table_documents import TableDocuments
 from termbag.documents.table_readers import TableReader
 from termbag.errors import SettingError
@@ -51,5 +51,5 @@ class TableInMemory(TableDocuments):
         """A part's id is text: its row's id, and where in the row it is."""
         if self._split == "file":
             return rows
-        ids = as_text(joined_column([Piece(0, rows.ids)], len(rows.batch))).to_list()
+        ids = as_text(ids_of_chunk(rows, self._numbering, rows_done)).to_list()
         return split_rows(rows.with_column(Role.ID, ids), self._split, "row", rows_done)

@@ -107,8 +107,9 @@ def pick(column: Column, numbers: NDArray[Any]) -> Column:
         return take(with_empty_row, np.where(is_blank, len(column), numbers))
     if isinstance(column, ArrowColumn):
         return take(column, np.ma.array(numbers, mask=is_blank))
+    picked: NDArray[Any]
     if column.dtype.kind in "iub":
-        picked = np.ma.masked_all(len(numbers), column.dtype)
+        picked = np.ma.array(np.zeros(len(numbers), column.dtype), mask=True)
     else:
         picked = np.full(len(numbers), None, column.dtype if column.dtype.kind in "fMm" else object)
     picked[~is_blank] = column[numbers[~is_blank]]
