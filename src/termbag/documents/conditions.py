@@ -1,0 +1,193 @@
+"""The conditions of `where`: how they are written, and which cells meet them."""
+
+import operator
+import re
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date, datetime, time
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from termbag.documents.references import BLANK, Cells, Reference
+from termbag.documents.values import is_missing
+from termbag.errors import SettingError
+from termbag.notation.columns import DATES, NUMBERS, Kind, Notation
+from termbag.notation.dates import PERIODS, date_readings, has_time, period_named
+from termbag.notation.numbers import number_readings
+
+Where: TypeAlias = str | Mapping[str, Any] | Iterable[str | Mapping[str, Any]] | None
+
+_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_WRITTEN = re.compile(r"""\s*("[^"]+"|'[^']+'|.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.*?)\s*""", re.DOTALL)
+
+
+class Bound(NamedTuple):
+    """A number or date to compare with. If it names a period, so must the cell's date."""
+
+    kind: Kind
+    value: Any
+    period: str | None = None
+
+
+class Condition(NamedTuple):
+    """`values` are compared as they are, and None among them is a blank. A cell that is a number
+    or a date is compared with the bound of its kind instead, if there is one.
+    """
+
+    written: str
+    reference: Reference
+    sign: str
+    values: tuple[Any, ...]
+    bounds: tuple[Bound, ...] = ()
+    is_parsed: bool = True
+
+
+def conditions_of(where: Where) -> tuple[Condition, ...]:
+    if where is None:
+        return ()
+    if isinstance(where, str):
+        return (_parsed(where),)
+    if isinstance(where, Mapping):
+        return tuple(_one_of(str(column), values) for column, values in where.items())
+    parts = list(where) if isinstance(where, Iterable) else [where]
+    if not all(isinstance(part, str | Mapping) for part in parts):
+        raise SettingError(
+            f"where={where!r:.60} is not a condition. Give a text such as 'rating<=2', a list of "
+            "those, or a dict from a column to its values."
+        )
+    return tuple(condition for part in parts for condition in conditions_of(part))
+
+
+def _one_of(column: str, given: Any) -> Condition:
+    is_several = isinstance(given, Iterable) and not isinstance(given, str | bytes)
+    listed = given if is_several else [given]
+    stripped = ((value.strip() or None) if isinstance(value, str) else value for value in listed)
+    values = tuple(None if is_missing(value) else value for value in stripped)
+    written = f"{column} in {list(values)!r:.80}"
+    return Condition(written, Reference(column), "=", values, is_parsed=False)
+
+
+def _is_quoted(text: str) -> bool:
+    return len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
+
+
+def _parsed(written: str) -> Condition:
+    found = _WRITTEN.fullmatch(written)
+    if found is None or found[3].startswith(("<", ">", "=")):
+        raise SettingError(
+            f"where={written!r} is not a condition. Give a column, one of "
+            f"{' '.join(_COMPARISONS)}, and a value, all in quotes: 'rating<=2'."
+        )
+    name, sign, text = found.groups()
+    sign = sign.replace("==", "=")
+    reference = Reference.parse(name[1:-1] if _is_quoted(name) else name)
+    text = text[1:-1].strip() if _is_quoted(text) else text
+    is_equality = sign in ("=", "!=")
+    if is_equality and text in ("", BLANK):
+        return Condition(written, reference, sign, (None,))
+    is_code = is_equality and re.fullmatch(r"0\d+", text)
+    bounds = () if is_code else tuple(_bounds(text, reference, written))
+    if reference.period and not any(bound.period == reference.period for bound in bounds):
+        example = PERIODS[reference.period](datetime(2026, 3, 31))
+        raise SettingError(f"where={written!r} needs a {reference.period}, such as {example}.")
+    if not bounds and not is_equality:
+        raise SettingError(
+            f"where={written!r} needs one number or date after {sign}, such as 2.5 or 2026-03-31. "
+            "Give each condition by itself."
+        )
+    return Condition(written, reference, sign, (text,), bounds)
+
+
+def _bounds(text: str, reference: Reference, written: str) -> Iterable[Bound]:
+    with_point, with_comma = number_readings(text)
+    is_number = with_point is not None or with_comma is not None
+    if is_number and not reference.period:
+        if "," in text and None not in (with_point, with_comma):
+            raise SettingError(f"where={written!r} is unclear. Write {with_point} or {with_comma}.")
+        is_comma = with_point is None or (reference.convention == "comma" and with_comma)
+        yield Bound(NUMBERS, with_comma if is_comma else with_point)
+    if period := period_named(text):
+        yield Bound(DATES, text, period)
+    elif not is_number and (moment := _moment(text, reference, written)):
+        yield Bound(DATES, moment) if has_time(text) else Bound(DATES, PERIODS["day"](moment), "day")
+
+
+def _moment(text: str, reference: Reference, written: str) -> datetime | None:
+    day_first, month_first = date_readings(text)
+    if not day_first or not month_first or day_first == month_first:
+        return day_first or month_first
+    if reference.convention not in DATES.conventions:
+        raise SettingError(
+            f"where={written!r} is unclear. Write {day_first.date()} or {month_first.date()}."
+        )
+    return day_first if reference.convention == "dmy" else month_first
+
+
+def _as_text(cell: Any) -> str:
+    """As a CSV file would hold it, so that 2 is found in a column of any format."""
+    if isinstance(cell, datetime) and cell.time() == time():
+        return cell.date().isoformat()
+    if isinstance(cell, float | np.floating) and cell.is_integer():
+        return str(int(cell))
+    return cell.isoformat() if isinstance(cell, date) else str(cell)
+
+
+class Judge:
+    """Applies one condition to a column that comes a piece at a time.
+
+    `learn` each piece. Its verdicts can be had once the column's notation is in no doubt.
+    """
+
+    def __init__(self, condition: Condition) -> None:
+        self.condition = condition
+        self._texts = {_as_text(value) for value in condition.values if value is not None}
+        self._bound: Bound | None = None  # the first of whose kind a cell was seen
+        self.notation: Notation | None = None
+
+    def learn(self, cells: Cells) -> list[tuple[Any, Any]] | None:
+        """The cells' readings as numbers or dates, if they are compared as such."""
+        if self.notation is None:
+            self._choose_bound(cells)
+        return self.notation.learn(cells.distinct) if self.notation else None
+
+    def _choose_bound(self, cells: Cells) -> None:
+        column, _, convention = self.condition.reference
+        for bound in self.condition.bounds:
+            if any(bound.kind.readings(cell) != (None, None) for cell in cells.distinct):
+                self._bound = bound
+                self.notation = Notation(bound.kind, column, convention)
+                return
+
+    def values(self, cells: Cells, readings: list[tuple[Any, Any]] | None) -> list[Any]:
+        """The number or date in each distinct cell, or None."""
+        if readings is None or self.notation is None:
+            return [None] * len(cells.distinct)
+        return self.notation.choose(readings)
+
+    def verdicts(self, cells: Cells, values: list[Any]) -> np.ndarray:
+        """Whether each row meets the condition."""
+        distinct = [*map(self._meets, cells.distinct, values), self._meets(None, None)]
+        verdicts: np.ndarray = np.array(distinct)[cells.numbers]
+        return verdicts
+
+    def _meets(self, cell: Any, value: Any) -> bool:
+        sign = self.condition.sign
+        bound = self._bound
+        if value is not None and bound is not None:
+            compared = PERIODS[bound.period](value) if bound.period else value
+            return _COMPARISONS[sign](compared, bound.value)
+        return sign == ("=" if self._is_listed(cell) else "!=")
+
+    def _is_listed(self, cell: Any) -> bool:
+        if cell is None:
+            return None in self.condition.values
+        if isinstance(cell, bool) and self.condition.is_parsed:
+            return str(cell).lower() in map(str.lower, self._texts)
+        return _as_text(cell) in self._texts

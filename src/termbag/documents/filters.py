@@ -1,0 +1,190 @@
+"""Leaving out the rows that fail `where`, before anything is counted."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from termbag.base.wording import listing, plural
+from termbag.documents.chunks import Chunk, ColumnKey, Role, Wanted, take_values, values_as_list
+from termbag.documents.conditions import Condition, Judge
+from termbag.documents.references import Cells, key_among, no_column_error, wanted_with
+from termbag.errors import DataError, TermbagWarning
+
+_EXAMPLES = 12
+
+
+@dataclass
+class _Findings:
+    """What one condition met in its column."""
+
+    has_column: bool = False
+    matches: int = 0
+    examples: dict[str, None] = field(default_factory=dict)
+    extremes: list[Any] = field(default_factory=list)  # of its numbers or dates
+    unreadable: int = 0  # rows that are not blank, and hold no number or date
+    unreadable_example: Any = None
+
+    def add(self, other: "_Findings") -> None:
+        self.has_column |= other.has_column
+        self.matches += other.matches
+        if len(self.examples) <= _EXAMPLES:
+            self.examples |= other.examples
+        values = self.extremes + other.extremes
+        if len(set(map(type, values))) == 1:
+            self.extremes = [min(values), max(values)]
+        self.unreadable += other.unreadable
+        self.unreadable_example = self.unreadable_example or other.unreadable_example
+
+    def contents(self) -> str:
+        if self.extremes:
+            least, most = (str(value).removesuffix(" 00:00:00") for value in self.extremes)
+            return f"runs from {least} to {most}"
+        if not self.examples:
+            return "is blank"
+        more = " and more" if len(self.examples) > _EXAMPLES else ""
+        return f"holds {listing(sorted(self.examples)[:_EXAMPLES], _EXAMPLES)}{more}"
+
+
+@dataclass
+class Tally:
+    """What a filter saw and kept. Those of the parts of an input add up."""
+
+    seen: int = 0
+    kept: int = 0
+    findings: dict[str, _Findings] = field(default_factory=dict)  # by the written condition
+    keys: dict[ColumnKey, None] = field(default_factory=dict)
+
+    def add(self, other: "Tally") -> None:
+        self.seen += other.seen
+        self.kept += other.kept
+        self.keys |= other.keys
+        for written, findings in other.findings.items():
+            self.findings.setdefault(written, _Findings()).add(findings)
+
+    def __str__(self) -> str:
+        return f"kept {self.kept:,} of {plural(self.seen, 'row')}"
+
+    def check(self, conditions: Iterable[Condition]) -> None:
+        """After the whole input: refuse a filter that kept nothing, and show what there is."""
+        if not self.seen:
+            return
+        for condition in conditions:
+            findings = self.findings[condition.written]
+            column = condition.reference.column
+            if not findings.has_column:
+                raise no_column_error(column, self.keys)
+            if not findings.matches:
+                raise DataError(
+                    f"No row has {condition.written!r}. The column {column!r} "
+                    f"{findings.contents()}."
+                )
+            if findings.unreadable and condition.sign not in ("=", "!="):
+                warnings.warn(
+                    f"{condition.written!r} left out {plural(findings.unreadable, 'row')} that it "
+                    f"cannot compare, such as {findings.unreadable_example!r:.60}.",
+                    TermbagWarning,
+                    stacklevel=2,
+                )
+        if not self.kept:
+            each = (f"{found.matches:,} for {text!r}" for text, found in self.findings.items())
+            raise DataError(
+                f"No row meets all the conditions at once. Alone they keep {', '.join(each)}."
+            )
+
+
+class _Learned(NamedTuple):
+    """One condition's column in one chunk."""
+
+    has_column: bool
+    cells: Cells
+    readings: list[tuple[Any, Any]] | None
+
+
+class Filter:
+    """One pass of some conditions over an input."""
+
+    def __init__(self, conditions: Iterable[Condition], tally: Tally) -> None:
+        self._judges = [Judge(condition) for condition in conditions]
+        self._tally = tally
+
+    def wanted(self, wanted: Wanted) -> Wanted:
+        """The columns to read, if these are to be handed on."""
+        return wanted_with(wanted, (judge.condition.reference.column for judge in self._judges))
+
+    def chunks(self, chunks: Iterable[Chunk], wanted: Wanted) -> Iterator[Chunk]:
+        """Chunks wait while it is in doubt how a column is written: a later cell may tell."""
+        if not self._judges:
+            yield from chunks
+            return
+        waiting: list[tuple[Chunk, list[_Learned]]] = []
+        for chunk in chunks:
+            waiting.append((chunk, [_learn(judge, chunk) for judge in self._judges]))
+            if not any(judge.notation and judge.notation.is_in_doubt for judge in self._judges):
+                yield from self._release(waiting, wanted)
+                waiting = []
+        yield from self._release(waiting, wanted)
+
+    def _release(
+        self, waiting: list[tuple[Chunk, list[_Learned]]], wanted: Wanted
+    ) -> Iterator[Chunk]:
+        for chunk, all_learned in waiting:
+            tally = Tally(seen=len(chunk.batch), keys=dict.fromkeys(chunk.columns))
+            is_kept = np.ones(tally.seen, bool)
+            for judge, learned in zip(self._judges, all_learned, strict=True):
+                verdicts, tally.findings[judge.condition.written] = _apply(judge, learned)
+                is_kept &= verdicts
+            rows = np.flatnonzero(is_kept)
+            tally.kept = len(rows)
+            first = self._tally.seen
+            self._tally.add(tally)
+            if len(rows):
+                yield _rows_of(chunk, rows, first, wanted)
+
+
+def _learn(judge: Judge, chunk: Chunk) -> _Learned:
+    key = key_among(judge.condition.reference.column, chunk.columns)
+    values = [None] * len(chunk.batch) if key is None else values_as_list(chunk.columns[key])
+    cells = Cells.of(values)
+    return _Learned(key is not None, cells, judge.learn(cells))
+
+
+def _apply(judge: Judge, learned: _Learned) -> tuple[np.ndarray, _Findings]:
+    has_column, cells, readings = learned
+    values = judge.values(cells, readings)
+    verdicts = judge.verdicts(cells, values)
+    readable = [value for value in values if value is not None]
+    unreadable = [number for number, value in enumerate(values) if value is None]
+    return verdicts, _Findings(
+        has_column=has_column,
+        matches=int(np.count_nonzero(verdicts)),
+        examples=dict.fromkeys(map(str, cells.distinct[: _EXAMPLES + 1])),
+        extremes=[min(readable), max(readable)] if readable else [],
+        unreadable=int(np.count_nonzero(np.isin(cells.numbers, unreadable))),
+        unreadable_example=cells.distinct[unreadable[0]] if unreadable else None,
+    )
+
+
+def _rows_of(chunk: Chunk, rows: np.ndarray, first: int, wanted: Wanted) -> Chunk:
+    columns: dict[ColumnKey, Any] = {Role.POSITION: first + rows}
+    for key, values in chunk.columns.items():
+        if isinstance(key, Role) or wanted == "all" or key in wanted:
+            columns[key] = take_values(values, rows.tolist())
+    return Chunk(chunk.batch.take(rows), columns)
+
+
+def rows_meeting(
+    conditions: tuple[Condition, ...], columns: dict[ColumnKey, list[Any]], count: int
+) -> tuple[np.ndarray, Tally]:
+    """The rows that meet the conditions, of columns that are whole already."""
+    tally = Tally(seen=count, keys=dict.fromkeys(columns))
+    is_kept = np.ones(count, bool)
+    for judge in map(Judge, conditions):
+        verdicts, findings = _apply(judge, _learn_columns(judge, columns, count))
+        tally.findings[judge.condition.written] = findings
+        is_kept &= verdicts
+    tally.kept = int(np.count_nonzero(is_kept))
+    tally.check(conditions)
+    return np.flatnonzero(is_kept), tally

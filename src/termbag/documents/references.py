@@ -1,0 +1,88 @@
+"""How `where` and `by` name a column, and its cells as they see them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from termbag.base.arrays import Int64s
+from termbag.base.wording import listing
+from termbag.documents.chunks import ColumnKey, Role, Wanted
+from termbag.documents.values import is_missing
+from termbag.errors import DataError
+from termbag.notation.columns import DATES, NUMBERS
+from termbag.notation.dates import PERIODS
+
+BLANK = "(blank)"
+_CONVENTIONS = (*DATES.conventions, *NUMBERS.conventions)
+_ROLES = {"label": Role.LABEL, "id": Role.ID}
+
+
+class Reference(NamedTuple):
+    """A column's name, and what may follow it after colons, as in `date:dmy:month`."""
+
+    column: str
+    period: str | None = None
+    convention: str | None = None
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        reference = cls(text.strip())
+        while True:
+            column, _, suffix = reference.column.rpartition(":")
+            suffix = suffix.strip().lower()
+            if column and suffix in PERIODS and reference.period is None:
+                reference = reference._replace(column=column.strip(), period=suffix)
+            elif column and suffix in _CONVENTIONS and reference.convention is None:
+                reference = reference._replace(column=column.strip(), convention=suffix)
+            else:
+                return reference
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.split()).casefold()
+
+
+def key_among(name: str, keys: Iterable[ColumnKey]) -> ColumnKey | None:
+    """Case and spacing do not count. `label` and `id` also name those of files in a folder."""
+    keys = list(keys)
+    alike = (key for key in keys if isinstance(key, str) and _plain(key) == _plain(name))
+    candidates = [name, *alike, _ROLES.get(_plain(name))]
+    return next((key for key in candidates if key is not None and key in keys), None)
+
+
+def no_column_error(name: str, keys: Iterable[ColumnKey]) -> DataError:
+    keys = list(keys)
+    names = [key for key in keys if isinstance(key, str)]
+    names += [usual for usual, role in _ROLES.items() if role in keys and usual not in names]
+    there = f" There is {listing(names, 30)}." if names else ""
+    return DataError(
+        f"The documents have no column {name!r}.{there} Columns come from a table, and a Bag has "
+        "those that it was told to keep."
+    )
+
+
+def wanted_with(wanted: Wanted, names: Iterable[str]) -> Wanted:
+    return "all" if wanted == "all" else tuple(dict.fromkeys([*wanted, *names]))
+
+
+class Cells(NamedTuple):
+    """A column's distinct values that are not blank, and each row's number among them, or -1."""
+
+    distinct: list[Any]
+    numbers: Int64s
+
+    @classmethod
+    def of(cls, values: list[Any]) -> Self:
+        """Spaces around a text do not count."""
+        try:
+            seen = dict.fromkeys(values)
+        except TypeError:  # lists or records, as JSON may hold
+            return cls.of([str(v) if isinstance(v, list | Mapping) else v for v in values])
+        distinct: dict[Any, int] = {}
+        number_of = {}
+        for value in seen:
+            cell = (value.strip() or None) if isinstance(value, str) else value
+            number_of[value] = -1 if is_missing(cell) else distinct.setdefault(cell, len(distinct))
+        numbers = np.fromiter(map(number_of.__getitem__, values), np.int64, len(values))
+        return cls(list(distinct), numbers)

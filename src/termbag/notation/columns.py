@@ -1,0 +1,106 @@
+"""How a column writes its numbers or dates. Its cells decide that together."""
+
+from collections.abc import Callable, Iterable
+from datetime import time
+from typing import Any, NamedTuple
+
+from termbag.errors import DataError
+from termbag.notation.dates import date_readings, has_zone
+from termbag.notation.numbers import is_code, number_readings
+
+
+class Kind(NamedTuple):
+    """Numbers or dates. Each has two conventions, and a cell has a reading under each."""
+
+    noun: str
+    readings: Callable[[Any], tuple[Any, Any]]
+    conventions: tuple[str, str]
+    meanings: tuple[str, str]
+
+
+NUMBERS = Kind(
+    "number", number_readings, ("point", "comma"), ("a decimal point", "a decimal comma")
+)
+DATES = Kind("date", date_readings, ("dmy", "mdy"), ("the day first", "the month first"))
+
+
+class Notation:
+    """The convention of one column, as far as the cells that it was shown have settled it."""
+
+    def __init__(self, kind: Kind, column: str = "", convention: str | None = None) -> None:
+        self.kind = kind
+        self._column = column
+        self._is_given = convention in kind.conventions
+        self._settled = kind.conventions.index(convention) if self._is_given else None
+        self._witness: Any = None  # the cell that settled it
+        self._doubtful: Any = None  # a cell whose readings differ
+
+    def learn(self, cells: Iterable[Any]) -> list[tuple[Any, Any]]:
+        """The readings of each cell, of which `choose` takes one when there is no doubt."""
+        all_readings = []
+        for cell in cells:
+            first, second = readings = self.kind.readings(cell)
+            all_readings.append(readings)
+            if (first is None) != (second is None):
+                self._settle(int(first is None), cell)
+            elif first != second and self._doubtful is None:
+                self._doubtful = cell
+        return all_readings
+
+    def _settle(self, convention: int, cell: Any) -> None:
+        if self._settled is None:
+            self._settled = convention
+            self._witness = cell
+        elif self._settled != convention:
+            expected = self.kind.meanings[self._settled]
+            source = "you asked for" if self._is_given else f"{self._witness!r} has"
+            raise DataError(
+                f"In the column {self._column!r}, {cell!r} has {self.kind.meanings[convention]}, "
+                f"but {source} {expected}. Write every {self.kind.noun} the same way."
+            )
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return self._settled is None and self._doubtful is not None
+
+    def refuse_doubt(self) -> None:
+        if self.is_in_doubt:
+            first, second = (f"{self._column}:{name}" for name in self.kind.conventions)
+            raise DataError(
+                f"In the column {self._column!r}, {self._doubtful!r} may have "
+                f"{' or '.join(self.kind.meanings)}, and no other cell tells. In place of the "
+                f"column's name, write {first!r} for {self.kind.meanings[0]}, or else {second!r}."
+            )
+
+    def choose(self, all_readings: list[tuple[Any, Any]]) -> list[Any]:
+        self.refuse_doubt()
+        return [readings[self._settled or 0] for readings in all_readings]
+
+
+def read_wholly(cells: list[Any], kind: Kind, convention: str | None = None) -> list[Any] | None:
+    """The cells' values, or None unless every cell is of this kind beyond doubt."""
+    if any(kind.readings(cell) == (None, None) for cell in cells):
+        return None
+    notation = Notation(kind, convention=convention)
+    try:
+        return notation.choose(notation.learn(cells))
+    except DataError:
+        return None
+
+
+def typed_cells(texts: list[str | None]) -> list[Any]:
+    """Numbers or dates, if all that are not blank are such and lose nothing; else the texts."""
+    cells = list({text.strip() for text in texts if text} - {""})
+    if any(has_zone(cell) for cell in cells):
+        return texts
+    if any(number_readings(cell) != (None, None) for cell in cells):
+        values = None if any(map(is_code, cells)) else read_wholly(cells, NUMBERS)
+        values = values and [float(value) for value in values]
+    else:
+        values = read_wholly(cells, DATES)
+        if values and all(moment.time() == time() for moment in values):
+            values = [moment.date() for moment in values]
+    if not values or float("inf") in values or -float("inf") in values:
+        return texts
+    value_of = dict(zip(cells, values, strict=True))
+    return [value_of.get((text or "").strip()) for text in texts]
