@@ -8,22 +8,19 @@ import termbag
 from termbag.cli import console, options
 from termbag.cli.command import command
 from termbag.cli.inputs import InputOptions
-from termbag.cli.options import TaskArguments
+from termbag.cli.options import By, Keep, TaskArguments
 from termbag.cli.outputs import OutputOptions, SaveOptions
-
-_by = click.option(
-    "--by", metavar="COLUMN", help="Group by this column. For subfolders, give label."
-)
 
 
 @command
-@_by
+@options.by("Contrast the groups of this column.")
+@options.keep
 @options.top(10, "The most terms to give for each document or group.")
 @options.inputs
 @options.task_settings("en")
 @options.table_output
 def keywords(
-    by: str | None, top: int, inputs: InputOptions, settings: TaskArguments, output: OutputOptions
+    by: By, keep: Keep, top: int, inputs: InputOptions, settings: TaskArguments, output: OutputOptions
 ) -> None:
     """Find each document's signature words, or each group's.
 
@@ -35,7 +32,7 @@ def keywords(
       termbag keywords news.csv --by section --ngrams 1-2
     """
     with inputs.read_for(output) as documents:
-        table = termbag.keywords(documents, by, top, **settings)
+        table = termbag.keywords(documents, by, top, keep=keep, **settings)
     output.show(table)
 
 
@@ -44,6 +41,8 @@ def keywords(
 @click.option(
     "--assign", is_flag=True, help="Give each document's main topic, not the topics' words."
 )
+@options.keep
+@options.by("Give each topic's share in each group of this column.")
 @options.top(10, "The most words to give for each topic.")
 @options.inputs
 @options.task_settings("en")
@@ -51,6 +50,8 @@ def keywords(
 def topics(
     count: int,
     assign: bool,
+    keep: Keep,
+    by: By,
     top: int,
     inputs: InputOptions,
     settings: TaskArguments,
@@ -59,17 +60,28 @@ def topics(
     """Find topics: groups of words that occur together.
 
     \b
-    Example:
+    Examples:
       termbag topics articles/ --topics 5
+      termbag topics survey.xlsx --topics 5 --assign --keep all -o topics.xlsx
+      termbag topics survey.xlsx --topics 5 --where "rating<=2" --by date:month
     """
+    assign = assign or keep is not None  # only the assignments have a row for each document
+    if assign and by:
+        raise termbag.SettingError(
+            "--by gives a row for each group, and --assign and --keep one for each document. "
+            "Choose one."
+        )
     with inputs.read_for(output) as documents:
-        found = termbag.topics(documents, count, top, **settings)
-    output.show(found.assignments if assign else found)
+        found = termbag.topics(documents, count, top, keep=keep, by=by, **settings)
+    if found.shares is not None:
+        output.show(found.shares)
+    else:
+        output.show(found.assignments if assign else found)
 
 
 @command
 @options.saves_page
-@_by
+@options.by("Contrast the groups of this column.")
 @click.option(
     "--topics", "count", type=int, metavar="N", help="How many topics. By default up to 8."
 )
@@ -78,7 +90,7 @@ def topics(
 @options.task_settings("en")
 def report(
     saved: SaveOptions,
-    by: str | None,
+    by: By,
     count: int | None,
     title: str | None,
     inputs: InputOptions,

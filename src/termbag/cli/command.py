@@ -1,5 +1,6 @@
 """What termbag adds to Click: headings in `--help`, and flags that arrive as one typed value."""
 
+import collections
 import functools
 import os
 import sys
@@ -19,6 +20,15 @@ class _Flag(click.Option):
 
 
 class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Refuse a repeated flag, of which Click would keep only the last."""
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for parameter, times in collections.Counter(given).items():
+            if times > 1 and not parameter.multiple:
+                name = "/".join([parameter.opts[-1], *parameter.secondary_opts])
+                raise click.UsageError(f"{name} was given {times} times. Give it once.", ctx)
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> None:
         try:
             super().invoke(ctx)

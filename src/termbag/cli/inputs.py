@@ -27,7 +27,8 @@ class InputOptions:
     select: str | None = None
     encoding: str | None = None
     input_format: str | None = None
-    sheet: str | None = None
+    sheet: tuple[str, ...] = ()
+    where: tuple[str, ...] = ()
 
     def open(self) -> "Files":
         arguments = dict(vars(self))

@@ -6,7 +6,7 @@ import termbag
 from termbag.cli import console, options, summaries
 from termbag.cli.command import command
 from termbag.cli.inputs import InputOptions, load
-from termbag.cli.options import TaskArguments
+from termbag.cli.options import Keep, TaskArguments
 from termbag.cli.outputs import OutputOptions, SaveOptions
 from termbag.settings import SettingArguments
 
@@ -55,6 +55,7 @@ def train(
     "--label", "wanted", metavar="LABEL", help="Score this label for every text, likeliest first."
 )
 @click.option("--explain", is_flag=True, help="Add the words that spoke most for the label.")
+@options.keep
 @options.unlabelled_inputs
 @options.settings()
 @options.table_output
@@ -62,6 +63,7 @@ def predict(
     model: str,
     wanted: str | None,
     explain: bool,
+    keep: Keep,
     inputs: InputOptions,
     settings: SettingArguments,
     output: OutputOptions,
@@ -75,5 +77,5 @@ def predict(
     """
     classifier = load(model, termbag.Classifier.load, settings)
     with inputs.read_for(output) as documents:
-        table = classifier.predict(documents, label=wanted, explain=explain)
+        table = classifier.predict(documents, label=wanted, explain=explain, keep=keep)
     output.show(table)

@@ -6,12 +6,19 @@ import termbag
 from termbag.cli import console, options, summaries
 from termbag.cli.command import command
 from termbag.cli.inputs import InputOptions, load
+from termbag.cli.options import By, Keep
 from termbag.cli.outputs import OutputOptions
 from termbag.errors import SettingError
 from termbag.settings import SettingArguments
 
 _USUAL_BARS = 20
 _MOST_BARS = 100
+
+
+def _columns_in(by: By) -> tuple[str, ...]:
+    from termbag.documents.groups import Grouping
+
+    return Grouping.of(by, may_have_columns=True).wanted
 
 
 def _write_on_cluster(
@@ -42,6 +49,7 @@ def _write_on_cluster(
 @click.option("--transpose", is_flag=True, help="Make terms the rows and documents the columns.")
 @click.option("--long", is_flag=True, help="Give id, term, weight for each non-zero cell.")
 @click.option("--model", metavar="FILE", help="Use a vectorizer saved by fit, and learn nothing.")
+@options.by("Give a row for each group of this column, weighted as if it were one document.")
 @options.inputs
 @options.all_settings
 @options.scheduler
@@ -50,6 +58,7 @@ def matrix(
     transpose: bool,
     long: bool,
     model: str | None,
+    by: By,
     inputs: InputOptions,
     settings: SettingArguments,
     scheduler: str | None,
@@ -69,7 +78,9 @@ def matrix(
 
     path = output.path
     suffix = (path or "").lower().rpartition(".")[2]
-    streams = bool(scheduler) or suffix in STREAMED_SUFFIXES
+    if by and scheduler:
+        raise SettingError("--by adds up rows on this machine. Drop it, or drop --scheduler.")
+    streams = bool(scheduler) or (suffix in STREAMED_SUFFIXES and not by)
     refuse_transposing(transpose, long, streams)
     learns = not model
     if model:
@@ -85,22 +96,29 @@ def matrix(
                 vectorizer.fit(documents)
             vectorizer.write_matrix(documents, path, long=long)
         else:
-            bag = vectorizer.fit_transform(documents) if learns else vectorizer.transform(documents)
+            count = vectorizer.fit_transform if learns else vectorizer.transform
+            bag = count(documents, keep=_columns_in(by))
+            if by:
+                bag = bag.sum_by(by)
             if path:
                 bag.write(path, long=long, transpose=transpose)
-    if path:
+    if path and by:
+        console.say(summaries.wrote(path, len(bag), vectorizer, "group"))
+    elif path:
         console.say(summaries.wrote(path, documents.summary.documents, vectorizer))
     else:
         output.print_matrix(bag, long=long, transpose=transpose)
 
 
 @command
-@options.top(None, "Show only this many terms.")
+@options.by("Count within each group of this column.")
+@options.top(None, "Show only this many terms, or this many of each group.")
 @click.option("--plot", metavar="FILE", help="Also draw the commonest, as .png, .svg or .pdf.")
 @options.inputs
 @options.settings("analysis", "vocabulary")
 @options.table_output
 def terms(
+    by: By,
     top: int | None,
     plot: str | None,
     inputs: InputOptions,
@@ -110,18 +128,23 @@ def terms(
     """Count each term and the documents that hold it.
 
     \b
-    Example:
+    Examples:
       termbag terms articles/ --stop-words en --top 20
+      termbag terms survey.csv --stop-words en --by date:month --top 5
     """
     vectorizer = termbag.Vectorizer(**settings)
     with inputs.read_for(output) as documents:
-        table = vectorizer.fit(documents).term_table()
+        if by:
+            bag = vectorizer.fit_transform(documents, keep=_columns_in(by))
+            table = bag.term_table(by, top)
+        else:
+            table = vectorizer.fit(documents).term_table()[:top]
     if plot is not None:
         from termbag.tables import charts
 
         bars = min(top or _USUAL_BARS, _MOST_BARS)
-        charts.save(charts.commonest_terms(table, bars), plot)
-    output.show(table[:top])
+        charts.save(charts.commonest_terms(vectorizer.term_table(), bars), plot)
+    output.show(table)
 
 
 @command
@@ -147,10 +170,11 @@ def explain(
 
 
 @command
+@options.keep
 @options.inputs
 @options.settings("analysis")
 @options.table_output
-def tokens(inputs: InputOptions, settings: SettingArguments, output: OutputOptions) -> None:
+def tokens(keep: Keep, inputs: InputOptions, settings: SettingArguments, output: OutputOptions) -> None:
     """Show what the analyzer sees in each document.
 
     \b
@@ -159,5 +183,5 @@ def tokens(inputs: InputOptions, settings: SettingArguments, output: OutputOptio
     """
     vectorizer = termbag.Vectorizer(**settings)
     with inputs.read_for(output) as documents:
-        table = vectorizer.tokens(documents)
+        table = vectorizer.tokens(documents, keep=keep)
     output.show(table)

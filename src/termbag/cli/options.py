@@ -21,8 +21,10 @@ _READING = {
     "select": ("CSS", "The parts of a web page to read."),
     "encoding": ("NAME", "The text encoding, if it should not be detected."),
     "input_format": ("NAME", "csv, jsonl, html and so on, if the file's name does not tell."),
-    "sheet": ("NAME", "The sheet of a workbook."),
+    "sheet": ("NAME", "A workbook's sheet. Repeat the flag to read several."),
+    "where": ("CONDITION", "Only such rows: 'rating<=2', 'date>=2026-03'. Repeat it for more."),
 }
+_REPEATABLE = ("text", "sheet", "where")
 
 
 def _inputs(without: str | None = None) -> Decorator:
@@ -30,7 +32,7 @@ def _inputs(without: str | None = None) -> Decorator:
         "paths": click.argument("paths", nargs=-1, required=True, metavar="INPUT...")
     }
     for name, (shape, about) in _READING.items():
-        repeats = name == "text"
+        repeats = name in _REPEATABLE
         flags[name] = flag(
             flag_name(name), heading="Input", metavar=shape, help=about, multiple=repeats
         )
@@ -136,12 +138,44 @@ all_settings = settings(*_ALL_GROUPS)
 
 # Single flags, each a parameter of its own name
 
+Keep = str | tuple[str, ...] | None
+By = str | tuple[str, ...] | None
+
 scheduler = flag(
     "--scheduler",
     heading="Running",
     metavar="ADDRESS",
     help="Run on the Dask cluster at this address.",
 )
+
+
+def _kept_names(_context: click.Context, _flag: click.Parameter, names: tuple[str, ...]) -> Keep:
+    return "all" if "all" in names else names or None
+
+
+keep = click.option(
+    "--keep",
+    metavar="COLUMN|all",
+    multiple=True,
+    callback=_kept_names,
+    help="Add this input column to the result. Repeat the flag for more.",
+)
+
+
+def _distinct(_context: click.Context, _flag: click.Parameter, names: tuple[str, ...]) -> By:
+    distinct = tuple(dict.fromkeys(names))
+    return distinct[0] if len(distinct) == 1 else distinct or None
+
+
+def by(about: str) -> Decorator:
+    how = "date:month goes by month (or year, quarter, week, day), and label by subfolder."
+    return click.option(
+        "--by",
+        metavar="COLUMN",
+        multiple=True,
+        callback=_distinct,
+        help=f"{about} {how} Repeat the flag to combine columns.",
+    )
 
 
 def top(default: int | None, about: str) -> Decorator:

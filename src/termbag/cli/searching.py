@@ -12,7 +12,7 @@ from termbag.base.wording import plural, without_secrets
 from termbag.cli import console, options, snippets, summaries
 from termbag.cli.command import command
 from termbag.cli.inputs import InputOptions, load
-from termbag.cli.options import TaskArguments
+from termbag.cli.options import Keep, TaskArguments
 from termbag.cli.outputs import OutputOptions, SaveOptions, is_saved_file
 from termbag.errors import SettingError
 
@@ -112,6 +112,8 @@ def search(
     output.check()
     _refuse_stray_words(paths)
     if is_saved_file(paths[0]):
+        if inputs.where:
+            raise SettingError("A saved index has no columns. Give --where when you build it.")
         searched = load(paths[0], termbag.Index.load, settings)
     else:
         searched = _build(dataclasses.replace(inputs, paths=paths), settings, output)
@@ -135,6 +137,7 @@ def search(
 @click.option(
     "--groups", is_flag=True, help="Join near-duplicates (0.8 or --min-score) into groups."
 )
+@options.keep
 @options.inputs
 @options.task_settings("none")
 @options.table_output
@@ -143,6 +146,7 @@ def similar(
     min_score: float | None,
     against: str | None,
     groups: bool,
+    keep: Keep,
     inputs: InputOptions,
     settings: TaskArguments,
     output: OutputOptions,
@@ -154,10 +158,10 @@ def similar(
       termbag similar articles/ --top 3
       termbag similar ours.csv --against theirs.csv --text name --id name --unit char_wb --ngrams 3
     """
-    others = dataclasses.replace(inputs, paths=(against,)).open() if against else None
+    others = dataclasses.replace(inputs, paths=(against,), where=()).open() if against else None
     with inputs.read_for(output) as documents:
         table = termbag.similar(
-            documents, top, min_score, against=others, groups=groups, **settings
+            documents, top, min_score, against=others, groups=groups, keep=keep, **settings
         )
     if others is not None:
         console.say(str(others.summary))

@@ -15,9 +15,9 @@ def used(settings: Settings) -> str:
     return describe(settings)
 
 
-def wrote(path: str, documents: int, vectorizer: "Vectorizer") -> str:
+def wrote(path: str, rows: int, vectorizer: "Vectorizer", noun: str = "document") -> str:
     from termbag.vectorizing.vectorizer import model_of
 
     terms = model_of(vectorizer).vocabulary.width  # `terms` would make a string of each
-    shape = f"{plural(documents, 'document')} x {plural(terms, 'term')}"
+    shape = f"{plural(rows, noun)} x {plural(terms, 'term')}"
     return f"Wrote {path}: {shape}, {vectorizer.settings.weighting}."

@@ -3,12 +3,12 @@
 import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
-from datetime import date, datetime, time
+from datetime import datetime
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from termbag.documents.references import BLANK, Cells, Reference
+from termbag.documents.references import BLANK, Cells, Reference, as_text
 from termbag.documents.values import is_missing
 from termbag.errors import SettingError
 from termbag.notation.columns import DATES, NUMBERS, Kind, Notation
@@ -130,15 +130,6 @@ def _moment(text: str, reference: Reference, written: str) -> datetime | None:
     return day_first if reference.convention == "dmy" else month_first
 
 
-def _as_text(cell: Any) -> str:
-    """As a CSV file would hold it, so that 2 is found in a column of any format."""
-    if isinstance(cell, datetime) and cell.time() == time():
-        return cell.date().isoformat()
-    if isinstance(cell, float | np.floating) and cell.is_integer():
-        return str(int(cell))
-    return cell.isoformat() if isinstance(cell, date) else str(cell)
-
-
 class Judge:
     """Applies one condition to a column that comes a piece at a time.
 
@@ -147,7 +138,7 @@ class Judge:
 
     def __init__(self, condition: Condition) -> None:
         self.condition = condition
-        self._texts = {_as_text(value) for value in condition.values if value is not None}
+        self._texts = {as_text(value) for value in condition.values if value is not None}
         self._bound: Bound | None = None  # the first of whose kind a cell was seen
         self.notation: Notation | None = None
 
@@ -190,4 +181,4 @@ class Judge:
             return None in self.condition.values
         if isinstance(cell, bool) and self.condition.is_parsed:
             return str(cell).lower() in map(str.lower, self._texts)
-        return _as_text(cell) in self._texts
+        return as_text(cell) in self._texts

@@ -1,15 +1,19 @@
 """Leaving out the rows that fail `where`, before anything is counted."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from termbag.base.wording import listing, plural
-from termbag.documents.chunks import Chunk, ColumnKey, Role, Wanted, take_values, values_as_list
-from termbag.documents.conditions import Condition, Judge
+from termbag.documents.chunks import Chunk, ColumnKey, Role, Values, Wanted, take_values, values_as_list
+from termbag.documents.conditions import Condition, Judge, Where, conditions_of
+from termbag.base.arrays import Int64s
+from termbag.documents.metadata import Metadata
+from termbag.tables.columns import to_list
+from termbag.documents.documents import Documents, chunks_of, labelled_by, may_have_labels, may_have_columns
 from termbag.documents.references import Cells, key_among, no_column_error, wanted_with
 from termbag.errors import DataError, TermbagWarning
 
@@ -121,34 +125,43 @@ class Filter:
             return
         waiting: list[tuple[Chunk, list[_Learned]]] = []
         for chunk in chunks:
-            waiting.append((chunk, [_learn(judge, chunk) for judge in self._judges]))
+            waiting.append((chunk, self._learn(chunk.columns, len(chunk.batch))))
             if not any(judge.notation and judge.notation.is_in_doubt for judge in self._judges):
                 yield from self._release(waiting, wanted)
                 waiting = []
         yield from self._release(waiting, wanted)
 
+    def rows(self, columns: Mapping[ColumnKey, Values], count: int) -> Int64s:
+        """The rows to keep, of columns that are whole already."""
+        return self._judge(self._learn(columns, count), count)
+
+    def _learn(self, columns: Mapping[ColumnKey, Values], count: int) -> list[_Learned]:
+        self._tally.keys |= dict.fromkeys(columns)
+        all_learned = []
+        for judge in self._judges:
+            key = key_among(judge.condition.reference.column, columns)
+            cells = Cells.of([None] * count if key is None else values_as_list(columns[key]))
+            all_learned.append(_Learned(key is not None, cells, judge.learn(cells)))
+        return all_learned
+
+    def _judge(self, all_learned: list[_Learned], count: int) -> Int64s:
+        tally = Tally(seen=count)
+        is_kept = np.ones(count, bool)
+        for judge, learned in zip(self._judges, all_learned, strict=True):
+            verdicts, tally.findings[judge.condition.written] = _apply(judge, learned)
+            is_kept &= verdicts
+        tally.kept = int(np.count_nonzero(is_kept))
+        self._tally.add(tally)
+        return np.flatnonzero(is_kept)
+
     def _release(
         self, waiting: list[tuple[Chunk, list[_Learned]]], wanted: Wanted
     ) -> Iterator[Chunk]:
         for chunk, all_learned in waiting:
-            tally = Tally(seen=len(chunk.batch), keys=dict.fromkeys(chunk.columns))
-            is_kept = np.ones(tally.seen, bool)
-            for judge, learned in zip(self._judges, all_learned, strict=True):
-                verdicts, tally.findings[judge.condition.written] = _apply(judge, learned)
-                is_kept &= verdicts
-            rows = np.flatnonzero(is_kept)
-            tally.kept = len(rows)
             first = self._tally.seen
-            self._tally.add(tally)
+            rows = self._judge(all_learned, len(chunk.batch))
             if len(rows):
                 yield _rows_of(chunk, rows, first, wanted)
-
-
-def _learn(judge: Judge, chunk: Chunk) -> _Learned:
-    key = key_among(judge.condition.reference.column, chunk.columns)
-    values = [None] * len(chunk.batch) if key is None else values_as_list(chunk.columns[key])
-    cells = Cells.of(values)
-    return _Learned(key is not None, cells, judge.learn(cells))
 
 
 def _apply(judge: Judge, learned: _Learned) -> tuple[np.ndarray, _Findings]:
@@ -175,16 +188,36 @@ def _rows_of(chunk: Chunk, rows: np.ndarray, first: int, wanted: Wanted) -> Chun
     return Chunk(chunk.batch.take(rows), columns)
 
 
-def rows_meeting(
-    conditions: tuple[Condition, ...], columns: dict[ColumnKey, list[Any]], count: int
-) -> tuple[np.ndarray, Tally]:
-    """The rows that meet the conditions, of columns that are whole already."""
-    tally = Tally(seen=count, keys=dict.fromkeys(columns))
-    is_kept = np.ones(count, bool)
-    for judge in map(Judge, conditions):
-        verdicts, findings = _apply(judge, _learn_columns(judge, columns, count))
-        tally.findings[judge.condition.written] = findings
-        is_kept &= verdicts
-    tally.kept = int(np.count_nonzero(is_kept))
+class _Filtered(Documents):
+    """The documents that meet some conditions, under the ids that they had among all."""
+
+    def __init__(self, documents: Documents, conditions: tuple[Condition, ...]) -> None:
+        self._documents = documents
+        self._conditions = conditions
+        self._may_have_labels = may_have_labels(documents)
+        self._may_have_columns = may_have_columns(documents)
+
+    def _with_label_column(self, column: str) -> Documents:
+        return _Filtered(labelled_by(self._documents, column), self._conditions)
+
+    def _read_chunks(self, wanted: Wanted) -> Iterator[Chunk]:
+        tally = Tally()
+        row_filter = Filter(self._conditions, tally)
+        yield from row_filter.chunks(chunks_of(self._documents, row_filter.wanted(wanted)), wanted)
+        tally.check(self._conditions)
+
+
+def filtered(documents: Documents, where: Where) -> Documents:
+    return documents if where is None else _Filtered(documents, conditions_of(where))
+
+
+def rows_meeting(where: Where, metadata: Metadata) -> Int64s:
+    """The same test on documents that were read already."""
+    conditions = conditions_of(where)
+    tally = Tally(keys=dict.fromkeys(metadata.keys()))
+    keys = {key_among(each.reference.column, tally.keys) for each in conditions}
+    columns = {key: metadata.column(key) for key in keys if key is not None}
+    lists = {key: to_list(column) for key, column in columns.items() if column is not None}
+    rows = Filter(conditions, tally).rows(lists, metadata.count)
     tally.check(conditions)
-    return np.flatnonzero(is_kept), tally
+    return rows

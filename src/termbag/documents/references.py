@@ -1,6 +1,7 @@
 """How `where` and `by` name a column, and its cells as they see them."""
 
 from collections.abc import Iterable, Mapping
+from datetime import date, datetime, time
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -64,6 +65,15 @@ def no_column_error(name: str, keys: Iterable[ColumnKey]) -> DataError:
 
 def wanted_with(wanted: Wanted, names: Iterable[str]) -> Wanted:
     return "all" if wanted == "all" else tuple(dict.fromkeys([*wanted, *names]))
+
+
+def as_text(cell: Any) -> str:
+    """As a CSV file would hold it, so that 2 is found in a column of any format."""
+    if isinstance(cell, datetime) and cell.time() == time():
+        return cell.date().isoformat()
+    if isinstance(cell, float | np.floating) and cell.is_integer():
+        return str(int(cell))
+    return cell.isoformat() if isinstance(cell, date) else str(cell)
 
 
 class Cells(NamedTuple):

@@ -16,7 +16,7 @@ from termbag.kernels.texts import UTF8, WIDTH, TextPointers, locate_packed
 from termbag.strings.batching import BATCH_TOKENS
 from termbag.strings.list_packer import ListPacker
 from termbag.strings.packed import Strings, empty_pointers, locate
-from termbag.strings.ragged import running_total
+from termbag.strings.ragged import ranges, running_total
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -87,6 +87,10 @@ class Texts:
         pointers = TextPointers(addresses[start:stop], sizes[start:stop], forms[start:stop])
         return type(self)(pointers, int(pointers.sizes.sum()), [self.owner])
 
+    def take(self, rows: Int64s) -> Self:
+        pointers = TextPointers(*(field[rows] for field in self.pointers))
+        return type(self)(pointers, int(pointers.sizes.sum()), [self.owner])
+
     def split(self, threads: int | None) -> list[Self]:
         """Shares of like cost, one for each thread that is worth waking."""
         shares = _share_count(self.size + _TEXT_COST * len(self), threads)
@@ -97,8 +101,8 @@ class Texts:
             sizes = np.add.reduceat(self.pointers.sizes, np.arange(0, len(self), stride))
         else:
             sizes = self.pointers.sizes
-        ranges = even_ranges(running_total(sizes + _TEXT_COST * stride), shares)
-        return [self.between(start * stride, stop * stride) for start, stop in ranges]
+        bounds = even_ranges(running_total(sizes + _TEXT_COST * stride), shares)
+        return [self.between(start * stride, stop * stride) for start, stop in bounds]
 
     def count_empty(self) -> int:
         return len(self) - int(np.count_nonzero(self.pointers.sizes))
@@ -140,6 +144,10 @@ class TokenLists:
     def between(self, start: int, stop: int) -> Self:
         offsets = self.offsets[start : stop + 1]
         return type(self)(self.tokens.between(offsets[0], offsets[-1]), offsets - offsets[0])
+
+    def take(self, rows: Int64s) -> Self:
+        tokens, offsets = ranges(self.offsets, rows)
+        return type(self)(self.tokens.take(tokens), offsets)
 
     def split(self, threads: int | None) -> list[Self]:
         shares = _share_count(self.size, threads)

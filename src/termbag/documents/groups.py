@@ -1,0 +1,149 @@
+"""`by`: from some columns, or a group for each text, to each document's group."""
+
+import warnings
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self, TypeAlias
+
+import numpy as np
+
+from termbag.base.arrays import Int64s
+from termbag.base.wording import listing, plural
+from termbag.documents.chunks import Role
+from termbag.documents.joining import column_of
+from termbag.documents.metadata import Metadata
+from termbag.documents.references import BLANK, Cells, Reference, as_text, key_among, no_column_error
+from termbag.errors import DataError, TermbagWarning
+from termbag.notation.columns import DATES, NUMBERS, Notation, read_wholly
+from termbag.notation.dates import PERIODS
+from termbag.tables.columns import Column, take, to_list
+
+By: TypeAlias = str | Iterable[Any] | None
+
+_MOST_COLUMNS = 8  # a longer list holds a group for each text
+
+
+class Groups(NamedTuple):
+    """The groups in order, and each document's code: its group's position among them."""
+
+    names: list[Any]
+    codes: Int64s
+    parts: dict[str, list[Any]]  # if several columns make a group, its value in each
+
+    def column(self, rows: Int64s) -> Column:
+        """The names of the groups with these codes."""
+        return take(column_of(self.names), rows)
+
+    def part_columns(self, rows: Int64s) -> dict[str, Column]:
+        return {name: take(column_of(values), rows) for name, values in self.parts.items()}
+
+
+class Grouping(NamedTuple):
+    """What `by` asks for: the columns to read, or else a group for each text."""
+
+    columns: tuple[str, ...] = ()
+    given: Iterable[Any] | None = None
+    is_listed: bool = False
+
+    @classmethod
+    def of(cls, by: By, may_have_columns: bool) -> Self:
+        if isinstance(by, str):
+            return cls((by,))
+        if may_have_columns and isinstance(by, list | tuple) and _may_name_columns(by):
+            return cls(tuple(by), is_listed=True)
+        return cls(given=by)
+
+    @property
+    def wanted(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(Reference.parse(text).column for text in self.columns))
+
+    def groups(self, metadata: Metadata) -> Groups:
+        """Given groups must be the metadata's labels by now, as they are when nothing is asked."""
+        if not self.columns:
+            return _one_way(_labels_of(metadata), Reference("label"))
+        keys = metadata.keys()
+        is_known = any(key_among(name, keys) for name in self.wanted)
+        if self.is_listed and not is_known and len(self.columns) == metadata.count:
+            return _one_way(list(self.columns), Reference("label"))
+        ways = {text: _by_column(metadata, Reference.parse(text)) for text in self.columns}
+        return _crossed(ways) if len(ways) > 1 else ways[self.columns[0]]
+
+
+def _may_name_columns(by: list[Any] | tuple[Any, ...]) -> bool:
+    are_names = 0 < len(by) <= _MOST_COLUMNS and all(isinstance(name, str) for name in by)
+    return are_names and len(set(by)) == len(by)
+
+
+def _labels_of(metadata: Metadata) -> list[Any]:
+    column = metadata.column(Role.LABEL)
+    if column is None:
+        raise DataError(
+            "The documents have no labels. Give a group for each, name a column, or put the files "
+            "in a subfolder for each label."
+        )
+    return to_list(column)
+
+
+def _by_column(metadata: Metadata, reference: Reference) -> Groups:
+    key = key_among(reference.column, metadata.keys())
+    column = None if key is None else metadata.column(key)
+    if column is None:
+        raise no_column_error(reference.column, metadata.keys())
+    return _one_way(to_list(column), reference)
+
+
+def _one_way(values: list[Any], reference: Reference) -> Groups:
+    cells = Cells.of(values)
+    if reference.period:
+        periods = Cells.of(_periods(cells, reference, reference.period))
+        cells = Cells(periods.distinct, np.append(periods.numbers, -1)[cells.numbers])
+    order = _order(cells.distinct, reference.convention)
+    names = [cells.distinct[number] for number in order]
+    codes = np.full(len(names) + 1, len(names), np.int64)  # the last is that of a blank
+    codes[order] = np.arange(len(names))
+    if (cells.numbers < 0).any():
+        names = [*map(as_text, names)]
+        if BLANK in names:
+            codes[-1] = names.index(BLANK)
+        else:
+            names.append(BLANK)
+    return Groups(names, codes[cells.numbers], {})
+
+
+def _periods(cells: Cells, reference: Reference, period: str) -> list[str | None]:
+    notation = Notation(DATES, reference.column, reference.convention)
+    moments = notation.choose(notation.learn(cells.distinct))
+    undated = [number for number, moment in enumerate(moments) if moment is None]
+    examples = listing([str(cells.distinct[number]) for number in undated[:3]])
+    if undated and len(undated) == len(moments):
+        raise DataError(
+            f"The column {reference.column!r} has no dates to take the {period} of: it holds "
+            f"{examples}. Write them as 2026-03-31, or drop ':{period}'."
+        )
+    if undated:
+        rows = int(np.count_nonzero(np.isin(cells.numbers, undated)))
+        warnings.warn(
+            f"The column {reference.column!r} has no date in {plural(rows, 'row')}, such as "
+            f"{examples}. Their {period} is {BLANK}.",
+            TermbagWarning,
+            stacklevel=2,
+        )
+    return [moment and PERIODS[period](moment) for moment in moments]
+
+
+def _order(cells: list[Any], convention: str | None) -> list[int]:
+    """As numbers or as dates if all are such, and otherwise as text."""
+    keys = read_wholly(cells, NUMBERS, convention) or read_wholly(cells, DATES, convention)
+    keys = keys or [str(cell) for cell in cells]
+    return sorted(range(len(cells)), key=keys.__getitem__)
+
+
+def _crossed(ways: dict[str, Groups]) -> Groups:
+    """A group for each combination that occurs."""
+    all_codes = np.column_stack([way.codes for way in ways.values()])
+    combinations, codes = np.unique(all_codes, axis=0, return_inverse=True)
+    parts = {
+        name: [way.names[code] for code in way_codes]
+        for (name, way), way_codes in zip(ways.items(), combinations.T, strict=True)
+    }
+    names = [", ".join(map(as_text, values)) for values in zip(*parts.values(), strict=True)]
+    return Groups(names, codes.ravel(), parts)
