@@ -68,8 +68,9 @@ def test_ids_and_labels_reach_every_result(folder):
     assert vectorizer.tokens(TEXTS, ids=IDS)["id"] == IDS
     assert termbag.Index(TEXTS).search(TEXTS, 1, ids=IDS)["query_id"] == IDS
     assert MAKERS["Classifier"]().predict(TEXTS, ids=IDS)["id"] == IDS
-    with pytest.raises(termbag.DataError, match="the first with id 'd'"):
+    with pytest.warns(termbag.TermbagWarning) as said:
         termbag.Classifier().fit(TEXTS, [*LABELS[:3], None], ids=IDS)
+    assert "the first with id 'd'" in str(said[0].message)
 
 
 def test_mypy_knows_the_results(folder, monkeypatch):

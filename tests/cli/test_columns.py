@@ -99,7 +99,9 @@ def test_similar_keeps_both_sides(command):
 
 
 def test_blank_labels_are_left_out_and_kept_names_overwrite_nothing(command, write):
-    path = write("a.csv", "text,label,score\ngood,+,007\ngood one,+,1\nbad,-,2\nbad one,-,3\nx,,4\n")
+    path = write(
+        "a.csv", "text,label,score\ngood,+,007\ngood one,+,1\nbad,-,2\nbad one,-,3\nx,,4\n"
+    )
     assert "1 row with a blank label" in command("train", path, "-o", "model").err
     assert "x" not in command("predict", "model", path, "--explain").column("words")
     rows = command("predict", "model", path, "--keep", "all", "--label", "-").rows

@@ -20,7 +20,12 @@ from termbag.cli.outputs import OutputOptions, SaveOptions
 @options.task_settings("en")
 @options.table_output
 def keywords(
-    by: By, keep: Keep, top: int, inputs: InputOptions, settings: TaskArguments, output: OutputOptions
+    by: By,
+    keep: Keep,
+    top: int,
+    inputs: InputOptions,
+    settings: TaskArguments,
+    output: OutputOptions,
 ) -> None:
     """Find each document's signature words, or each group's.
 

@@ -18,7 +18,7 @@ _MOST_BARS = 100
 def _columns_in(by: By) -> tuple[str, ...]:
     from termbag.documents.groups import Grouping
 
-    return Grouping.of(by, may_have_columns=True).wanted
+    return Grouping.of(by).wanted
 
 
 def _write_on_cluster(
@@ -174,7 +174,9 @@ def explain(
 @options.inputs
 @options.settings("analysis")
 @options.table_output
-def tokens(keep: Keep, inputs: InputOptions, settings: SettingArguments, output: OutputOptions) -> None:
+def tokens(
+    keep: Keep, inputs: InputOptions, settings: SettingArguments, output: OutputOptions
+) -> None:
     """Show what the analyzer sees in each document.
 
     \b

@@ -116,7 +116,9 @@ def _bounds(text: str, reference: Reference, written: str) -> Iterable[Bound]:
     if period := period_named(text):
         yield Bound(DATES, text, period)
     elif not is_number and (moment := _moment(text, reference, written)):
-        yield Bound(DATES, moment) if has_time(text) else Bound(DATES, PERIODS["day"](moment), "day")
+        yield (
+            Bound(DATES, moment) if has_time(text) else Bound(DATES, PERIODS["day"](moment), "day")
+        )
 
 
 def _moment(text: str, reference: Reference, written: str) -> datetime | None:

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from termbag.documents.chunks import Wanted
+from termbag.documents.conditions import Where
 from termbag.documents.documents import chunks_of, numbering_of
+from termbag.documents.filters import filtered
 from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import Counts, Metadata, count_chunks
 from termbag.strings.batches import Batch
@@ -16,11 +18,12 @@ def read_and_count(
     ids: Iterable[Any] | None = None,
     labels: str | Iterable[Any] | None = None,
     wanted: Wanted = (),
+    where: Where = None,
 ) -> tuple[Counts, Metadata]:
     """Read a user's texts once. Give what `count` makes of them, and their ids and labels.
 
     `count` is usually `Pipeline.count_terms`, which finds the terms, or `Model.count`, which knows
     them.
     """
-    documents = as_documents(texts, ids, labels)
+    documents = filtered(as_documents(texts, ids, labels), where)
     return count_chunks(chunks_of(documents, wanted), count, numbering_of(documents))

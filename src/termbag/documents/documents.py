@@ -20,6 +20,7 @@ class Documents(abc.ABC):
     """Texts with their ids and labels. Iterating gives the texts, from the start each time."""
 
     _may_have_labels = True
+    _may_have_columns = True
     _numbering = Numbering()  # Documents that wrap others take theirs
 
     @abc.abstractmethod
@@ -77,6 +78,11 @@ def numbering_of(documents: Documents) -> Numbering:
 def may_have_labels(documents: Documents) -> bool:
     """False if it is known, without reading them, that they have none."""
     return documents._may_have_labels
+
+
+def may_have_columns(documents: Documents) -> bool:
+    """False if it is known, without reading them, that they are not from a table."""
+    return documents._may_have_columns
 
 
 def find_classes(documents: Documents) -> list[Label]:

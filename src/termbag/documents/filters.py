@@ -7,15 +7,30 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from termbag.base.wording import listing, plural
-from termbag.documents.chunks import Chunk, ColumnKey, Role, Values, Wanted, take_values, values_as_list
-from termbag.documents.conditions import Condition, Judge, Where, conditions_of
 from termbag.base.arrays import Int64s
+from termbag.base.wording import listing, plural
+from termbag.documents.chunks import (
+    Chunk,
+    ColumnKey,
+    Role,
+    Values,
+    Wanted,
+    take_values,
+    values_as_list,
+)
+from termbag.documents.conditions import Condition, Judge, Where, conditions_of
+from termbag.documents.documents import (
+    Documents,
+    chunks_of,
+    labelled_by,
+    may_have_columns,
+    may_have_labels,
+    numbering_of,
+)
 from termbag.documents.metadata import Metadata
-from termbag.tables.columns import to_list
-from termbag.documents.documents import Documents, chunks_of, labelled_by, may_have_labels, may_have_columns
 from termbag.documents.references import Cells, key_among, no_column_error, wanted_with
 from termbag.errors import DataError, TermbagWarning
+from termbag.tables.columns import to_list
 
 _EXAMPLES = 12
 
@@ -196,6 +211,7 @@ class _Filtered(Documents):
         self._conditions = conditions
         self._may_have_labels = may_have_labels(documents)
         self._may_have_columns = may_have_columns(documents)
+        self._numbering = numbering_of(documents)
 
     def _with_label_column(self, column: str) -> Documents:
         return _Filtered(labelled_by(self._documents, column), self._conditions)
@@ -214,7 +230,7 @@ def filtered(documents: Documents, where: Where) -> Documents:
 def rows_meeting(where: Where, metadata: Metadata) -> Int64s:
     """The same test on documents that were read already."""
     conditions = conditions_of(where)
-    tally = Tally(keys=dict.fromkeys(metadata.keys()))
+    tally = Tally(keys=dict.fromkeys(metadata.column_keys()))
     keys = {key_among(each.reference.column, tally.keys) for each in conditions}
     columns = {key: metadata.column(key) for key in keys if key is not None}
     lists = {key: to_list(column) for key, column in columns.items() if column is not None}

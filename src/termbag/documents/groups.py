@@ -8,14 +8,18 @@ import numpy as np
 
 from termbag.base.arrays import Int64s
 from termbag.base.wording import listing, plural
-from termbag.documents.chunks import Role
+from termbag.documents.chunks import Role, classes_of
+from termbag.documents.conditions import Where
+from termbag.documents.documents import Documents, may_have_columns
+from termbag.documents.filters import filtered
 from termbag.documents.joining import column_of
+from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import Metadata
-from termbag.documents.references import BLANK, Cells, Reference, as_text, key_among, no_column_error
+from termbag.documents.references import BLANK, Cells, Reference, as_text, column_named, key_among
 from termbag.errors import DataError, TermbagWarning
 from termbag.notation.columns import DATES, NUMBERS, Notation, read_wholly
 from termbag.notation.dates import PERIODS
-from termbag.tables.columns import Column, take, to_list
+from termbag.tables.columns import Column, pick, to_list
 
 By: TypeAlias = str | Iterable[Any] | None
 
@@ -31,10 +35,11 @@ class Groups(NamedTuple):
 
     def column(self, rows: Int64s) -> Column:
         """The names of the groups with these codes."""
-        return take(column_of(self.names), rows)
+        return pick(column_of(self.names), rows)
 
     def part_columns(self, rows: Int64s) -> dict[str, Column]:
-        return {name: take(column_of(values), rows) for name, values in self.parts.items()}
+        """Their values in each column, if several columns make a group."""
+        return {name: pick(column_of(values), rows) for name, values in self.parts.items()}
 
 
 class Grouping(NamedTuple):
@@ -45,12 +50,17 @@ class Grouping(NamedTuple):
     is_listed: bool = False
 
     @classmethod
-    def of(cls, by: By, may_have_columns: bool) -> Self:
+    def of(cls, by: By) -> Self:
         if isinstance(by, str):
             return cls((by,))
-        if may_have_columns and isinstance(by, list | tuple) and _may_name_columns(by):
+        if isinstance(by, list | tuple) and _may_name_columns(by):
             return cls(tuple(by), is_listed=True)
         return cls(given=by)
+
+    def lists_groups(self, metadata: Metadata) -> bool:
+        """Whether what might have named columns names none, and has a group for each document."""
+        is_known = any(key_among(name, metadata.column_keys()) for name in self.wanted)
+        return self.is_listed and not is_known and len(self.columns) == metadata.count
 
     @property
     def wanted(self) -> tuple[str, ...]:
@@ -60,12 +70,29 @@ class Grouping(NamedTuple):
         """Given groups must be the metadata's labels by now, as they are when nothing is asked."""
         if not self.columns:
             return _one_way(_labels_of(metadata), Reference("label"))
-        keys = metadata.keys()
-        is_known = any(key_among(name, keys) for name in self.wanted)
-        if self.is_listed and not is_known and len(self.columns) == metadata.count:
+        if self.lists_groups(metadata):
             return _one_way(list(self.columns), Reference("label"))
         ways = {text: _by_column(metadata, Reference.parse(text)) for text in self.columns}
         return _crossed(ways) if len(ways) > 1 else ways[self.columns[0]]
+
+
+def grouped_documents(
+    texts: TextInput, ids: Iterable[Any] | None, by: By, where: Where
+) -> tuple[Documents, Grouping]:
+    """The documents to read. Given groups become their labels before any row is left out."""
+    grouping = Grouping.of(by)
+    documents = as_documents(texts, ids, grouping.given)
+    if grouping.is_listed and not may_have_columns(documents):
+        return filtered(as_documents(documents, labels=by), where), Grouping(given=by)
+    return filtered(documents, where), grouping
+
+
+def grouped_metadata(metadata: Metadata, by: By) -> tuple[Metadata, Grouping]:
+    """The same for documents that were read already."""
+    grouping = Grouping.of(by)
+    if grouping.lists_groups(metadata):
+        grouping = Grouping(given=by)
+    return metadata.with_given(Role.LABEL, grouping.given), grouping
 
 
 def _may_name_columns(by: list[Any] | tuple[Any, ...]) -> bool:
@@ -84,11 +111,7 @@ def _labels_of(metadata: Metadata) -> list[Any]:
 
 
 def _by_column(metadata: Metadata, reference: Reference) -> Groups:
-    key = key_among(reference.column, metadata.keys())
-    column = None if key is None else metadata.column(key)
-    if column is None:
-        raise no_column_error(reference.column, metadata.keys())
-    return _one_way(to_list(column), reference)
+    return _one_way(to_list(column_named(metadata, reference.column)), reference)
 
 
 def _one_way(values: list[Any], reference: Reference) -> Groups:
@@ -101,7 +124,6 @@ def _one_way(values: list[Any], reference: Reference) -> Groups:
     codes = np.full(len(names) + 1, len(names), np.int64)  # the last is that of a blank
     codes[order] = np.arange(len(names))
     if (cells.numbers < 0).any():
-        names = [*map(as_text, names)]
         if BLANK in names:
             codes[-1] = names.index(BLANK)
         else:
@@ -131,9 +153,11 @@ def _periods(cells: Cells, reference: Reference, period: str) -> list[str | None
 
 
 def _order(cells: list[Any], convention: str | None) -> list[int]:
-    """As numbers or as dates if all are such, and otherwise as text."""
+    """As numbers or as dates if all are such, and otherwise as classes are."""
     keys = read_wholly(cells, NUMBERS, convention) or read_wholly(cells, DATES, convention)
-    keys = keys or [str(cell) for cell in cells]
+    if keys is None:
+        numbers = {cell: number for number, cell in enumerate(cells)}
+        return [numbers[cell] for cell in classes_of(cells)]
     return sorted(range(len(cells)), key=keys.__getitem__)
 
 

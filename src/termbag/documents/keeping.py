@@ -7,7 +7,7 @@ import numpy as np
 
 from termbag.documents.chunks import Wanted
 from termbag.documents.metadata import Metadata
-from termbag.documents.references import key_among, no_column_error
+from termbag.documents.references import column_named
 from termbag.errors import SettingError
 from termbag.tables.columns import Column, as_cells, take, to_list
 
@@ -26,17 +26,19 @@ def wanted_by(keep: Keep) -> Wanted:
     return tuple(dict.fromkeys(names))
 
 
+def refuse_missing(metadata: Metadata, wanted: Wanted) -> None:
+    for name in () if wanted == "all" else wanted:
+        column_named(metadata, name)
+
+
 def kept_columns(
     metadata: Metadata, wanted: Wanted, rows: np.ndarray | None = None
 ) -> dict[str, Column]:
     """The wanted columns in these rows, or in all."""
     kept = {}
     for name in metadata.named_columns() if wanted == "all" else wanted:
-        key = key_among(name, metadata.keys())
-        column = None if key is None else metadata.column(key)
-        if column is None:
-            raise no_column_error(name, metadata.keys())
-        if wanted == "all" and name == "id" and _are_the_ids(column, metadata):
+        column = column_named(metadata, name)
+        if name == "id" and _are_the_ids(column, metadata):
             continue
         cells = as_cells(column)
         kept[name] = cells if rows is None else take(cells, rows)

@@ -14,6 +14,7 @@ from termbag.documents.documents import (
     Documents,
     chunks_of,
     labelled_by,
+    may_have_columns,
     may_have_labels,
     numbering_of,
 )
@@ -41,6 +42,7 @@ class InMemory(Documents):
     """Texts in a list, a generator, an array or a column."""
 
     _may_have_labels = False
+    _may_have_columns = False
 
     def __init__(self, texts: TextInput) -> None:
         if isinstance(texts, str | bytes):
@@ -119,6 +121,7 @@ class _Named(Documents):
         self._given = given
         self._values: Values = None if isinstance(given, Mapping) else given_values(given, field)
         self._may_have_labels = field == "labels" or may_have_labels(documents)
+        self._may_have_columns = may_have_columns(documents)
         self._numbering = numbering_of(documents)
 
     def _find_classes(self) -> list[Label]:

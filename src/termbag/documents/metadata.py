@@ -56,6 +56,9 @@ class Metadata:
             self._joined[key] = joined_column(self._pieces[key], self.count)
         return self._joined.get(key)
 
+    def column_keys(self) -> list[ColumnKey]:
+        return list(self._pieces)
+
     def named_columns(self) -> dict[str, Column]:
         """The input's other columns that were asked for."""
         columns = {key: self.column(key) for key in self._pieces if isinstance(key, str)}

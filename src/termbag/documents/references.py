@@ -9,10 +9,12 @@ import numpy as np
 from termbag.base.arrays import Int64s
 from termbag.base.wording import listing
 from termbag.documents.chunks import ColumnKey, Role, Wanted
+from termbag.documents.metadata import Metadata
 from termbag.documents.values import is_missing
 from termbag.errors import DataError
 from termbag.notation.columns import DATES, NUMBERS
 from termbag.notation.dates import PERIODS
+from termbag.tables.columns import Column
 
 BLANK = "(blank)"
 _CONVENTIONS = (*DATES.conventions, *NUMBERS.conventions)
@@ -61,6 +63,14 @@ def no_column_error(name: str, keys: Iterable[ColumnKey]) -> DataError:
         f"The documents have no column {name!r}.{there} Columns come from a table, and a Bag has "
         "those that it was told to keep."
     )
+
+
+def column_named(metadata: Metadata, name: str) -> Column:
+    key = key_among(name, metadata.column_keys())
+    column = None if key is None else metadata.column(key)
+    if column is None:
+        raise no_column_error(name, metadata.column_keys())
+    return column
 
 
 def wanted_with(wanted: Wanted, names: Iterable[str]) -> Wanted:

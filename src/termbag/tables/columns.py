@@ -37,6 +37,10 @@ class Categorical:
         return Strings.spans(self.strings.data, starts, sizes)
 
 
+class TextCells(Categorical):
+    """A column of the input that came as text. A spreadsheet shows it as what the text spells."""
+
+
 @dataclass(frozen=True)
 class ListColumn:
     """A list of strings in each row: row i holds `items[offsets[i]:offsets[i + 1]]`."""
@@ -84,7 +88,7 @@ def columns_of(table: NamedColumns) -> dict[str, Column]:
 def take(column: Column, rows: NDArray[Any]) -> Column:
     """The column's values in these rows."""
     if isinstance(column, Categorical):
-        return Categorical(column.strings, column.numbers[rows])
+        return type(column)(column.strings, column.numbers[rows])
     if isinstance(column, ListColumn):
         cells, offsets = ranges(column.offsets, rows)
         return ListColumn(Categorical(column.items.strings, column.items.numbers[cells]), offsets)
@@ -113,6 +117,17 @@ def pick(column: Column, numbers: NDArray[Any]) -> Column:
         picked = np.full(len(numbers), None, column.dtype if column.dtype.kind in "fMm" else object)
     picked[~is_blank] = column[numbers[~is_blank]]
     return picked
+
+
+def as_cells(column: Column) -> Column:
+    """Mark a column of text as one of the input's own."""
+    if isinstance(column, Categorical):
+        return TextCells(column.strings, column.numbers)
+    return TextCells(as_text(column), _present_rows(column)) if is_text(column) else column
+
+
+def _present_rows(column: Column) -> NDArray[Any]:
+    return np.where(missing_rows(column), -1, np.arange(len(column)))
 
 
 def missing_rows(column: Column) -> NDArray[np.bool_]:

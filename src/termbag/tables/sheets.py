@@ -8,8 +8,17 @@ from typing import Any
 
 from termbag.base.atomic import scratch_beside
 from termbag.errors import DataError
+from termbag.notation.columns import typed_cells
 from termbag.tables import cells, display
-from termbag.tables.columns import Column, ListColumn, NamedColumns, columns_of, is_numeric, to_list
+from termbag.tables.columns import (
+    Column,
+    ListColumn,
+    NamedColumns,
+    TextCells,
+    columns_of,
+    is_numeric,
+    to_list,
+)
 from termbag.tables.values import is_number, simplified, value_text
 
 _SHEET_ROWS = 1_048_576
@@ -116,6 +125,8 @@ class _Sheet:
 def _sheet_column(column: Column) -> list[Any]:
     if isinstance(column, ListColumn):
         return cells.lists_as_text(column).to_list()
+    if isinstance(column, TextCells):
+        return typed_cells([text or None for text in to_list(column)])
     return to_list(column) if is_numeric(column) else simplified(to_list(column))
 
 

@@ -9,7 +9,9 @@ import scipy.sparse
 from termbag.counting.prune import columns_of, prune_by
 from termbag.counting.rows import Rows
 from termbag.documents.chunks import Role
-from termbag.documents.metadata import Metadata
+from termbag.documents.conditions import Where
+from termbag.documents.filters import rows_meeting
+from termbag.documents.groups import By, Grouping, grouped_metadata
 from termbag.errors import DataError, SettingError
 from termbag.settings import Settings, names_in
 from termbag.strings.interner import number_distinct
@@ -37,21 +39,18 @@ def bag_settings(
     return Settings.of({**kept, **defaults, **given})
 
 
-def bag_metadata(
-    bag: Bag, ids: Iterable[Any] | None, by: str | Iterable[Any] | None = None
-) -> Metadata:
-    """The Bag's ids and labels, or those given in their stead."""
-    if isinstance(by, str):
-        if by != "label":
-            raise SettingError(
-                f"A Bag has no column {by!r}. Give by='label' for its labels, or a group for each "
-                "row."
-            )
-        by = None
-    metadata = contents_of(bag).metadata
+def selected_rows(
+    bag: Bag, ids: Iterable[Any] | None, by: By, where: Where
+) -> tuple[BagContents, Grouping]:
+    """The Bag's rows that meet `where`, with any ids and groups given in place of its own."""
+    contents = contents_of(bag)
     if isinstance(by, Mapping):  # its keys are the ids that the results have
-        return metadata.with_given(Role.ID, ids).with_given(Role.LABEL, by)
-    return metadata.with_given(Role.LABEL, by).with_given(Role.ID, ids)
+        metadata, grouping = grouped_metadata(contents.metadata.with_given(Role.ID, ids), by)
+    else:
+        metadata, grouping = grouped_metadata(contents.metadata, by)
+        metadata = metadata.with_given(Role.ID, ids)
+    contents = contents._replace(metadata=metadata)
+    return contents if where is None else contents.take(rows_meeting(where, metadata)), grouping
 
 
 def weighted_anew(terms: Strings, rows: Rows, settings: Settings) -> tuple[FittedWeighting, Rows]:
@@ -65,12 +64,11 @@ def weighted_anew(terms: Strings, rows: Rows, settings: Settings) -> tuple[Fitte
     return FittedWeighting(settings, corpus), rows
 
 
-def refitted(bag: Bag, metadata: Metadata, settings: Settings) -> Bag:
+def refitted(contents: BagContents, settings: Settings) -> Bag:
     """The Bag for a task that shows its terms to people."""
-    contents = contents_of(bag)
     refuse_hashing(contents.settings)
     weighting, rows = weighted_anew(contents.terms, contents.rows, settings)
-    return Bag(BagContents(rows, metadata, weighting))
+    return Bag(BagContents(rows, contents.metadata, weighting))
 
 
 def refuse_hashing(settings: Settings) -> None:

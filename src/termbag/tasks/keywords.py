@@ -8,16 +8,18 @@ import numpy as np
 from termbag.base.arrays import Int64s
 from termbag.base.checks import checked, whole
 from termbag.base.wording import plural, sentences
+from termbag.documents.conditions import Where
+from termbag.documents.groups import By, grouped_documents
 from termbag.documents.ids import id_at
 from termbag.documents.joining import column_of
-from termbag.documents.labels import encode_labels
-from termbag.documents.memory import TextInput, as_documents
-from termbag.errors import DataError
+from termbag.documents.keeping import Keep, beside, kept_columns, wanted_by
+from termbag.documents.memory import TextInput
+from termbag.errors import DataError, SettingError
 from termbag.settings import SettingArguments, Settings, shows_settings
 from termbag.tables.columns import pick
 from termbag.tables.table import Table
 from termbag.tasks.defaults import ENGLISH, describe, task_settings
-from termbag.tasks.given_bags import bag_metadata, bag_settings, refitted
+from termbag.tasks.given_bags import bag_settings, refitted, selected_rows
 from termbag.tasks.ranking import positive_part, ranked_terms
 from termbag.tasks.surface_forms import SurfaceCounts
 from termbag.vectorizing.bag import Bag, contents_of
@@ -46,10 +48,12 @@ def contrast(bag: Bag, codes: Int64s, groups: int) -> Any:
 @shows_settings
 def keywords(
     texts: TextInput | Bag,
-    by: str | Iterable[Any] | None = None,
+    by: By = None,
     top: int = 10,
     *,
     ids: Iterable[Any] | None = None,
+    keep: Keep = None,
+    where: Where = None,
     language: str | None = ENGLISH,
     **settings: Unpack[SettingArguments],
 ) -> Table:
@@ -61,10 +65,12 @@ def keywords(
     Args:
         texts: The documents, in any form that a Vectorizer takes, or a Bag. A Bag's own terms
             are used, so it takes no `language` and no analysis settings.
-        by: A column's name, or a group for each text. `id` is then the group. A Bag's one
-            column is "label".
+        by: Columns, such as "region" or ["region", "date:month"], or a group for each text. `id`
+            is then the group. A Bag has "label", and the columns that it kept.
         top: The most terms to give for each.
         ids: The documents' ids, if they have none.
+        keep: Columns of the input to add to the result, or "all".
+        where: Only the rows that meet this condition, such as "rating<=2", or all of several.
         language: Sets both `stop_words` and `stem`.
         **settings: Those of a Vectorizer.
 
@@ -72,12 +78,17 @@ def keywords(
     ['love', 'hate', 'knit']
     """
     top = checked("top", top, whole())
+    kept = wanted_by(keep)
+    if kept and by is not None:
+        raise SettingError("keep=COLUMN is for documents, and by=COLUMN gives groups. Drop one.")
     if isinstance(texts, Bag):
         used = bag_settings(texts, settings, language)
-        bag = refitted(texts, bag_metadata(texts, ids, by), used)
+        contents, grouping = selected_rows(texts, ids, by, where)
+        bag = refitted(contents, used)
     else:
         used = readable_settings(settings, language)
-        bag = SurfaceCounts(as_documents(texts, ids, by), used).bag()
+        documents, grouping = grouped_documents(texts, ids, by, where)
+        bag = SurfaceCounts(documents, used, kept or grouping.wanted).bag()
     contents = contents_of(bag)
     note = describe(used)
     if by is None:
@@ -85,17 +96,18 @@ def keywords(
         names = contents.metadata.ids()
         note = sentences(note, contents.metadata.about_repeated_ids())
     else:
-        groups, codes = encode_labels(bag.labels, contents.metadata)
-        if len(groups) < 2:
+        groups = grouping.groups(contents.metadata)
+        if len(groups.names) < 2:
             raise DataError(
-                f"Every text is in the group {groups[0]!r}. A contrast needs two groups."
+                f"Every text is in the group {groups.names[0]!r}. A contrast needs two groups."
             )
-        scores = contrast(bag, codes, len(groups))
-        names = column_of(groups)
+        scores = contrast(bag, groups.codes, len(groups.names))
+        names = column_of(groups.names)
         note += " Scores are chi-squared on presence."
     if len(without := np.flatnonzero(np.diff(scores.indptr) == 0)):
         noun = "document" if by is None else "group"
         example = id_at(names, without[0])
         note += f" No keywords for {plural(len(without), noun)}, such as {example!r}."
     rows, columns = ranked_terms(scores, contents.terms, top, used.threads)
-    return Table({"id": pick(names, rows), **columns}, note)
+    more = kept_columns(contents.metadata, kept, rows) if by is None else groups.part_columns(rows)
+    return Table(beside({"id": pick(names, rows), **columns}, more), note)

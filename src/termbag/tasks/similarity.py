@@ -11,8 +11,13 @@ from termbag.base.arrays import Int64s
 from termbag.base.checks import checked, number, optional, whole
 from termbag.base.wording import sentences
 from termbag.counting.passes import Counted
+from termbag.documents.chunks import Wanted
+from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
-from termbag.documents.memory import TextInput
+from termbag.documents.documents import Documents
+from termbag.documents.filters import filtered
+from termbag.documents.keeping import Keep, beside, kept_columns, wanted_by
+from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import Metadata
 from termbag.errors import InputTypeError, SettingError
 from termbag.kernels.groups import flatten_groups, unite
@@ -23,9 +28,10 @@ from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table
 from termbag.tasks.copies import first_copies
 from termbag.tasks.defaults import describe, task_settings
-from termbag.tasks.given_bags import bag_metadata, bag_settings, stacked, weighted_anew
+from termbag.tasks.given_bags import bag_settings, selected_rows, stacked, weighted_anew
 from termbag.tasks.search.postings import Matches, Postings, sparse_rows
 from termbag.vectorizing.bag import Bag, contents_of
+from termbag.vectorizing.contents import BagContents
 from termbag.vectorizing.model import Model
 from termbag.vectorizing.pipeline import Pipeline
 
@@ -70,7 +76,11 @@ def group_leaders(matrix: Any, min_score: float, threads: int | None) -> Int64s:
     return parents
 
 
-def group_table(leaders: Int64s, metadata: Metadata, note: str) -> Table:
+def _prefixed(prefix: str, columns: dict[str, Column]) -> dict[str, Column]:
+    return {f"{prefix}_{name}": column for name, column in columns.items()}
+
+
+def group_table(leaders: Int64s, metadata: Metadata, kept: Wanted, note: str) -> Table:
     members = np.flatnonzero(np.bincount(leaders)[leaders] > 1)
     members = members[np.argsort(leaders[members], kind="stable")]
     ids = metadata.ids()
@@ -79,7 +89,11 @@ def group_table(leaders: Int64s, metadata: Metadata, note: str) -> Table:
         note = sentences(note, repeated, "So a group is named by its first member's position.")
     else:
         groups = pick(ids, leaders[members])
-    return Table({"id": pick(ids, members), "group": groups}, note)
+    columns = beside(
+        {"id": pick(ids, members), "group": groups}, kept_columns(metadata, kept, members)
+    )
+    of_leaders = kept_columns(metadata, kept, leaders[members])
+    return Table(beside(columns, _prefixed("group", of_leaders)), note)
 
 
 class _Compared(NamedTuple):
@@ -97,7 +111,7 @@ def _with_unit_rows(settings: Settings) -> Settings:
 
 
 def _compare_texts(
-    texts: TextInput, against: TextInput | None, ids: Iterable[Any] | None, settings: Settings
+    texts: Documents, against: TextInput | None, kept: Wanted, settings: Settings
 ) -> _Compared:
     pipeline = Pipeline.of(settings)
 
@@ -105,25 +119,22 @@ def _compare_texts(
         if against is None:
             return pipeline.count_terms(batches), None
         return read_and_count(
-            against, lambda more: pipeline.count_terms(itertools.chain(batches, more))
+            against, lambda more: pipeline.count_terms(itertools.chain(batches, more)), wanted=kept
         )
 
-    (counted, other_metadata), metadata = read_and_count(texts, count_both, ids)
+    (counted, other_metadata), metadata = read_and_count(texts, count_both, wanted=kept)
     model, rows = Model.fit_counted(pipeline, counted)
     return _Compared(model.weighting.matrix(rows), metadata, other_metadata)
 
 
-def _compare_bags(
-    bag: Bag, against: Bag | None, ids: Iterable[Any] | None, settings: Settings
-) -> _Compared:
-    contents = contents_of(bag)
+def _compare_bags(contents: BagContents, against: Bag | None, settings: Settings) -> _Compared:
     if against is None:
         weighting, rows = weighted_anew(contents.terms, contents.rows, settings)
         other_metadata = None
     else:
         weighting, rows = weighted_anew(*stacked(contents, contents_of(against)), settings)
         other_metadata = contents_of(against).metadata
-    return _Compared(weighting.matrix(rows), bag_metadata(bag, ids), other_metadata)
+    return _Compared(weighting.matrix(rows), contents.metadata, other_metadata)
 
 
 @shows_settings
@@ -135,6 +146,8 @@ def similar(
     against: TextInput | Bag | None = None,
     groups: bool = False,
     ids: Iterable[Any] | None = None,
+    keep: Keep = None,
+    where: Where = None,
     language: str | None = None,
     **settings: Unpack[SettingArguments],
 ) -> Table:
@@ -151,6 +164,8 @@ def similar(
         groups: Give `id, group` for each document that has near-duplicates. A group is all that
             close pairs link, and is named by its first member.
         ids: The documents' ids, if they have none.
+        keep: Columns of the input, or "all". Each comes as NAME, and other_NAME or group_NAME.
+        where: Only the `texts` that meet this condition, such as "rating<=2", or all of several.
         language: Sets both `stop_words` and `stem`.
         **settings: Those of a Vectorizer. For names, use `unit="char_wb", ngrams=3`.
 
@@ -159,11 +174,13 @@ def similar(
     """
     top = checked("top", top, whole())
     least = checked("min_score", min_score, optional(number(0, 1)))
+    kept = wanted_by(keep)
     if groups and against is not None:
         raise SettingError("Groups are found within one list. Drop against, or drop groups.")
     if isinstance(texts, Bag) and (against is None or isinstance(against, Bag)):
         used = bag_settings(texts, settings, language)
-        compared = _compare_bags(texts, against, ids, _with_unit_rows(used))
+        contents, _ = selected_rows(texts, ids, None, where)
+        compared = _compare_bags(contents, against, _with_unit_rows(used))
     elif isinstance(texts, Bag) or isinstance(against, Bag):
         raise InputTypeError(
             "A Bag can be matched only against a Bag. Make one of the texts with the same "
@@ -171,11 +188,12 @@ def similar(
         )
     else:
         used = task_settings(settings, language)
-        compared = _compare_texts(texts, against, ids, _with_unit_rows(used))
+        documents = filtered(as_documents(texts, ids), where)
+        compared = _compare_texts(documents, against, kept, _with_unit_rows(used))
     matrix, metadata, other_metadata = compared
     if groups:
         leaders = group_leaders(matrix, NEAR_DUPLICATE if least is None else least, used.threads)
-        return group_table(leaders, metadata, describe(used))
+        return group_table(leaders, metadata, kept, describe(used))
     if other_metadata is None:
         queries = others = matrix
         other_metadata = metadata
@@ -188,8 +206,12 @@ def similar(
     columns = {
         "id": pick(metadata.ids(), matches.queries()),
         "other": pick(other_metadata.ids(), matches.documents),
+        "score": matches.scores,
     }
+    columns = beside(columns, kept_columns(metadata, kept, matches.queries()))
+    of_others = kept_columns(other_metadata, kept, matches.documents)
+    columns = beside(columns, _prefixed("other", of_others))
     repeated = metadata.about_repeated_ids()
     if not repeated and other_metadata is not metadata:
         repeated = other_metadata.about_repeated_ids()
-    return Table({**columns, "score": matches.scores}, sentences(describe(used), repeated))
+    return Table(columns, sentences(describe(used), repeated))

@@ -7,6 +7,7 @@ import numpy as np
 from termbag.analysis.analyzer import TermMap
 from termbag.base.arrays import Int32s
 from termbag.counting.prune import columns_of
+from termbag.documents.chunks import Wanted
 from termbag.documents.counting import read_and_count
 from termbag.documents.documents import Documents
 from termbag.settings import Settings
@@ -37,14 +38,14 @@ def _families(terms: Strings, stem: TermMap, has_phrases: bool) -> Int32s:
 class SurfaceCounts:
     """Counts of documents under readable terms, not yet pruned or weighted."""
 
-    def __init__(self, documents: Documents, settings: Settings) -> None:
+    def __init__(self, documents: Documents, settings: Settings, wanted: Wanted = ()) -> None:
         refuse_hashing(settings)
         pipeline = Pipeline.of(settings)
         stem = pipeline.analyzer.stem if settings.unit == "word" else None
         if stem is not None:
             pipeline = pipeline._replace(analyzer=dataclasses.replace(pipeline.analyzer, stem=None))
         self._pipeline = pipeline
-        counted, self.metadata = read_and_count(documents, pipeline.count_terms)
+        counted, self.metadata = read_and_count(documents, pipeline.count_terms, wanted=wanted)
         self._terms = counted.shard.terms
         columns = None
         if stem is not None and len(self._terms):

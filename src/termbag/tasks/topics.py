@@ -11,17 +11,24 @@ from termbag.base.arrays import Floats
 from termbag.base.checks import checked, whole
 from termbag.base.limits import MOST_TOPICS
 from termbag.base.wording import plural, sentences
-from termbag.documents.memory import TextInput, as_documents
+from termbag.documents.chunks import Wanted
+from termbag.documents.conditions import Where
+from termbag.documents.groups import By, Groups, grouped_documents
+from termbag.documents.keeping import Keep, beside, kept_columns, wanted_by
+from termbag.documents.memory import TextInput
+from termbag.documents.references import wanted_with
 from termbag.errors import DataError
 from termbag.settings import SettingArguments, shows_settings
+from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table
 from termbag.tasks.defaults import ENGLISH, describe
-from termbag.tasks.given_bags import bag_metadata, bag_settings, refitted
+from termbag.tasks.given_bags import bag_settings, refitted, selected_rows
 from termbag.tasks.keywords import readable_settings
-from termbag.tasks.ranking import ranked_terms
+from termbag.tasks.ranking import ranked_terms, term_lists
 from termbag.tasks.solvers import solve
 from termbag.tasks.surface_forms import SurfaceCounts
 from termbag.vectorizing.bag import Bag, contents_of
+from termbag.vectorizing.contents import membership
 
 _FEWEST_TO_PRUNE = 100  # in a smaller corpus, a word in one document or in most can make a topic
 _MOST_TO_LEARN_FROM = 30_000
@@ -33,11 +40,14 @@ class Topics(Table):
 
     Attributes:
         mix: Each document's share of each topic. A row sums to 1, or to 0 if no word is known.
-        assignments: `id, topic, score`: each document's main topic and its share.
+        assignments: `id, topic, score, words`: each document's main topic, its share, its words.
+        shares: With `by`, `group, topic, share, documents, words`: the topic's mean share of the
+            group's documents that have a topic, and how many have it as their main one.
     """
 
     mix: Floats
     assignments: Table
+    shares: Table | None = None
 
 
 def topic_bag(counts: SurfaceCounts, given: Mapping[str, Any], language: str | None) -> Bag:
@@ -74,7 +84,28 @@ def most_topics(bag: Bag) -> int:
     return min(int(np.count_nonzero(np.diff(bag.matrix.indptr))), bag.shape[1])
 
 
-def topics_of(bag: Bag, count: int, top: int) -> Topics:
+def _shares_in(groups: Groups, mix: Floats, words: Column, note: str) -> Table:
+    group_count = len(groups.names)
+    topic_count = mix.shape[1]
+    has_topic = mix.any(1)
+    members = np.bincount(groups.codes[has_topic], minlength=group_count)
+    with np.errstate(invalid="ignore"):  # a group may have no document with a topic
+        shares = membership(groups.codes, group_count) @ mix / members[:, None]
+    main_cells = (groups.codes * topic_count + mix.argmax(1))[has_topic]
+    codes, topics = np.divmod(np.arange(shares.size), topic_count)
+    columns = {
+        "group": groups.column(codes),
+        "topic": topics + 1,
+        "share": shares.ravel(),
+        "documents": np.bincount(main_cells, minlength=shares.size),
+        "words": pick(words, topics),
+    }
+    return Table(beside(columns, groups.part_columns(codes)), note)
+
+
+def topics_of(
+    bag: Bag, count: int, top: int, kept: Wanted = (), groups: Groups | None = None
+) -> Topics:
     """Find `count` topics in the Bag's weights as they are."""
     if not (most := most_topics(bag)):
         raise DataError(
@@ -90,9 +121,8 @@ def topics_of(bag: Bag, count: int, top: int) -> Topics:
     contents = contents_of(bag)
     settings = contents.settings
     totals = amounts.sum(1)
-    rows, columns = ranked_terms(
-        scipy.sparse.csr_matrix(words), contents.terms, top, settings.threads
-    )
+    weights = scipy.sparse.csr_matrix(words)
+    rows, columns = ranked_terms(weights, contents.terms, top, settings.threads)
     found = Topics({"topic": rows + 1, **columns}, describe(settings))
     found.mix = amounts / totals.clip(1e-300)[:, None]
     main = np.ma.masked_array(amounts.argmax(1) + 1, totals == 0)
@@ -100,7 +130,16 @@ def topics_of(bag: Bag, count: int, top: int) -> Topics:
     note = sentences(found.note, contents.metadata.about_repeated_ids())
     if unassigned := int(np.count_nonzero(totals == 0)):
         note += f" No topic for {plural(unassigned, 'document')} with no word of any topic."
-    found.assignments = Table({"id": contents.metadata.ids(), "topic": main, "score": shares}, note)
+    word_lists = term_lists(weights, contents.terms, top, settings.threads)
+    assigned = {
+        "id": contents.metadata.ids(),
+        "topic": main,
+        "score": shares,
+        "words": pick(word_lists, main.filled(0) - 1),
+    }
+    found.assignments = Table(beside(assigned, kept_columns(contents.metadata, kept)), note)
+    if groups is not None:
+        found.shares = _shares_in(groups, found.mix, word_lists, note)
     return found
 
 
@@ -111,6 +150,9 @@ def topics(
     top: int = 10,
     *,
     ids: Iterable[Any] | None = None,
+    by: By = None,
+    keep: Keep = None,
+    where: Where = None,
     language: str | None = ENGLISH,
     **settings: Unpack[SettingArguments],
 ) -> Topics:
@@ -122,15 +164,23 @@ def topics(
         topics: How many to find.
         top: The most words to give for each.
         ids: The documents' ids, if they have none.
+        by: Columns, such as "date:month", or a group for each text. It gives `shares`.
+        keep: Columns of the input to add to `assignments`, or "all".
+        where: Only the rows that meet this condition, such as "rating<=2", or all of several.
         language: Sets both `stop_words` and `stem`.
         **settings: Those of a Vectorizer.
     """
     count = checked("topics", topics, whole(1, MOST_TOPICS))
     top = checked("top", top, whole())
+    kept = wanted_by(keep)
     if isinstance(texts, Bag):
         used = bag_settings(texts, settings, language, **_WEIGHTS)
-        bag = refitted(texts, bag_metadata(texts, ids), used)
+        contents, grouping = selected_rows(texts, ids, by, where)
+        bag = refitted(contents, used)
     else:
-        counts = SurfaceCounts(as_documents(texts, ids), readable_settings(settings, language))
+        documents, grouping = grouped_documents(texts, ids, by, where)
+        wanted = wanted_with(kept, grouping.wanted)
+        counts = SurfaceCounts(documents, readable_settings(settings, language), wanted)
         bag = topic_bag(counts, settings, language)
-    return topics_of(bag, count, top)
+    groups = None if by is None else grouping.groups(contents_of(bag).metadata)
+    return topics_of(bag, count, top, kept, groups)

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 import numpy as np
 
 from termbag.base.arrays import Int64s
-from termbag.base.checks import checked, one_of
+from termbag.base.checks import checked, one_of, optional, whole
 from termbag.base.lending import ListLender
 from termbag.base.limits import MOST_DENSE_CELLS_IN_MEMORY
 from termbag.base.wording import plural
 from termbag.documents.chunks import Label, Role, classes_of
+from termbag.documents.groups import By
 from termbag.documents.ids import one_or_several
+from termbag.documents.keeping import beside, kept_columns
 from termbag.documents.labels import encode_labels
 from termbag.errors import SettingError, import_extra
 from termbag.settings import WeightArguments, names_in
@@ -21,7 +23,13 @@ from termbag.tables import display
 from termbag.tables.columns import to_list
 from termbag.tables.labelled_matrix import LabelledMatrix
 from termbag.tables.table import Table
-from termbag.vectorizing.contents import BagContents, checked_matrix, positions_of_ids, term_table
+from termbag.vectorizing.contents import (
+    BagContents,
+    checked_matrix,
+    grouped_term_table,
+    positions_of_ids,
+    term_table,
+)
 from termbag.vectorizing.explanation import explain_row
 from termbag.vectorizing.minibatches import Block, Minibatch, minibatches
 from termbag.vectorizing.weighting import FittedWeighting
@@ -59,6 +67,12 @@ class Bag:
         if not self._contents.metadata.has_labels:
             return None
         return self._lists.lend("labels", lambda: self._contents.metadata.labels() or ())
+
+    @property
+    def kept(self) -> Table:
+        """Each row's `id`, and the input's columns that `keep` named."""
+        metadata = self._contents.metadata
+        return Table(beside({"id": metadata.ids()}, kept_columns(metadata, "all")))
 
     @property
     def weighting(self) -> str:
@@ -128,10 +142,12 @@ class Bag:
         refitted = FittedWeighting(changed, self._contents.weighting.corpus)
         return type(self)(self._contents._replace(weighting=refitted))
 
-    def sum_by(self, groups: Iterable[Any] | None = None) -> Self:
-        """A row for each group, by default each label. The groups are weighted as the documents."""
-        if isinstance(groups, str):
-            raise SettingError("Give a group for each row, or read the column with label=NAME.")
+    def sum_by(self, groups: By = None) -> Self:
+        """A row for each group, weighted as if the groups were the documents.
+
+        Give kept columns, such as "region" or ["region", "date:month"], or a group for each row.
+        By default the groups are the labels.
+        """
         return type(self)(self._contents.summed(groups))
 
     @property
@@ -153,9 +169,15 @@ class Bag:
             block = block.take(np.random.default_rng(seed).permutation(len(self)))
         return minibatches([block], size)
 
-    def term_table(self) -> Table:
-        """`term, count, documents` for these rows, commonest first."""
-        return term_table(self._contents.terms, self.term_counts, self.document_frequencies)
+    def term_table(self, by: By = None, top: int | None = None) -> Table:
+        """`term, count, documents` for these rows, commonest first.
+
+        With `by`, as for `sum_by`, each `group` is counted apart, and has its own `top` terms.
+        """
+        top = checked("top", top, optional(whole()))
+        if by is not None:
+            return grouped_term_table(self._contents, by, top)
+        return term_table(self._contents.terms, self.term_counts, self.document_frequencies)[:top]
 
     def explain(self, document: int | str | None = None, *, id: Any = None) -> Table:
         """How a document's weights come about, heaviest first.

@@ -1,6 +1,6 @@
 """What a Bag holds, and the work that needs only that."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,15 +11,18 @@ from termbag.base.arrays import Int64s
 from termbag.counting.matrices import check_indices
 from termbag.counting.rows import Rows
 from termbag.documents.chunks import Role
+from termbag.documents.groups import By, Groups, grouped_metadata
 from termbag.documents.ids import IdTable, id_at
 from termbag.documents.joining import column_of
+from termbag.documents.keeping import beside
 from termbag.documents.labels import encode_labels
 from termbag.documents.metadata import Metadata
 from termbag.documents.values import as_values
 from termbag.errors import DataError
 from termbag.settings import Settings
 from termbag.strings.packed import Strings
-from termbag.tables.columns import Column
+from termbag.strings.ragged import positions_within
+from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table
 from termbag.vectorizing.weighting import FittedWeighting
 
@@ -42,10 +45,13 @@ class BagContents(NamedTuple):
     def take(self, positions: Int64s) -> "BagContents":
         return BagContents(self.rows.take(positions), self.metadata.take(positions), self.weighting)
 
-    def summed(self, groups: Iterable[Any] | None) -> "BagContents":
+    def groups(self, by: By) -> Groups:
+        metadata, grouping = grouped_metadata(self.metadata, by)
+        return grouping.groups(metadata)
+
+    def summed(self, by: By) -> "BagContents":
         """A row for each group, by default each label, weighted as if they were the documents."""
-        labels = self.metadata.with_given(Role.LABEL, groups).labels()
-        names, codes = encode_labels(labels, self.metadata)
+        names, codes, _ = self.groups(by)
         members = membership(codes, len(names))
         counts = self.rows.matrix(self.rows.counts.astype(np.int64))
         rows = Rows.of(members @ counts, members @ self.rows.lengths)
@@ -106,3 +112,24 @@ def term_table(terms: Strings, counts: Int64s, document_frequencies: Int64s) -> 
             "documents": document_frequencies[order],
         }
     )
+
+
+def grouped_term_table(contents: BagContents, by: By, top: int | None) -> Table:
+    """`group, term, count, documents`, with each group's commonest first."""
+    groups = contents.groups(by)
+    rows = contents.rows
+    members = membership(groups.codes, len(groups.names))
+    counts = (members @ rows.matrix(rows.counts.astype(np.int64))).sorted_indices()
+    holders = (members @ rows.matrix(np.ones(len(rows.counts), np.int64))).sorted_indices()
+    sizes = np.diff(counts.indptr)
+    codes = np.arange(len(sizes)).repeat(sizes)
+    cells = np.lexsort((-counts.data, codes))
+    if top is not None:
+        cells = cells[positions_within(sizes) < top]
+    columns = {
+        "group": groups.column(codes[cells]),
+        "term": pick(contents.terms, counts.indices[cells]),
+        "count": counts.data[cells],
+        "documents": holders.data[cells],
+    }
+    return Table(beside(columns, groups.part_columns(codes[cells])))

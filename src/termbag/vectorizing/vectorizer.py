@@ -13,6 +13,7 @@ from termbag.counting.merging import RunningTotal
 from termbag.counting.passes import all_tokens
 from termbag.counting.shard import Shard
 from termbag.documents.chunks import Chunk
+from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
 from termbag.documents.documents import (
     batches_of,
@@ -21,7 +22,9 @@ from termbag.documents.documents import (
     may_have_labels,
     numbering_of,
 )
+from termbag.documents.filters import filtered
 from termbag.documents.ids import Numbering
+from termbag.documents.keeping import Keep, beside, kept_columns, refuse_missing, wanted_by
 from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import count_chunks
 from termbag.errors import DataError, NotFittedError, SettingError
@@ -106,9 +109,9 @@ class Vectorizer(Stateful[_Learned]):
     def __repr__(self) -> str:
         return repr(self.settings).replace("Settings", "Vectorizer", 1)
 
-    def fit(self, texts: TextInput) -> Self:
+    def fit(self, texts: TextInput, *, where: Where = None) -> Self:
         """Learn the terms and their statistics. Memory grows with the terms, not with the text."""
-        fit_shard(self, self._learn(texts))
+        fit_shard(self, self._learn(texts, where))
         return self
 
     def _start_over(self, shard: Shard, model: Model) -> None:
@@ -116,10 +119,10 @@ class Vectorizer(Stateful[_Learned]):
             _Learned(self._state.pipeline, RunningTotal(self.settings.threads, shard), model)
         )
 
-    def partial_fit(self, texts: TextInput) -> Self:
+    def partial_fit(self, texts: TextInput, *, where: Where = None) -> Self:
         """Learn from more texts. Any split of a corpus gives exactly the model of one `fit`."""
         self._state.total()  # a loaded vectorizer is refused before any text is read
-        shard = self._learn(texts)
+        shard = self._learn(texts, where)
         self._change(lambda learned: learned.plus(shard))
         return self
 
@@ -141,10 +144,17 @@ class Vectorizer(Stateful[_Learned]):
         *,
         ids: Iterable[Any] | None = None,
         labels: str | Iterable[Any] | None = None,
+        keep: Keep = None,
+        where: Where = None,
     ) -> Bag:
-        """Learn from the texts and return their Bag, reading them once."""
+        """Learn from the texts and return their Bag, reading them once.
+
+        `where` leaves out other rows, as "rating<=2" does. The Bag holds the columns in `keep`.
+        """
         pipeline = self._state.pipeline
-        counted, metadata = read_and_count(texts, pipeline.count_terms, ids, labels)
+        wanted = wanted_by(keep)
+        counted, metadata = read_and_count(texts, pipeline.count_terms, ids, labels, wanted, where)
+        refuse_missing(metadata, wanted)
         model, rows = Model.fit_counted(pipeline, counted)
         bag = Bag(BagContents(rows, metadata, model.weighting))
         self._start_over(counted.shard, model)
@@ -156,10 +166,14 @@ class Vectorizer(Stateful[_Learned]):
         *,
         ids: Iterable[Any] | None = None,
         labels: str | Iterable[Any] | None = None,
+        keep: Keep = None,
+        where: Where = None,
     ) -> Bag:
         """The Bag of new texts, over the terms and statistics already learned."""
         model = self._state.model
-        rows, metadata = read_and_count(texts, model.count, ids, labels)
+        wanted = wanted_by(keep)
+        rows, metadata = read_and_count(texts, model.count, ids, labels, wanted, where)
+        refuse_missing(metadata, wanted)
         return Bag(BagContents(rows, metadata, model.weighting))
 
     def stream(
@@ -168,10 +182,13 @@ class Vectorizer(Stateful[_Learned]):
         *,
         ids: Iterable[Any] | None = None,
         labels: str | Iterable[Any] | None = None,
+        keep: Keep = None,
+        where: Where = None,
     ) -> Iterator[Bag]:
         """`transform`, as a series of Bags: one for each few megabytes that are read."""
-        documents = as_documents(texts, ids, labels)
-        return bag_of_each(chunks_of(documents), self._state.model, numbering_of(documents))
+        documents = filtered(as_documents(texts, ids, labels), where)
+        chunks = chunks_of(documents, wanted_by(keep))
+        return bag_of_each(chunks, self._state.model, numbering_of(documents))
 
     def batches(
         self,
@@ -180,13 +197,14 @@ class Vectorizer(Stateful[_Learned]):
         *,
         ids: Iterable[Any] | None = None,
         labels: str | Iterable[Any] | None = None,
+        where: Where = None,
         classes: Sequence[Any] | None = None,
     ) -> Iterator[Minibatch]:
         """`Bag.batches` for texts that do not fit in memory.
 
         Without `classes`, labelled texts are read an extra time to find them.
         """
-        documents = as_documents(texts, ids, labels)
+        documents = filtered(as_documents(texts, ids, labels), where)
         if classes is None and may_have_labels(documents):
             classes = find_classes(documents)
         bags = self.stream(documents)
@@ -200,25 +218,36 @@ class Vectorizer(Stateful[_Learned]):
         *,
         ids: Iterable[Any] | None = None,
         labels: str | Iterable[Any] | None = None,
+        where: Where = None,
         long: bool = False,
     ) -> None:
         """`transform` straight into a .parquet or .svmlight file, a few megabytes at a time."""
         from termbag.tables import matrices, writers
 
-        documents = as_documents(texts, ids, labels)
+        documents = filtered(as_documents(texts, ids, labels), where)
         needs_classes = writers.format_of(path, matrices.STREAMED_SUFFIXES) != "parquet"
         classes = find_classes(documents) if needs_classes else []
         matrices.write_matrix(
             map(labelled_matrix, self.stream(documents)), path, long, False, classes
         )
 
-    def tokens(self, texts: TextInput, *, ids: Iterable[Any] | None = None) -> Table:
+    def tokens(
+        self,
+        texts: TextInput,
+        *,
+        ids: Iterable[Any] | None = None,
+        keep: Keep = None,
+        where: Where = None,
+    ) -> Table:
         """`id, tokens`: the terms that the analyzer finds in each text, before any are pruned."""
         analyzer = self._state.pipeline.analyzer
         tokenize = functools.partial(all_tokens, analyzer=analyzer, threads=self.settings.threads)
-        (terms, stream), metadata = read_and_count(texts, tokenize, ids)
+        wanted = wanted_by(keep)
+        (terms, stream), metadata = read_and_count(texts, tokenize, ids, None, wanted, where)
         tokens = ListColumn(Categorical(terms, stream.ids), stream.offsets)
-        return Table({"id": metadata.ids(), "tokens": tokens})
+        return Table(
+            beside({"id": metadata.ids(), "tokens": tokens}, kept_columns(metadata, wanted))
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model, whole or not at all. `termbag.load` reads it."""
@@ -248,8 +277,8 @@ class Vectorizer(Stateful[_Learned]):
         """`term, count, documents`, commonest first."""
         return term_table(*self._state.model.corpus[:3])
 
-    def _learn(self, texts: TextInput) -> Shard:
-        return self._state.pipeline.learn(batches_of(as_documents(texts)))
+    def _learn(self, texts: TextInput, where: Where) -> Shard:
+        return self._state.pipeline.learn(batches_of(filtered(as_documents(texts), where)))
 
 
 def pipeline_of(vectorizer: Vectorizer) -> Pipeline:

@@ -13,8 +13,10 @@ from termbag.base.checks import checked, number, one_of
 from termbag.base.state import Stateful
 from termbag.base.wording import listing, plural, sentences
 from termbag.documents.chunks import Label
+from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
 from termbag.documents.joining import column_of
+from termbag.documents.keeping import Keep, beside, kept_columns, wanted_by
 from termbag.documents.labels import class_codes
 from termbag.documents.memory import TextInput
 from termbag.documents.stored import from_json, to_json
@@ -114,11 +116,17 @@ class Classifier(Stateful[_State]):
         labels: str | Iterable[Any] | None = None,
         *,
         ids: Iterable[Any] | None = None,
+        where: Where = None,
     ) -> Self:
-        """Measure on held-out rows, then learn from all. `labels` is a column or a sequence."""
+        """Measure on held-out rows, then learn from all. `labels` is a column or a sequence.
+
+        Rows with a blank label are left out, with a warning.
+        """
         state = self._state
-        counted, metadata = read_and_count(texts, state.pipeline.count_terms, ids, labels)
-        pipeline = state.pipeline_for(len(set(metadata.labels() or ())))
+        counted, metadata = read_and_count(
+            texts, state.pipeline.count_terms, ids, labels, where=where
+        )
+        pipeline = state.pipeline_for(len(set(metadata.labels() or ()) - {None}))
         trained = train(self.classifier, pipeline, counted, metadata)
         self._change(lambda latest: latest._replace(trained=trained))
         return self
@@ -130,12 +138,14 @@ class Classifier(Stateful[_State]):
         label: Any = None,
         explain: bool = False,
         ids: Iterable[Any] | None = None,
+        keep: Keep = None,
+        where: Where = None,
     ) -> Table:
         """`id, label, score`: each text's likeliest label, and its estimated probability.
 
         A text with no known word gets neither. With `label`, every text is scored for that label,
         and the likeliest come first. With `explain`, `words` are those that spoke most for the
-        label.
+        label. `keep` adds columns of the input, and `where` leaves out other rows.
         """
         model, network, classes, sharpness, _ = self._required()
         label = as_value(label)
@@ -144,7 +154,8 @@ class Classifier(Stateful[_State]):
             raise SettingError(
                 f"label={label!r} is not one of the classes. Use one of {listing(classes)}."
             )
-        counts, metadata = read_and_count(texts, model.count, ids)
+        kept = wanted_by(keep)
+        counts, metadata = read_and_count(texts, model.count, ids, None, kept, where)
         matrix = model.weighting.matrix(counts)
         known = knows_a_word(model, counts)
         chosen = np.empty(len(known), np.int64)
@@ -168,13 +179,14 @@ class Classifier(Stateful[_State]):
             )
         unknown = int(np.count_nonzero(~known))
         note = f"No label for {plural(unknown, 'text')} with no known word." if unknown else ""
+        columns = beside(columns, kept_columns(metadata, kept))
         table = Table(columns, sentences(note, metadata.about_repeated_ids()))
         return table if label is None else take_rows(table, np.argsort(-scores, kind="stable"))
 
-    def probabilities(self, texts: TextInput) -> Floats:
+    def probabilities(self, texts: TextInput, *, where: Where = None) -> Floats:
         """A row for each text and a column for each of `classes`. NaN if no word is known."""
         model, network, classes, sharpness, _ = self._required()
-        counts, _ = read_and_count(texts, model.count)
+        counts, _ = read_and_count(texts, model.count, where=where)
         matrix = model.weighting.matrix(counts)
         known = knows_a_word(model, counts)
         shares = np.empty((len(known), len(classes)))

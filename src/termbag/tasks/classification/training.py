@@ -7,12 +7,14 @@ import numpy as np
 
 from termbag.base.arrays import Int64s
 from termbag.base.limits import MOST_CLASSES
-from termbag.base.wording import listing
+from termbag.base.wording import listing, plural
 from termbag.counting.passes import Counted
 from termbag.counting.rows import Rows
 from termbag.documents.chunks import Label
+from termbag.documents.ids import id_at
 from termbag.documents.labels import encode_labels
 from termbag.documents.metadata import Metadata
+from termbag.documents.references import Cells
 from termbag.errors import DataError, TermbagWarning
 from termbag.strings.packed import Strings
 from termbag.tasks.classification import learners
@@ -34,14 +36,35 @@ class Trained(NamedTuple):
 
 def train(kind: str, pipeline: Pipeline, counted: Counted, metadata: Metadata) -> Trained:
     """Learn the labels in `metadata` with a "linear" or a "neural" network."""
-    model, columns = Model.fit(pipeline, counted.shard)
+    shard = counted.shard
+    terms = shard.terms
+    rows = counted.rows(None, len(terms))
+    labelled = _labelled_rows(metadata)
+    if 0 < len(labelled) < metadata.count:
+        _warn_of_blank_labels(metadata, labelled)
+        metadata = metadata.take(labelled)
+        rows = rows.take(labelled)
+        shard = rows.shard(terms)
+    model, columns = Model.fit(pipeline, shard)
     classes, codes = encode_labels(metadata.labels(), metadata)
     _check_classes(classes, codes)
-    terms = counted.shard.terms
-    rows = counted.rows(None, len(terms))
     evaluation, sharpness = _try_out(kind, pipeline, terms, rows, codes, classes)
     network = _network(kind, model, model.narrowed(rows, columns), codes, len(classes))
     return Trained(model, network, classes, sharpness, evaluation)
+
+
+def _labelled_rows(metadata: Metadata) -> Int64s:
+    return np.flatnonzero(Cells.of(metadata.labels() or []).numbers >= 0)
+
+
+def _warn_of_blank_labels(metadata: Metadata, labelled: Int64s) -> None:
+    blank = np.setdiff1d(np.arange(metadata.count), labelled)
+    warnings.warn(
+        f"Left out {plural(len(blank), 'row')} with a blank label, the first with id "
+        f"{id_at(metadata.ids(), blank[0])!r}.",
+        TermbagWarning,
+        stacklevel=4,
+    )
 
 
 def _check_classes(classes: list[Label], codes: Int64s) -> None:

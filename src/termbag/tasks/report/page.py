@@ -15,11 +15,14 @@ from termbag.base.atomic import replacing
 from termbag.base.checks import checked, optional, whole
 from termbag.base.limits import MOST_TOPICS
 from termbag.base.wording import shortened
-from termbag.documents.chunks import Chunk, Wanted
+from termbag.documents.chunks import Chunk, Role, Wanted
+from termbag.documents.conditions import Where
 from termbag.documents.documents import Documents, chunks_of, numbering_of
+from termbag.documents.groups import By, grouped_documents
 from termbag.documents.ids import id_at
 from termbag.documents.labels import encode_labels
-from termbag.documents.memory import TextInput, as_documents
+from termbag.documents.memory import TextInput
+from termbag.documents.references import BLANK
 from termbag.settings import SettingArguments, shows_settings
 from termbag.tables import charts
 from termbag.tables.columns import to_list
@@ -46,8 +49,8 @@ _FILES = resources.files("termbag.tasks.report")
 class _Held(Documents):
     """Documents read once and kept, since the report goes over them several times."""
 
-    def __init__(self, documents: Documents) -> None:
-        self._chunks = list(chunks_of(documents))
+    def __init__(self, documents: Documents, wanted: Wanted) -> None:
+        self._chunks = list(chunks_of(documents, wanted))
         self._numbering = numbering_of(documents)
         self._firsts = np.cumsum([0, *(len(chunk.batch) for chunk in self._chunks)])
 
@@ -83,7 +86,7 @@ def _figures(words: Bag) -> dict[str, int]:
 
 
 def _signatures(bag: Bag) -> list[dict[str, Any]]:
-    labels = ["(no label)" if each is None else each for each in bag.labels or [None] * len(bag)]
+    labels = [BLANK if each is None else each for each in bag.labels or [None] * len(bag)]
     groups, codes = encode_labels(labels, contents_of(bag).metadata)
     if len(groups) < 2:
         return []
@@ -158,11 +161,12 @@ def _picture(figure: Any) -> str:
 def report(
     texts: TextInput,
     path: str | os.PathLike[str],
-    by: str | Iterable[Any] | None = None,
+    by: By = None,
     *,
     topics: int | None = None,
     title: str = "Corpus report",
     ids: Iterable[Any] | None = None,
+    where: Where = None,
     language: str | None = "en",
     **settings: Unpack[SettingArguments],
 ) -> str:
@@ -171,23 +175,29 @@ def report(
     Args:
         texts: The documents, in any form that a Vectorizer takes.
         path: The file to write.
-        by: A column's name, or a group for each text. By default the documents' labels.
+        by: Columns, such as "date:month", or a group for each text. By default the documents' labels.
         topics: How many topics to find. By default up to 8.
         title: The page's heading.
         ids: The documents' ids, if they have none.
+        where: Only the rows that meet this condition, such as "rating<=2", or all of several.
         language: Sets both `stop_words` and `stem`.
         **settings: Those of a Vectorizer.
     """
     format_of(path, ("html", "htm"))
     count = checked("topics", topics, optional(whole(1, MOST_TOPICS)))
     used = readable_settings(settings, language)
-    documents = _Held(as_documents(texts, ids, by))
+    selected, grouping = grouped_documents(texts, ids, by, where)
+    documents = _Held(selected, grouping.wanted)
     plain = {
         name: getattr(used, name)
         for name in ("keep_case", "strip_accents", "token_pattern", "threads")
     }
     words = Vectorizer(weighting="count", **plain).fit_transform(documents)
     counts = SurfaceCounts(documents, used)
+    if by is not None:
+        groups = grouping.groups(counts.metadata)
+        labels = [groups.names[code] for code in groups.codes]
+        counts.metadata = counts.metadata.with_column(Role.LABEL, labels)
     bag = counts.bag()
     for_topics = topic_bag(counts, settings, language)
     count = count or max(1, min(_USUAL_TOPICS, most_topics(for_topics) // 2))

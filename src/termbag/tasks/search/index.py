@@ -12,6 +12,7 @@ from termbag.base.checks import checked, whole
 from termbag.base.state import Stateful
 from termbag.base.wording import plural
 from termbag.counting.rows import Rows
+from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
 from termbag.documents.ids import Numbering, id_at, one_or_several
 from termbag.documents.memory import TextInput
@@ -38,6 +39,7 @@ class Index(Stateful[Snapshot]):
     Args:
         texts: The documents, in any form that a Vectorizer takes.
         ids: Their ids, if they have none. Ids must be distinct.
+        where: Only the rows that meet this condition, such as "rating<=2", or all of several.
         language: Sets both `stop_words` and `stem`. English ones leave other scripts alone.
         **settings: Those of a Vectorizer. `weighting` is "bm25"; "tfidf" ranks by cosine.
 
@@ -52,12 +54,13 @@ class Index(Stateful[Snapshot]):
         texts: TextInput = (),
         *,
         ids: Iterable[Any] | None = None,
+        where: Where = None,
         language: str | None = "en",
         **settings: Unpack[SettingArguments],
     ) -> None:
         pipeline = Pipeline.of(task_settings(settings, language, weighting="bm25"))
         super().__init__(Snapshot(pipeline, (), Numbering()))
-        self.add(texts, ids=ids)
+        self.add(texts, ids=ids, where=where)
         ranker = self._state.ranker  # so that the first search is as quick as any other
         if isinstance(ranker, str) and len(self):
             raise DataError(ranker)
@@ -78,10 +81,12 @@ class Index(Stateful[Snapshot]):
     def __repr__(self) -> str:
         return f"<termbag.Index of {plural(len(self), 'document')}, {self.settings.weighting}>"
 
-    def add(self, texts: TextInput, *, ids: Iterable[Any] | None = None) -> Self:
+    def add(
+        self, texts: TextInput, *, ids: Iterable[Any] | None = None, where: Where = None
+    ) -> Self:
         """Add documents. Those without ids are numbered on from the last ever added."""
         count = functools.partial(Content.read, pipeline=self._state.pipeline)
-        content, metadata = read_and_count(texts, count, ids)
+        content, metadata = read_and_count(texts, count, ids, where=where)
         self._change(lambda old: old.with_added(metadata, content))
         return self
 
