@@ -102,3 +102,20 @@ def test_an_unreachable_scheduler_is_an_error(command, write, monkeypatch):
         outcome = command("fit", write("x.txt", "a"), "--scheduler", dead, "-o", "m")
     assert outcome.status == 1
     assert "Cannot reach" in outcome.err
+
+
+def test_a_filter_keeps_the_numbers_of_the_rows_across_partitions(write):
+    import pyarrow.parquet as pq
+
+    ratings = [(5, 1), (5, 5), (2, 4), (3, 1)]
+    paths = [
+        write(f"{number}.csv", f"text,rating\nw{first},{first}\nw{second},{second}\n")
+        for number, (first, second) in enumerate(ratings)
+    ]
+    documents = termbag.read(paths, where="rating<=2")
+    vectorizer = termbag.dask.fit(termbag.Vectorizer(), documents)
+    assert (vectorizer.terms, documents.summary.kept) == (["w1", "w2"], 3)
+    termbag.dask.write_parquet(vectorizer, documents, "out", long=True)
+    assert pq.read_table("out")["id"].to_pylist() == documents.ids == ["2", "5", "8"]
+    with pytest.raises(termbag.DataError, match="runs from 1 to 5"):
+        termbag.dask.fit(termbag.Vectorizer(), termbag.read(paths, where="rating>5"))

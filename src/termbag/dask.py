@@ -30,9 +30,8 @@ from termbag.documents.memory import as_documents
 from termbag.documents.metadata import count_chunks
 from termbag.errors import DataError, InputTypeError, SettingError, TermbagWarning, import_extra
 from termbag.reading.file_documents import Files, input_set_of
-from termbag.reading.input_set import InputSet
+from termbag.reading.input_set import InputSet, selected_chunks
 from termbag.reading.options import ReadOptions
-from termbag.reading.passes import Reading
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 from termbag.strings.ragged import running_total
@@ -63,12 +62,13 @@ class _SomeFiles:
 class _Reading:
     """One partition, opened on a worker."""
 
-    def __init__(self, partition: Any) -> None:
+    def __init__(self, partition: Any, start: int = 0) -> None:
         self.summary = Summary()
         self.numbering = Numbering(as_text=isinstance(partition, _SomeFiles))
         if isinstance(partition, _SomeFiles):
-            reading = Reading(partition.options, partition.is_only_input, self.summary)
-            self.chunks = reading.chunks(partition.found)
+            self.chunks = selected_chunks(
+                partition.found, partition.options, partition.is_only_input, self.summary, start
+            )
         else:
             texts = list(partition) if isinstance(partition, Iterator) else partition
             self.chunks = self._counting(chunks_of(as_documents(texts)))
@@ -98,9 +98,9 @@ def _count_documents(partition: Any) -> Summary:
 
 def _bags(partition: Any, model: Model, start: int) -> Iterator[Bag]:
     """At least one, so that even an empty partition has a shape."""
-    reading = _Reading(partition)
+    reading = _Reading(partition, start)
     yield from bag_of_each(reading.chunks, model, reading.numbering, start)
-    if not reading.summary.documents:
+    if not reading.summary.kept:
         no_rows, no_metadata = count_chunks([], model.count, reading.numbering)
         yield Bag(BagContents(no_rows, no_metadata, model.weighting))
 
@@ -132,7 +132,7 @@ class Partitions:
     def __init__(self, tasks: list[Any], files: InputSet | None = None) -> None:
         self.tasks = tasks
         self._files = files
-        self._sizes: list[int] | None = None
+        self._summaries: list[Summary] | None = None
 
     @classmethod
     def of(cls, texts: Any) -> Self:
@@ -164,12 +164,12 @@ class Partitions:
         self.refuse_new_files()
         if self._files is not None:
             self._files.finish(summaries)
-        self._sizes = [summary.documents for summary in summaries]
+        self._summaries = summaries
 
-    def sizes(self) -> list[int]:
-        if self._sizes is None:
+    def summaries(self) -> list[Summary]:
+        if self._summaries is None:
             self.note(*_dask.compute(list(map(_dask.delayed(_count_documents), self.tasks))))
-        return self._sizes or []
+        return self._summaries or []
 
 
 def _whole(value: Any) -> Any:
@@ -234,10 +234,10 @@ def write_parquet(
     partitions = Partitions.of(texts)
     model = _shipped(vectorizer)
     with replacing_folder(folder, _is_part) as draft:
-        sizes = partitions.sizes()
-        starts = list(itertools.accumulate(sizes, initial=0))
+        summaries = partitions.summaries()
+        starts = list(itertools.accumulate((each.documents for each in summaries), initial=0))
         # An empty part could not know the type of the others' ids.
-        numbers = [number for number, size in enumerate(sizes) if size] or [0]
+        numbers = [number for number, each in enumerate(summaries) if each.kept] or [0]
         write = _dask.delayed(_write_part)
         jobs = []
         for number in numbers:

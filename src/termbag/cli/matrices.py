@@ -42,7 +42,7 @@ def _write_on_cluster(
         if learns:
             dask.fit(vectorizer, parts)
         dask.write_parquet(vectorizer, parts, folder, long=long)
-    console.say(summaries.wrote(folder, documents.summary.documents, vectorizer))
+    console.say(summaries.wrote(folder, documents.summary.kept, vectorizer))
 
 
 @command
@@ -105,7 +105,7 @@ def matrix(
     if path and by:
         console.say(summaries.wrote(path, len(bag), vectorizer, "group"))
     elif path:
-        console.say(summaries.wrote(path, documents.summary.documents, vectorizer))
+        console.say(summaries.wrote(path, documents.summary.kept, vectorizer))
     else:
         output.print_matrix(bag, long=long, transpose=transpose)
 

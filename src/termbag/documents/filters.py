@@ -125,7 +125,8 @@ class _Learned(NamedTuple):
 class Filter:
     """One pass of some conditions over an input."""
 
-    def __init__(self, conditions: Iterable[Condition], tally: Tally) -> None:
+    def __init__(self, conditions: Iterable[Condition], tally: Tally, start: int = 0) -> None:
+        self._start = start  # the first document's position, if this is part of an input
         self._judges = [Judge(condition) for condition in conditions]
         self._tally = tally
 
@@ -173,7 +174,7 @@ class Filter:
         self, waiting: list[tuple[Chunk, list[_Learned]]], wanted: Wanted
     ) -> Iterator[Chunk]:
         for chunk, all_learned in waiting:
-            first = self._tally.seen
+            first = self._start + self._tally.seen
             rows = self._judge(all_learned, len(chunk.batch))
             if len(rows):
                 yield _rows_of(chunk, rows, first, wanted)

@@ -8,6 +8,7 @@ from typing import Any, Self
 from termbag.base.checks import checked, one_of
 from termbag.base.wording import listing
 from termbag.documents.chunks import Chunk, Label, Wanted, classes_of
+from termbag.documents.conditions import Where, conditions_of
 from termbag.documents.documents import Documents
 from termbag.documents.ids import Numbering
 from termbag.errors import InputTypeError
@@ -89,6 +90,7 @@ def read(
     encoding: str | None = None,
     input_format: str | None = None,
     sheet: str | None = None,
+    where: Where = None,
 ) -> Files:
     """Read documents from files, folders, archives, URLs, or "-" for standard input.
 
@@ -104,6 +106,7 @@ def read(
         encoding: The text encoding, if it should not be detected.
         input_format: The format, if the file's name does not tell.
         sheet: The sheet of a workbook that has several.
+        where: Only the rows that meet this condition, such as "rating<=2", or all of several.
     """
     first_inputs = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     given = [*first_inputs, *more_inputs]
@@ -114,6 +117,7 @@ def read(
         text=(text,) if isinstance(text, str) else tuple(text or ()),
         id=id,
         label=label,
+        where=conditions_of(where),
         split=checked("split", split, one_of(None, *SPLITS)),
         select=select,
         encoding=checked("encoding", encoding, _encoding),

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from termbag.base.wording import listing
 from termbag.documents.chunks import Chunk, Wanted
+from termbag.documents.filters import Filter
 from termbag.errors import DataError
 from termbag.reading.inputs import Input
 from termbag.reading.options import ReadOptions
@@ -20,6 +21,20 @@ class _Latest:
 
     begun: Summary
     finished: Summary
+
+
+def selected_chunks(
+    sources: list[Source],
+    options: ReadOptions,
+    is_only_input: bool,
+    summary: Summary,
+    start: int = 0,
+) -> Iterator[Chunk]:
+    """The documents that meet the options' conditions. The first one read is at `start`."""
+    row_filter = Filter(options.where, summary.tally, start)
+    with_tested = dataclasses.replace(options, wanted=row_filter.wanted(options.wanted))
+    chunks = Reading(with_tested, is_only_input, summary).chunks(sources)
+    return row_filter.chunks(chunks, options.wanted)
 
 
 class InputSet:
@@ -65,7 +80,7 @@ class InputSet:
         summary = Summary()
         self._latest.begun = summary
         options = dataclasses.replace(self.options, wanted=wanted)
-        yield from Reading(options, len(self._inputs) == 1, summary).chunks(self.sources())
+        yield from selected_chunks(self.sources(), options, len(self._inputs) == 1, summary)
         for each in listed_before:
             each.refuse_new_files()
         self.finish([summary])
@@ -87,3 +102,4 @@ class InputSet:
         self._latest.finished = whole
         if not whole.documents:
             raise DataError(f"There are no documents in {listing(self.names)}. {whole}")
+        whole.tally.check(self.options.where)

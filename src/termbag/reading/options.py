@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from termbag.base.wording import listing
 from termbag.documents.chunks import Wanted
+from termbag.documents.conditions import Condition
 from termbag.errors import DataError
 
 SPLITS = ("file", "paragraph", "line", "sentence")
@@ -52,6 +53,7 @@ class ReadOptions:
     input_format: str | None = None
     sheet: str | None = None
     wanted: Wanted = ()
+    where: tuple[Condition, ...] = ()
 
     def is_header(self, cells: Sequence[str]) -> bool:
         """Whether these cells name the text column."""

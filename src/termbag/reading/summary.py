@@ -4,6 +4,7 @@ import contextlib
 from dataclasses import dataclass, field
 
 from termbag.base.wording import listing, plural
+from termbag.documents.filters import Tally
 from termbag.reading.source import Source
 
 
@@ -21,7 +22,13 @@ class Summary:
     late_headers: dict[str, None] = field(default_factory=dict)
     encodings: dict[str, None] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
+    tally: Tally = field(default_factory=Tally)  # of `where`
     source: Source | None = None  # the one being read
+
+    @property
+    def kept(self) -> int:
+        """How many of the documents met the conditions of `where`."""
+        return self.tally.kept if self.tally.seen else self.documents
 
     def add(self, other: "Summary") -> None:
         self.documents += other.documents
@@ -34,6 +41,7 @@ class Summary:
         self.late_headers |= other.late_headers
         self.encodings |= other.encodings
         self.skipped += other.skipped
+        self.tally.add(other.tally)
 
     def progress(self) -> float:
         """The share of the input that has been read. Another thread may ask."""
@@ -46,6 +54,8 @@ class Summary:
 
     def __str__(self) -> str:
         notes = [f"Read {plural(self.documents, 'document')} from {plural(self.files, 'file')}"]
+        if self.tally.seen:
+            notes.append(str(self.tally))
         if self.columns:
             notes.append(f"column {listing(self.columns)}")
         if self.late_headers:

@@ -175,7 +175,7 @@ def report(
     Args:
         texts: The documents, in any form that a Vectorizer takes.
         path: The file to write.
-        by: Columns, such as "date:month", or a group for each text. By default the documents' labels.
+        by: Columns, such as "date:month", or a group for each text. By default the labels.
         topics: How many topics to find. By default up to 8.
         title: The page's heading.
         ids: The documents' ids, if they have none.
