@@ -100,21 +100,21 @@ def test_similar_keeps_both_sides(command):
 
 def test_blank_labels_are_left_out_and_kept_names_overwrite_nothing(command, write):
     path = write(
-        "a.csv", "text,label,score\ngood,+,007\ngood one,+,1\nbad,-,2\nbad one,-,3\nx,,4\n"
+        "a.csv", "text,label,score\ngood,up,007\ngood one,up,1\nbad,no,2\nbad one,no,3\nx,,4\n"
     )
     assert "1 row with a blank label" in command("train", path, "-o", "model").err
-    assert "x" not in command("predict", "model", path, "--explain").column("words")
-    rows = command("predict", "model", path, "--keep", "all", "--label", "-").rows
+    assert command("predict", "model", path).column("label")[-1] == ""
+    rows = command("predict", "model", path, "--keep", "all", "--label", "no").rows
     assert list(rows[0]) == ["id", "label", "score", "text", "input_label", "input_score"]
-    assert (rows[0]["input_label"], rows[-1]["input_score"]) == ("-", "4")
+    assert (rows[0]["input_label"], rows[-1]["input_score"]) == ("no", "4")
     assert command("tokens", path, "--keep", "score").column("score")[0] == "007"
 
 
-def test_a_streamed_matrix_keeps_the_numbers_of_its_rows():
-    documents = termbag.read(SURVEY, SURVEY.with_name("sentences.txt"), text="comment")
+def test_a_streamed_matrix_keeps_the_numbers_of_its_rows(write):
+    documents = termbag.read(SURVEY, write("copy.csv", SURVEY.read_text()), text="comment")
     vectorizer = termbag.Vectorizer(hashing=8, weighting="count")
     bags = vectorizer.stream(documents, where="rating=3")
-    assert [name for bag in bags for name in bag.ids] == ["13"]
+    assert [name for bag in bags for name in bag.ids] == ["13", "33"]
 
 
 @pytest.mark.parametrize("name", termbag_command.commands)

@@ -36,9 +36,10 @@ def _parsed(text: str, default: datetime, *, day_first: bool = False) -> datetim
     from dateutil import parser
 
     try:
-        return parser.parse(text, default=default, dayfirst=day_first, ignoretz=True)
+        moment: datetime = parser.parse(text, default=default, dayfirst=day_first, ignoretz=True)
     except (ValueError, ArithmeticError):
         return None
+    return moment
 
 
 def _whole_date(text: str, *, day_first: bool = False) -> datetime | None:

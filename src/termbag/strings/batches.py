@@ -88,7 +88,8 @@ class Texts:
         return type(self)(pointers, int(pointers.sizes.sum()), [self.owner])
 
     def take(self, rows: Int64s) -> Self:
-        pointers = TextPointers(*(field[rows] for field in self.pointers))
+        addresses, sizes, forms = self.pointers
+        pointers = TextPointers(addresses[rows], sizes[rows], forms[rows])
         return type(self)(pointers, int(pointers.sizes.sum()), [self.owner])
 
     def split(self, threads: int | None) -> list[Self]:

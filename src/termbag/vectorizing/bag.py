@@ -22,7 +22,7 @@ from termbag.settings import WeightArguments, names_in
 from termbag.tables import display
 from termbag.tables.columns import to_list
 from termbag.tables.labelled_matrix import LabelledMatrix
-from termbag.tables.table import Table
+from termbag.tables.table import Table, take_rows
 from termbag.vectorizing.contents import (
     BagContents,
     checked_matrix,
@@ -177,7 +177,8 @@ class Bag:
         top = checked("top", top, optional(whole()))
         if by is not None:
             return grouped_term_table(self._contents, by, top)
-        return term_table(self._contents.terms, self.term_counts, self.document_frequencies)[:top]
+        table = term_table(self._contents.terms, self.term_counts, self.document_frequencies)
+        return table if top is None else take_rows(table, np.arange(min(top, len(table))))
 
     def explain(self, document: int | str | None = None, *, id: Any = None) -> Table:
         """How a document's weights come about, heaviest first.
