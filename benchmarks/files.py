@@ -65,6 +65,18 @@ def _file_rows(texts, scratch):
         yield [what, duration(slow), duration(fast), speedup(slow, fast)]
 
 
+def _reading_rows(texts, scratch):
+    """Uses the files that `_file_rows` wrote."""
+    from_list, expected = timed_warm(termbag.Vectorizer().fit_transform, texts)
+    for name in ("in.jsonl", "in.csv", "in.parquet"):
+        from_file, bag = timed_warm(
+            lambda path=scratch / name: termbag.Vectorizer().fit_transform(termbag.read(path))
+        )
+        check_same(bag.matrix, expected.matrix, name)
+        ratio = f"{from_file / from_list:.1f} times"
+        yield [Path(name).suffix, duration(from_list), duration(from_file), ratio]
+
+
 def _start_rows(scratch):
     (scratch / "three.txt").write_text("I love dogs\nI hate dogs\nI love knitting\n")
     matrix = [*TERMBAG, "matrix", scratch / "three.txt"]
@@ -115,7 +127,10 @@ def _script_rows(inputs):
 
 def reports(inputs):
     header = [f"input ({corpora.name(inputs.long[-1])})", "script", "`termbag matrix`", "speed-up"]
-    yield Report("files", header, list(_file_rows(corpora.texts(inputs.long[-1]), inputs.scratch)))
+    texts = corpora.texts(inputs.long[-1])
+    yield Report("files", header, list(_file_rows(texts, inputs.scratch)))
+    header = [header[0], "`fit_transform(texts)`", "`fit_transform(read(file))`", "as long"]
+    yield Report("reading", header, list(_reading_rows(texts, inputs.scratch)))
     yield Report("start", ["process", "time"], list(_start_rows(inputs.scratch)))
     header = ["input", "plain", "with stop words and stems", "change"]
     yield Report("stemming", header, list(_stemming_rows(inputs)))

@@ -7,7 +7,7 @@ from support import generated
 import termbag
 from termbag.documents.documents import chunks_of
 from termbag.reading import decoding, gathering
-from termbag.reading.formats import cell_rows
+from termbag.reading.formats import cell_rows, packed_pages
 
 TEXTS = generated.prose(300, longest=400)
 LABELS = ["c", "a", "b"] * 100
@@ -18,6 +18,7 @@ def corpus(write, monkeypatch):
     """A file that is read in several chunks."""
     monkeypatch.setattr(decoding, "_BLOCK", 20_000)
     monkeypatch.setattr(cell_rows, "_PAGE_CHARACTERS", 20_000)
+    monkeypatch.setattr(packed_pages, "_PAGE_BYTES", 20_000)
     monkeypatch.setattr(gathering, "_CHUNK_CHARACTERS", 20_000)
     name = write("in.csv", pd.DataFrame({"text": TEXTS, "label": LABELS}).to_csv(index=False))
     assert len(list(chunks_of(termbag.read(name)))) > 5

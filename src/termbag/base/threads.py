@@ -1,11 +1,12 @@
 """One pool of threads for kernels that release the GIL."""
 
+import collections
 import contextlib
 import functools
 import itertools
 import math
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
@@ -104,6 +105,46 @@ def in_parallel_apart(
     order = sorted(range(jobs), key=lambda job: job % stride)
     results = dict(zip(order, in_parallel(work, order, threads), strict=True))
     return [results[job] for job in range(jobs)]
+
+
+def mapped_ahead(
+    work: Callable[[Item], Result], jobs: Iterable[Item], ahead: int
+) -> Iterator[Result]:
+    """`map(work, jobs)`, with other threads at work on the next few.
+
+    Only the caller's thread draws on `jobs`, and a failure there comes in its turn. `work` must
+    change nothing, because a caller that stops early does not wait for it.
+    """
+    if available_threads() == 1:
+        yield from map(work, jobs)
+        return
+    started: collections.deque[Callable[[], Result]] = collections.deque()
+    failure = None
+    remaining = iter(jobs)
+    while True:
+        try:
+            started.append(_start(work, next(remaining)))
+        except StopIteration:
+            break
+        except Exception as error:
+            failure = error
+            break
+        if len(started) > ahead:
+            yield started.popleft()()
+    while started:
+        yield started.popleft()()
+    if failure:
+        raise failure
+
+
+def _start(work: Callable[[Item], Result], job: Item) -> Callable[[], Result]:
+    """Hand a job to the pool, and return a function that gives its result."""
+    process = os.getpid()
+    try:
+        future = _pool().submit(work, job)
+    except RuntimeError:  # Python is shutting down
+        return functools.partial(work, job)
+    return lambda: future.result() if os.getpid() == process else work(job)  # after a fork
 
 
 def _share_out(work: Callable[[Item], Result], jobs: Sequence[Item], threads: int) -> list[Result]:

@@ -101,7 +101,7 @@ def starts_character(byte: int) -> bool:
 
 
 @inline
-def _encode_character(point: int, data: Bytes, end: int) -> int:
+def encode_character(point: int, data: Bytes, end: int) -> int:
     continuations = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000)
     lead_bits = 0xFF80 >> continuations if continuations else 0
     data[end] = lead_bits | (point >> 6 * continuations)
@@ -120,7 +120,7 @@ def encode_text(text: Bytes, width: int, data: Bytes, end: int) -> int:
     at = 0
     while at < len(text):
         point, at = read_character(text, at, width)
-        end = _encode_character(point, data, end)
+        end = encode_character(point, data, end)
     return end
 
 

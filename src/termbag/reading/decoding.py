@@ -4,8 +4,11 @@ import codecs
 import itertools
 from collections.abc import Iterator
 
+import numpy as np
+
 from termbag.base.limits import LARGEST_TEXT
 from termbag.errors import DataError
+from termbag.kernels.parsing import is_utf8
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
@@ -31,7 +34,13 @@ def is_encoding(name: str) -> bool:
     return True
 
 
+def _is_utf8(block: bytes) -> bool:
+    return is_utf8(np.frombuffer(block, np.uint8))
+
+
 def _encoding_of(block: bytes, name: str) -> str:
+    if b"\0" not in block[:_SAMPLE] and _is_utf8(block):
+        return "utf-8"
     decoder = codecs.getincrementaldecoder("utf-8")("ignore")
     valid = decoder.decode(block, final=len(block) < _BLOCK)  # a full block may end in mid-letter
     valid_bytes = len(valid.encode()) + len(decoder.getstate()[0])
@@ -74,22 +83,30 @@ def _undecodable(source: Source, encoding: str, blocks_done: int, error: Unicode
     )
 
 
-def _decoded(source: Source, encoding: str | None, summary: Summary) -> Iterator[str]:
+def _as_utf8(source: Source, encoding: str | None, summary: Summary) -> Iterator[bytes]:
+    """The text as whole characters of UTF-8, whatever its encoding."""
     decoder = None
     for number, block in enumerate(itertools.chain(_blocks(source), [b""])):
         if encoding is None and block.isascii() and b"\0" not in block[:_SAMPLE]:
-            yield block.decode("ascii")  # it does not tell the encoding yet
+            yield block  # it does not tell the encoding yet
             continue
         encoding = encoding or _encoding_of(block, source.name)
+        codec = codecs.lookup(encoding)
         if decoder is None:
-            decoder = codecs.getincrementaldecoder(encoding)()
-            if not codecs.lookup(encoding).name.startswith("utf-8"):
+            decoder = codec.incrementaldecoder()
+            if not codec.name.startswith("utf-8"):
                 summary.encodings[encoding] = None
-        try:
-            text = decoder.decode(block, final=not block)
-        except UnicodeError as error:
-            raise _undecodable(source, encoding, number, error) from None
-        yield text if number else text.removeprefix("\ufeff")
+        is_inside_character = codec.name == "utf-8" and decoder.getstate()[0]
+        if codec.name != "utf-8" or is_inside_character or not _is_utf8(block):
+            try:
+                block = decoder.decode(block, final=not block).encode(errors="surrogatepass")
+            except UnicodeError as error:
+                raise _undecodable(source, encoding, number, error) from None
+        yield block if number else block.removeprefix(codecs.BOM_UTF8)
+
+
+def text_of(block: bytes) -> str:
+    return block.decode(errors="surrogatepass")
 
 
 def _too_long(source: Source, what: str) -> DataError:
@@ -98,19 +115,24 @@ def _too_long(source: Source, what: str) -> DataError:
     )
 
 
-def line_blocks(source: Source, encoding: str | None, summary: Summary) -> Iterator[str]:
-    """The text in large pieces, each of which ends where a line does."""
-    unfinished: list[str] = []
-    for text in _decoded(source, encoding, summary):
-        cut = (text.rfind("\n") + 1) or (text.rfind("\r", 0, -1) + 1)
+def utf8_blocks(source: Source, encoding: str | None, summary: Summary) -> Iterator[bytes]:
+    """The text in large pieces of UTF-8, each of which ends where a line does, with no CR."""
+    unfinished: list[bytes] = []
+    for block in _as_utf8(source, encoding, summary):
+        cut = (block.rfind(b"\n") + 1) or (block.rfind(b"\r", 0, -1) + 1)
         if cut:
-            yield "".join([*unfinished, text[:cut]])
+            yield _unix_bytes(b"".join([*unfinished, block[:cut]]))
             unfinished = []
-        unfinished += filter(None, [text[cut:]])  # a block that is joined to nothing is not copied
+        unfinished += filter(None, [block[cut:]])  # a block that is joined to nothing is not copied
         if sum(map(len, unfinished)) > LARGEST_TEXT:
             raise _too_long(source, "a line")
-    if last := "".join(unfinished):
-        yield last
+    if last := b"".join(unfinished):
+        yield _unix_bytes(last)
+
+
+def line_blocks(source: Source, encoding: str | None, summary: Summary) -> Iterator[str]:
+    """`utf8_blocks` as strings."""
+    return map(text_of, utf8_blocks(source, encoding, summary))
 
 
 def whole_text(source: Source, encoding: str | None, summary: Summary) -> str:
@@ -118,12 +140,16 @@ def whole_text(source: Source, encoding: str | None, summary: Summary) -> str:
         raise _too_long(source, "the file, read as one document,")
     pieces = []
     size = 0
-    for text in _decoded(source, encoding, summary):
-        pieces.append(text)
-        size += len(text)
+    for block in _as_utf8(source, encoding, summary):
+        pieces.append(text_of(block))
+        size += len(block)
         if size > LARGEST_TEXT:
             raise _too_long(source, "the file, read as one document,")
     return "".join(pieces)
+
+
+def _unix_bytes(block: bytes) -> bytes:
+    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
 
 
 def unix_lines(text: str) -> str:

@@ -1,11 +1,11 @@
 """From one source to its documents, whatever its format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from termbag.documents.arrow import holds_strings, packed_strings
 from termbag.documents.chunks import Chunk, ColumnKey, Role, Values, take_values
-from termbag.documents.values import as_names, batch_of
+from termbag.documents.values import as_names, batch_of, is_missing
 from termbag.errors import DataError
 from termbag.reading.damage import naming_damage
 from termbag.reading.decoding import BinaryFileError, line_blocks, unix_lines, whole_text
@@ -18,7 +18,7 @@ from termbag.reading.formats.registry import (
     format_by_signature,
 )
 from termbag.reading.gathering import PendingDocuments
-from termbag.reading.options import Page, ReadOptions
+from termbag.reading.options import Page, ReadOptions, plain_name
 from termbag.reading.source import Source
 from termbag.reading.splitting import Parts, paragraphs_of, split_paragraphs, split_plain
 from termbag.reading.summary import Summary
@@ -48,6 +48,8 @@ def _table_or_text(start: bytes, options: ReadOptions) -> str:
 def _page_batch(page: Page, name: str) -> Batch:
     def batch(column: str) -> Batch:
         values = page.columns[column]
+        if isinstance(values, Texts):
+            return values
         if not isinstance(values, list):
             if holds_strings(values):
                 return Texts.from_arrow(packed_strings(values))
@@ -63,8 +65,25 @@ def _page_batch(page: Page, name: str) -> Batch:
     return Texts.of("\n\n".join(filter(None, row)) for row in rows)
 
 
+def _values_in(page: Page, column: str) -> Values:
+    values = page.columns[column]
+    return values.to_list() if isinstance(values, Texts) else values
+
+
 def _names_in(page: Page, column: str | None) -> list[str | None] | None:
-    return None if column is None else as_names(page.columns[column])
+    return None if column is None else as_names(_values_in(page, column))
+
+
+def _with_null_blanks(values: Values) -> Values:
+    """An empty string is a blank, as is the NaN that Python writes in JSON."""
+    if isinstance(values, list):
+        return [None if value == "" or is_missing(value) else value for value in values]
+    if not holds_strings(values):
+        return values
+    import pyarrow.compute as pc
+
+    strings = packed_strings(values)
+    return pc.if_else(pc.equal(strings, ""), None, strings)
 
 
 def _table_chunks(
@@ -80,7 +99,7 @@ def _table_chunks(
         if labels is None and source.label:
             labels = [source.label] * len(batch)
         others: dict[ColumnKey, Values] = {
-            asked: page.columns[name] for asked, name in page.choice.others
+            asked: _with_null_blanks(_values_in(page, name)) for asked, name in page.choice.others
         }
         chunk = Chunk(batch, others).with_column(Role.ID, ids).with_column(Role.LABEL, labels)
         yield _split_rows(chunk, options.split or "file", source, rows_done)
@@ -108,7 +127,7 @@ def _prose_parts(
     source: Source, file_format: Format, split: str | None, options: ReadOptions, summary: Summary
 ) -> Iterator[Parts]:
     if split is None:  # plain lines, which are numbered like the rows of a table
-        for block in map(unix_lines, line_blocks(source, options.encoding, summary)):
+        for block in line_blocks(source, options.encoding, summary):
             yield list(filter(str.strip, block.split("\n"))), []
     elif isinstance(file_format, ParagraphFormat):
         read_paragraphs = file_format.load_reader()
@@ -120,7 +139,7 @@ def _prose_parts(
     elif split == "file":
         yield [unix_lines(whole_text(source, options.encoding, summary))], [source.id]
     else:
-        blocks = map(unix_lines, line_blocks(source, options.encoding, summary))
+        blocks = line_blocks(source, options.encoding, summary)
         yield from split_plain(blocks, split, source.id)
 
 
@@ -129,10 +148,30 @@ def _refuse_misfits(source: Source, file_format: Format, options: ReadOptions) -
         raise DataError(f"select=CSS narrows a web page, and {source.name} is not one. Drop it.")
     column = options.label or options.id
     if column and not isinstance(file_format, TableFormat):
-        raise DataError(
-            f"{source.name} is not a table, so it has no column {column!r}. Give a table, or a "
-            "folder with a subfolder for each label."
-        )
+        raise _not_a_table(source, column)
+
+
+def _not_a_table(source: Source, column: str) -> DataError:
+    return DataError(
+        f"{source.name} is not a table, so it has no column {column!r}. Give a table, or a "
+        "folder with a subfolder for each label."
+    )
+
+
+def file_columns(sources: Sequence[Source], options: ReadOptions) -> dict[ColumnKey, Values]:
+    """The labels and wanted columns of documents that are in no table, given each one's file."""
+    labels = [source.label for source in sources]
+    columns: dict[ColumnKey, Values] = {Role.LABEL: labels} if any(labels) else {}
+    if options.wanted == "all":
+        return columns
+    for name in options.wanted:
+        if plain_name(name) == "label":
+            columns[name] = labels
+        elif plain_name(name) == "id":
+            columns[name] = [source.id for source in sources]
+        elif sources:
+            raise _not_a_table(sources[0], name)
+    return columns
 
 
 def _default_split(file_format: Format, is_alone: bool) -> str | None:
@@ -169,9 +208,9 @@ def _documents(
                 source.is_checked = True  # its name alone is why it is skipped
             raise BinaryFileError(f"{source.name} is an archive inside another input.")
         for texts, ids in _prose_parts(source, file_format, split, options, summary):
-            columns: dict[ColumnKey, Values] = {Role.ID: ids} if ids else {}
-            if source.label:
-                columns[Role.LABEL] = [source.label] * len(texts)
+            columns = file_columns([source] * len(texts), options)
+            if ids:
+                columns[Role.ID] = ids
             yield PendingDocuments(texts, columns)
             has_given_text = True
         summary.files += 1

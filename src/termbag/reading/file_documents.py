@@ -85,7 +85,7 @@ def read(
     select: str | None = None,
     encoding: str | None = None,
     input_format: str | None = None,
-    sheet: str | None = None,
+    sheet: str | Sequence[str] | None = None,
 ) -> Files:
     """Read documents from files, folders, archives, URLs, or "-" for standard input.
 
@@ -100,7 +100,7 @@ def read(
         select: A CSS selector for the parts of a web page to read.
         encoding: The text encoding, if it should not be detected.
         input_format: The format, if the file's name does not tell.
-        sheet: The sheet of a workbook that has several.
+        sheet: The sheet of a workbook that has several, or several sheets to read in turn.
     """
     first_inputs = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     given = [*first_inputs, *more_inputs]
@@ -115,7 +115,7 @@ def read(
         select=select,
         encoding=checked("encoding", encoding, _encoding),
         input_format=checked("input_format", input_format, one_of(None, *INPUT_FORMATS)),
-        sheet=sheet,
+        sheet=(sheet,) if isinstance(sheet, str) else tuple(sheet or ()),
     )
     return Files(InputSet(named, options))
 

@@ -26,7 +26,7 @@ class Choice(NamedTuple):
 
 
 class Page(NamedTuple):
-    """Some rows of a table. A column is a list or an Arrow array."""
+    """Some rows of a table. A column is a list, `Texts` or an Arrow array."""
 
     choice: Choice
     columns: dict[str, Any]
@@ -50,7 +50,7 @@ class ReadOptions:
     select: str | None = None
     encoding: str | None = None
     input_format: str | None = None
-    sheet: str | None = None
+    sheet: tuple[str, ...] = ()
     wanted: Wanted = ()
 
     def is_header(self, cells: Sequence[str]) -> bool:

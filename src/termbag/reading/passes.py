@@ -1,19 +1,23 @@
 """One pass over some sources, in this process or on a Dask worker."""
 
 import dataclasses
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 
-from termbag.documents.chunks import Chunk
+from termbag.documents.chunks import Chunk, Role
 from termbag.errors import DataError
 from termbag.reading.decoding import is_encoding
-from termbag.reading.extraction import documents_in
+from termbag.reading.extraction import documents_in, file_columns
 from termbag.reading.files import archive_sources
 from termbag.reading.formats.registry import FORMATS, ArchiveFormat
 from termbag.reading.gathering import PendingDocuments, gathered
 from termbag.reading.inputs import id_prefix
 from termbag.reading.options import ReadOptions
+from termbag.reading.small_files import is_small_text, small_text
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
+
+_FILES_AT_ONCE = 64
 
 
 class Reading:
@@ -45,7 +49,7 @@ class Reading:
         for source in self._unchecked:
             source.refuse_if_changed()
 
-    def _unpacked(self, sources: list[Source]) -> Iterator[Source]:
+    def _unpacked(self, sources: Iterable[Source]) -> Iterator[Source]:
         summary = self._summary
         for listed in sources:
             self._unchecked.append(listed)
@@ -60,6 +64,30 @@ class Reading:
             summary.bytes_done += source.size
 
     def _pieces(self, sources: list[Source]) -> Iterator[Chunk | PendingDocuments]:
+        options = self._options
+        if options.encoding or options.input_format or options.split not in (None, "file"):
+            yield from self._pieces_of_any(sources)
+            return
+        for start in range(0, len(sources), _FILES_AT_ONCE):
+            some = sources[start : start + _FILES_AT_ONCE]
+            texts = [small_text(source) if is_small_text(source) else None for source in some]
+            pairs = zip(some, texts, strict=True)
+            for is_read, run in itertools.groupby(pairs, lambda pair: pair[1] is not None):
+                files, their_texts = zip(*run, strict=True)
+                if is_read:
+                    yield self._small_files(files, their_texts)
+                else:
+                    yield from self._pieces_of_any(files)
+
+    def _small_files(self, sources: Sequence[Source], texts: Sequence[str]) -> PendingDocuments:
+        self._summary.source = None
+        self._summary.files += len(sources)
+        self._summary.bytes_done += sum(source.size for source in sources)
+        columns = file_columns(sources, self._options)
+        columns[Role.ID] = [source.id for source in sources]
+        return PendingDocuments(texts, columns)
+
+    def _pieces_of_any(self, sources: Iterable[Source]) -> Iterator[Chunk | PendingDocuments]:
         for source in self._unpacked(sources):
             options = self._options
             if source.encoding and not options.encoding and is_encoding(source.encoding):

@@ -2,17 +2,32 @@
 
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from termbag.base.wording import plural
 from termbag.errors import DataError
-from termbag.reading.options import Page, ReadOptions
+from termbag.reading.options import Choice, Page, ReadOptions
 from termbag.reading.summary import Summary
 
 SAMPLE_ROWS = 40
 _PAGE_CHARACTERS = 1 << 22
 
 Row = Sequence[str]
+
+
+class TypedRow(list[str]):
+    """A row of a spreadsheet as text, which also has its numbers and dates as they are."""
+
+    values: Sequence[Any]
+
+
+class Layout(NamedTuple):
+    """A table's columns, the choice among them, and how messages speak of it."""
+
+    header: list[str]
+    choice: Choice
+    name: str
+    row_word: str
 
 
 class Header(NamedTuple):
@@ -67,22 +82,36 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> Header:
     return guess(first_full, False)
 
 
-def row_pages(
-    rows: Iterable[tuple[int, Row]],
+def read_layout(
+    numbered: Iterator[tuple[int, Row]],
     name: str,
     options: ReadOptions,
     summary: Summary,
     row_word: str,
-) -> Iterator[Page]:
-    """`rows` starts with the header, and gives each row with its number in the file."""
-    numbered = iter(rows)
+) -> Layout | None:
+    """Take the header, which is the first of the rows. None means that there is no table."""
     header_number, header = next(numbered, (0, ()))
     header = [cell.strip() for cell in header]
     if not any(header):
-        return
+        return None
     if header_number > 1:
         summary.late_headers[f"{row_word} {header_number}"] = None
     choice = options.choose([cell for cell in header if cell], name)
+    return Layout(header, choice, name, row_word)
+
+
+def _column(rows: list[Any], name: str, layout: Layout) -> list[Any]:
+    at = layout.header.index(name)
+    if isinstance(rows[0], TypedRow) and name not in layout.choice.texts:
+        return [row.values[at] for row in rows]
+    return [row[at] for row in rows]
+
+
+def row_pages(
+    numbered: Iterable[tuple[int, Row]], layout: Layout, summary: Summary
+) -> Iterator[Page]:
+    """`numbered` gives rows below the header, each with its number in the file."""
+    header, choice, name, row_word = layout
     width = len(header)
     first_text = header.index(choice.texts[0])
     kept: list[Row] = []
@@ -90,8 +119,7 @@ def row_pages(
     size = 0
 
     def page() -> Page:
-        indices = {column: header.index(column) for column in choice.names}
-        columns = {column: [row[at] for row in kept] for column, at in indices.items()}
+        columns = {column: _column(kept, column, layout) for column in choice.names}
         return Page(choice, columns, numbers, row_word)
 
     for number, row in numbered:

@@ -2,66 +2,89 @@
 
 import contextlib
 import csv
+import functools
 import io
 import itertools
 from collections.abc import Iterable, Iterator
 
+from termbag.base.arrays import Bytes
 from termbag.base.limits import LARGEST_TEXT
 from termbag.errors import DataError
-from termbag.reading.decoding import line_blocks, unix_lines
-from termbag.reading.formats.cell_rows import SAMPLE_ROWS, Header, Row, find_header, row_pages
+from termbag.kernels.delimited import last_row_end, parse_delimited
+from termbag.kernels.parsing import DOUBTFUL, NEWLINE, QUOTE, count_byte
+from termbag.reading.decoding import text_of, utf8_blocks
+from termbag.reading.formats import packed_pages
+from termbag.reading.formats.cell_rows import (
+    SAMPLE_ROWS,
+    Header,
+    Layout,
+    Row,
+    find_header,
+    read_layout,
+    row_pages,
+)
+from termbag.reading.formats.packed_pages import PackedRows
 from termbag.reading.options import Page, ReadOptions
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
 _SEPARATORS = ",;\t|"
-_NO_SEPARATOR = "\uffff"  # a file of one column: its commas are text
+_NO_SEPARATOR = "\udfff"  # a file of one column: its commas are text
+_SAMPLE_BYTES = 1 << 20
 
 
-def _numbered_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[tuple[int, Row]]:
+def _numbered_rows(
+    blocks: Iterable[str], separator: str, name: str, lines_before: int = 0, least_rows: int = 0
+) -> Iterator[tuple[int, Row]]:
+    """The strict parser. After `least_rows`, it stops where a row and a block end together."""
     latest = ""
+    lines_done = 0
+    rows_done = 0
 
-    def remember(line: str) -> str:
+    def lines() -> Iterator[str]:
         nonlocal latest
-        latest = line
-        return line
+        for block in blocks:
+            for line in io.StringIO(block, newline=""):
+                latest = line
+                yield line
+            if lines_done == reader.line_num and rows_done >= least_rows:
+                return
 
     lenient = separator in ("\t", _NO_SEPARATOR)
     reader = csv.reader(
-        map(remember, lines) if lenient else lines,
-        delimiter=separator,
-        strict=True,
-        skipinitialspace=separator != _NO_SEPARATOR,
+        lines(), delimiter=separator, strict=True, skipinitialspace=separator != _NO_SEPARATOR
     )
-    first_line = 1
     while True:
+        first_line = lines_before + lines_done + 1
         try:
-            for row in reader:
-                yield first_line, row
-                first_line = reader.line_num + 1
+            row = next(reader)
+        except StopIteration:
             return
         except csv.Error as error:
-            if not (lenient and "expected after" in str(error) and first_line == reader.line_num):
+            is_one_line = reader.line_num == lines_done + 1
+            if not (lenient and "expected after" in str(error) and is_one_line):
                 raise DataError(
                     f"{name}, line {first_line:,}: a quote opens in this row and is not closed "
                     f'properly ({error}). Close it, and write a quote inside a text as "".'
                 ) from None
-        # Many programs write tab-separated text with no quoting, so a text may start with a quote.
-        yield first_line, latest.rstrip("\r\n").split(separator)
-        first_line += 1
+            # Many programs write tab-separated text unquoted, so a text may start with a quote.
+            row = latest.rstrip("\n").split(separator)
+        yield first_line, row
+        lines_done = reader.line_num
+        rows_done += 1
 
 
 def _sample(block: str, separator: str) -> list[Row]:
     rows: list[Row] = []
     with contextlib.suppress(DataError):
-        numbered = _numbered_rows(io.StringIO(block, newline=""), separator, "")
+        numbered = _numbered_rows([block], separator, "")
         rows += (row for _, row in itertools.islice(numbered, SAMPLE_ROWS))
     return rows
 
 
 def find_layout(block: str, options: ReadOptions, usual: str = ",") -> tuple[Header, str]:
     """The header and the separator that explain the start of a file best."""
-    samples = {each: _sample(block[: 1 << 20], each) for each in usual + _SEPARATORS}
+    samples = {each: _sample(block[:_SAMPLE_BYTES], each) for each in usual + _SEPARATORS}
     guesses = {each: find_header(rows, options) for each, rows in samples.items()}
     separator = max(guesses, key=guesses.__getitem__)
     header = guesses[separator]
@@ -78,12 +101,65 @@ def find_layout(block: str, options: ReadOptions, usual: str = ",") -> tuple[Hea
     return header, separator
 
 
+def _cut_at_rows(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """The same lines, in blocks that end where a row does, as far as counting quotes can tell."""
+    rest = b""
+    for block in blocks:
+        data = packed_pages.as_array(block)
+        cut = last_row_end(data, rest.count(QUOTE) + count_byte(data, QUOTE)) or len(block)
+        yield rest + memoryview(block)[:cut] if rest or cut < len(block) else block
+        rest = block[cut:]
+    if rest:
+        yield rest
+
+
+def _parse_packed(layout: Layout, separator: str, data: Bytes, lines: int) -> PackedRows | None:
+    names = layout.choice.names
+    slots = packed_pages.slots_of(layout.header, names)
+    most_rows = min(lines, len(data) // len(slots) + 1)
+    cells = packed_pages.empty_cells(len(data), most_rows, len(names))
+    byte = NEWLINE if separator == _NO_SEPARATOR else ord(separator)
+    rows, blank_rows = parse_delimited(data, byte, slots, cells)
+    if rows == DOUBTFUL:
+        return None
+    return packed_pages.packed_rows(cells, rows, layout.choice)._replace(blank_rows=blank_rows)
+
+
+def _pieces(source: Source, options: ReadOptions, summary: Summary) -> Iterator[Page | PackedRows]:
+    lines_done = 0
+
+    def counted(contents: Iterable[bytes]) -> Iterator[str]:
+        nonlocal lines_done
+        for content in contents:
+            lines_done += packed_pages.line_count(content)
+            yield text_of(content)
+
+    contents = utf8_blocks(source, options.encoding, summary)
+    first = next(contents, b"")
+    sample = first[:_SAMPLE_BYTES].decode(errors="ignore")
+    header, separator = find_layout(sample, options, "\t" if source.format == "tsv" else ",")
+    contents = itertools.chain(packed_pages.cut_opening(first), contents)
+    contents = _cut_at_rows(contents)
+    rows = _numbered_rows(counted(contents), separator, source.name, 0, 2 * SAMPLE_ROWS)
+    rows = itertools.islice(rows, header.row_index, None)
+    layout = read_layout(rows, source.name, options, summary, "line")
+    if layout is None:
+        return
+    yield from row_pages(rows, layout, summary)
+
+    parse = functools.partial(_parse_packed, layout, separator)
+    blocks = packed_pages.parsed_ahead(contents, parse)
+    for block in blocks:
+        if block.rows:
+            lines_done += block.lines
+            summary.blank_rows += block.rows.blank_rows
+            yield block.rows
+        else:  # its last row may go on in later blocks, whose packed rows are then void
+            from_here = (each.content for each in itertools.chain([block], blocks))
+            rows = _numbered_rows(counted(from_here), separator, source.name, lines_done)
+            yield from row_pages(rows, layout, summary)
+
+
 def read_delimited(source: Source, options: ReadOptions, summary: Summary) -> Iterator[Page]:
     csv.field_size_limit(max(csv.field_size_limit(), LARGEST_TEXT))
-    blocks = map(unix_lines, line_blocks(source, options.encoding, summary))
-    first = next(blocks, "")
-    header, separator = find_layout(first, options, "\t" if source.format == "tsv" else ",")
-    streams = (io.StringIO(block, newline="") for block in itertools.chain([first], blocks))
-    rows = _numbered_rows(itertools.chain.from_iterable(streams), separator, source.name)
-    from_header = itertools.islice(rows, header.row_index, None)
-    return row_pages(from_header, source.name, options, summary, "line")
+    return packed_pages.joined_pages(_pieces(source, options, summary))

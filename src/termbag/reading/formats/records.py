@@ -1,20 +1,24 @@
 """JSON and JSON Lines."""
 
-import contextlib
 import itertools
 import json
-import operator
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import msgspec
 
+from termbag.base.arrays import Bytes
 from termbag.errors import DataError
-from termbag.reading.decoding import line_blocks, unix_lines, whole_text
+from termbag.kernels.json_lines import Keys, parse_json_lines
+from termbag.kernels.parsing import DOUBTFUL
+from termbag.reading.decoding import text_of, unix_lines, utf8_blocks, whole_text
+from termbag.reading.formats import packed_pages
+from termbag.reading.formats.packed_pages import PackedRows
 from termbag.reading.options import Choice, Page, ReadOptions, plain_name
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
+from termbag.strings.packed import Strings
 
 _ANY_RECORD = msgspec.json.Decoder()
 
@@ -33,85 +37,109 @@ def _parse(text: str, name: str, first_line: int) -> Any:
         ) from None
 
 
+def _parse_lines(block: str, name: str, first_line: int) -> tuple[list[Any], list[int]]:
+    """The strict parser: the records, and the number of each one's line."""
+    numbered = enumerate(block.split("\n"), first_line)
+    lines = {number: line for number, line in numbered if line.strip()}
+    try:
+        records = list(map(_ANY_RECORD.decode, lines.values()))
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        records = [_parse(line, name, number) for number, line in lines.items()]
+    return records, list(lines)
+
+
+def _records_ahead(first: bytes, source: Source, options: ReadOptions) -> Iterator[list[Any]]:
+    """Each block's records, to look for keys. Past the first, that takes a reading of its own."""
+    later = itertools.islice(utf8_blocks(source, options.encoding, Summary()), 1, None)
+    first_line = 1
+    for block in itertools.chain([first], later):
+        yield _parse_lines(text_of(block), source.name, first_line)[0]
+        first_line += packed_pages.line_count(block)
+
+
 class _Pager:
     """Turns records into pages. The columns are every key that has been seen so far."""
 
-    def __init__(self, name: str, options: ReadOptions, row_word: str) -> None:
+    def __init__(
+        self, name: str, options: ReadOptions, row_word: str, ahead: Iterable[list[Any]] = ()
+    ) -> None:
         self._name = name
         self._options = options
         self._row_word = row_word
+        self._ahead = iter(ahead)
         self._keys: dict[str, None] = {}
-        # The chosen columns and a quick decoder of them, which hold until a new key turns up.
-        self._known: tuple[Choice, msgspec.json.Decoder[Any]] | None = None
+        # The chosen columns and the kernel's table of keys, which hold until a new key turns up.
+        self._known: tuple[Choice, Keys] | None = None
 
     def of_records(self, records: Sequence[Any], numbers: Sequence[int]) -> Page:
+        is_first = not self._keys
+        records = self._note_keys(records)
+        if is_first and not self._options.is_header(list(self._keys)):
+            self._note_keys(next(self._ahead, []))  # the opening is too little to guess from
+        choice = self._choose()
+        columns = {name: _column(records, self._keys_for(name)) for name in choice.names}
+        has_variants = len(set(map(plain_name, self._keys))) < len(self._keys)
+        self._known = None if has_variants else (choice, _key_table(list(self._keys), choice))
+        return Page(choice, columns, numbers, self._row_word)
+
+    def _note_keys(self, records: Sequence[Any]) -> Sequence[dict[str, Any]]:
+        """Return the records, with each bare value as a record of one text."""
         if set(map(type, records)) != {dict}:
             column = self._options.text[0] if self._options.text else "text"
             records = [each if isinstance(each, dict) else {column: each} for each in records]
         self._keys.update(dict.fromkeys(itertools.chain.from_iterable(records)))
-        choice = self._options.choose(list(self._keys), self._name)
-        columns = {name: _column(records, self._keys_for(name)) for name in choice.names}
-        self._known = None
-        if len(set(map(plain_name, self._keys))) == len(self._keys):
-            with contextlib.suppress(ValueError):  # msgspec refuses a key with a quote in it
-                self._known = choice, _decoder_for(choice.names, self._keys)
-        return Page(choice, columns, numbers, self._row_word)
+        return records
+
+    def _choose(self) -> Choice:
+        """A key is missing only if no record of the whole file has it."""
+        while True:
+            try:
+                return self._options.choose(list(self._keys), self._name)
+            except DataError:
+                records = next(self._ahead, None)
+                if records is None:
+                    raise
+            self._note_keys(records)
 
     def _keys_for(self, name: str) -> list[str]:
         """The name, then the keys that differ from it only in case or spacing."""
         variants = (key for key in self._keys if plain_name(key) == plain_name(name))
         return [name, *(key for key in variants if key != name)]
 
-    def of_lines(self, blocks: Iterable[str]) -> Iterator[Page]:
-        first = 1
-        for block in map(unix_lines, blocks):
-            line_count = block.count("\n") + (not block.endswith("\n"))
-            numbers = range(first, first + line_count)
-            first += line_count
-            page = self._of_known_keys(block, numbers) or self._of_any_lines(block, numbers)
-            if page:
-                yield page
-
-    def _of_known_keys(self, block: str, numbers: range) -> Page | None:
-        if self._known is None:
-            return None
-        choice, decoder = self._known
-        records = _one_a_line(decoder, block, len(numbers))
-        if not records:
-            return None
-        columns = {
-            name: list(map(operator.attrgetter(f"f{index}"), records))
-            for index, name in enumerate(choice.names)
-        }
-        return Page(choice, columns, numbers, "line")
-
-    def _of_any_lines(self, block: str, numbers: range) -> Page | None:
-        records = _one_a_line(_ANY_RECORD, block, len(numbers))
+    def of_lines(self, block: str, first_line: int = 1) -> Iterator[Page]:
+        records, numbers = _parse_lines(block, self._name, first_line)
         if records:
-            return self.of_records(records, numbers)
-        numbered = enumerate(block.split("\n"), numbers[0])
-        lines = {number: line for number, line in numbered if line.strip()}
-        records = [_parse(line, self._name, number) for number, line in lines.items()]
-        return self.of_records(records, list(lines)) if records else None
+            yield self.of_records(records, numbers)
+
+    def of_blocks(self, opening: bytes, rest: Iterable[bytes]) -> Iterator[Page | PackedRows]:
+        yield from self.of_lines(text_of(opening))
+        first_line = 1 + packed_pages.line_count(opening)
+        for block in packed_pages.parsed_ahead(rest, self._parse_packed):
+            if block.rows and self._known and block.rows.choice == self._known[0]:
+                yield block.rows
+            else:
+                yield from self.of_lines(text_of(block.content), first_line)
+            first_line += block.lines
+
+    def _parse_packed(self, data: Bytes, lines: int) -> PackedRows | None:
+        if (known := self._known) is None:  # read once, since this runs on another thread
+            return None
+        choice, keys = known
+        cells = packed_pages.empty_cells(len(data), lines, len(choice.names))
+        count = parse_json_lines(data, keys, cells)
+        if count == DOUBTFUL:
+            return None
+        rows = packed_pages.packed_rows(cells, count, choice)
+        for name in choice.names[keys.texts :]:
+            written = [value or "null" for value in rows.columns[name].to_list()]
+            rows.columns[name] = json.loads(f"[{','.join(written)}]")
+        return rows
 
 
-def _decoder_for(wanted: list[str], keys: Iterable[str]) -> "msgspec.json.Decoder[Any]":
-    """Builds only the wanted values, which is twice as fast. It fails on a key that is new."""
-    names = {f"f{index}": key for index, key in enumerate(dict.fromkeys([*wanted, *keys]))}
-    fields: Any = [
-        (field, Any if key in wanted else msgspec.Raw, None) for field, key in names.items()
-    ]
-    return msgspec.json.Decoder(
-        msgspec.defstruct("Record", fields, rename=names, forbid_unknown_fields=True, gc=False)
-    )
-
-
-def _one_a_line(decoder: "msgspec.json.Decoder[Any]", block: str, lines: int) -> list[Any] | None:
-    try:
-        records = decoder.decode_lines(block)
-    except (msgspec.DecodeError, ValueError, RecursionError):
-        return None
-    return records if len(records) == lines else None
+def _key_table(keys: list[str], choice: Choice) -> Keys:
+    packed = Strings.of(keys)
+    slots = packed_pages.slots_of(keys, choice.names)
+    return Keys(packed.data, packed.offsets, slots, len(set(choice.texts)))
 
 
 def _column(records: Sequence[dict[str, Any]], keys: list[str]) -> list[Any]:
@@ -121,11 +149,13 @@ def _column(records: Sequence[dict[str, Any]], keys: list[str]) -> list[Any]:
 
 
 def read_json_lines(source: Source, options: ReadOptions, summary: Summary) -> Iterator[Page]:
-    blocks = line_blocks(source, options.encoding, summary)
-    first = next(blocks, "")
-    if re.match(r"\s*\[\s*\{", first):  # one list of records, whatever the file's name says
+    blocks = utf8_blocks(source, options.encoding, summary)
+    first = next(blocks, b"")
+    if re.match(rb"\s*\[\s*\{", first):  # one list of records, whatever the file's name says
         return read_json(source, options, summary)
-    return _Pager(source.name, options, "line").of_lines(itertools.chain([first], blocks))
+    opening, *rest = packed_pages.cut_opening(first)
+    pager = _Pager(source.name, options, "line", _records_ahead(first, source, options))
+    return packed_pages.joined_pages(pager.of_blocks(opening, itertools.chain(rest, blocks)))
 
 
 def _records_in(value: Any, options: ReadOptions) -> list[Any]:
@@ -151,7 +181,7 @@ def read_json(source: Source, options: ReadOptions, summary: Summary) -> Iterato
     except DataError as error:
         if getattr(error.__cause__, "msg", "") != "Extra data":
             raise
-        return _Pager(source.name, options, "line").of_lines([text])
+        return _Pager(source.name, options, "line").of_lines(unix_lines(text))
     pager = _Pager(source.name, options, "record")
     pages = [pager.of_records(records, range(1, len(records) + 1))] if records else []
     return iter(pages)

@@ -9,21 +9,39 @@ from python_calamine import CalamineWorkbook
 from termbag.base.wording import listing
 from termbag.documents.values import as_name
 from termbag.errors import DataError
-from termbag.reading.formats.cell_rows import SAMPLE_ROWS, Row, find_header, row_pages
+from termbag.reading.formats.cell_rows import (
+    SAMPLE_ROWS,
+    Row,
+    TypedRow,
+    find_header,
+    read_layout,
+    row_pages,
+)
 from termbag.reading.options import Page, ReadOptions, plain_name
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
-
-def _rows(sheet: Any) -> Iterator[Row]:
-    for row in sheet.iter_rows():
-        yield [cell if type(cell) is str else as_name(cell) or "" for cell in row]
+_EXACT = 1 << 53  # below this, a float holds every whole number
 
 
-def _choose_sheet(workbook: Any, name: str, options: ReadOptions) -> Any:
+def _value(cell: Any) -> Any:
+    """A sheet stores every number as a float."""
+    return int(cell) if type(cell) is float and cell.is_integer() and abs(cell) < _EXACT else cell
+
+
+def _rows(sheet: Any, is_typed: bool = False) -> Iterator[Row]:
+    for cells in sheet.iter_rows():
+        row = [cell if type(cell) is str else as_name(cell) or "" for cell in cells]
+        if is_typed:
+            row = TypedRow(row)
+            row.values = list(map(_value, cells))
+        yield row
+
+
+def _choose_sheet(workbook: Any, wanted: str | None, name: str, options: ReadOptions) -> Any:
     titles = workbook.sheet_names
-    if options.sheet:
-        titles = [title for title in titles if plain_name(title) == plain_name(options.sheet)]
+    if wanted:
+        titles = [title for title in titles if plain_name(title) == plain_name(wanted)]
     loaded = (workbook.get_sheet_by_name(title, load_merged_cells=False) for title in titles)
     sheets = [sheet for sheet in loaded if sheet.height]
     named = [
@@ -41,8 +59,13 @@ def _choose_sheet(workbook: Any, name: str, options: ReadOptions) -> Any:
 
 def read_spreadsheet(source: Source, options: ReadOptions, summary: Summary) -> Iterator[Page]:
     workbook = CalamineWorkbook.from_filelike(source.whole_zip())
-    sheet = _choose_sheet(workbook, source.name, options)
-    if sheet is not None:
+    for wanted in options.sheet or [None]:
+        sheet = _choose_sheet(workbook, wanted, source.name, options)
+        if sheet is None:
+            continue
+        name = f"{source.name}, sheet {sheet.name!r}" if len(options.sheet) > 1 else source.name
         header = find_header(list(itertools.islice(_rows(sheet), SAMPLE_ROWS)), options)
-        rows = itertools.islice(enumerate(_rows(sheet), 1), header.row_index, None)
-        yield from row_pages(rows, source.name, options, summary, "row")
+        numbered = enumerate(_rows(sheet, is_typed=bool(options.wanted)), 1)
+        rows = itertools.islice(numbered, header.row_index, None)
+        if layout := read_layout(rows, name, options, summary, "row"):
+            yield from row_pages(rows, layout, summary)
