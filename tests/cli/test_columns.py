@@ -124,3 +124,8 @@ def test_no_repeated_flag_is_dropped(command, name):
             once = [parameter.opts[0], *([] if parameter.is_flag else ["1"])]
             outcome = command(name, *once, *once)
             assert (outcome.status, "given 2 times" in outcome.err) == (2, True)
+
+
+def test_a_kept_negative_number_stays_one_and_a_formula_is_guarded(command, write):
+    path = write("a.csv", 'text,change\na,-5\nb,"-1,5"\nc,-1+A1\n')
+    assert command("tokens", path, "--keep", "change").column("change") == ["-5", "-1,5", "'-1+A1"]
