@@ -11,7 +11,7 @@ from termbag.documents.arrow import decoded_sizes, is_arrow, plain_array
 from termbag.documents.choosing import Choice, ColumnOptions, plain_name
 from termbag.documents.chunks import Chunk, ColumnKey, Role, Values, Wanted
 from termbag.documents.documents import Documents
-from termbag.documents.pages import Page, page_batch
+from termbag.documents.pages import Page, page_batch, with_null_blanks
 from termbag.documents.table_readers import Block, TableReader
 from termbag.documents.values import as_values
 from termbag.errors import DataError, InputTypeError
@@ -88,7 +88,9 @@ def _chunk(page: Page, index: Values | None) -> Chunk:
     choice = page.choice
     start = page.row_numbers[0]
     stop = start + len(page.row_numbers)
-    columns: dict[ColumnKey, Values] = {asked: page.columns[name] for asked, name in choice.others}
+    columns: dict[ColumnKey, Values] = {
+        asked: with_null_blanks(page.columns[name]) for asked, name in choice.others
+    }
     if choice.id:
         columns[Role.ID] = page.columns[choice.id]
     elif index is not None:

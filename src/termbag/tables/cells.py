@@ -1,6 +1,7 @@
 """Whole columns formatted as CSV or JSON and joined into lines, with no Python step per cell."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from termbag.tables.columns import (
     Categorical,
     Column,
     ListColumn,
+    TextCells,
     as_text,
     is_numeric,
     is_text,
@@ -25,6 +27,7 @@ from termbag.tables.columns import (
 from termbag.tables.values import has_json_form, is_number, json_text, simplified, value_text
 
 _FORMULA_STARTS = "=+-@\t\r"
+_NEGATIVE_NUMBER = re.compile(r"-[0-9][0-9.,]*")
 
 
 class Dialect(NamedTuple):
@@ -137,7 +140,20 @@ def _format_values(values: list[Any], dialect: Dialect) -> Strings:
     return _replaced(format_strings(Strings.of(texts), dialect), np.array(rows), bare)
 
 
+def _sparing_numbers(dialect: Dialect) -> Dialect:
+    """In one of the input's own columns -5 is a number, which needs no guard."""
+
+    def escape(text: str) -> str:
+        if not _NEGATIVE_NUMBER.fullmatch(text):
+            return dialect.escape(text)
+        return f'"{text}"' if "," in text else text
+
+    return dialect._replace(escape=escape)
+
+
 def format_column(column: Column, dialect: Dialect) -> Strings:
+    if isinstance(column, TextCells) and not dialect.is_json:
+        dialect = _sparing_numbers(dialect)
     if isinstance(column, ListColumn):
         if dialect.is_json:
             return _lists_as_json(column)
