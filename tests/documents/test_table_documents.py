@@ -144,3 +144,8 @@ def test_a_cursor_needs_a_query():
 def test_the_drop_in_refuses_a_whole_table():
     with pytest.raises(TypeError, match="whole table"):
         termbag.sklearn.CountVectorizer().fit(pd.DataFrame(COLUMNS))
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_a_filter_keeps_the_ids_of_the_whole_table(kind):
+    assert termbag.read(TABLES[kind](), where="label<10").ids == [1, 2]

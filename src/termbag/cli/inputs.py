@@ -27,11 +27,13 @@ class InputOptions:
     select: str | None = None
     encoding: str | None = None
     input_format: str | None = None
-    sheet: str | None = None
+    sheet: tuple[str, ...] = ()
+    where: tuple[str, ...] = ()
 
     def open(self) -> "Files":
         arguments = dict(vars(self))
-        return termbag.read(arguments.pop("paths"), **arguments)
+        del arguments["paths"]
+        return termbag.read(self.paths, **arguments)
 
     @contextlib.contextmanager
     def read_for(self, output: OutputOptions | SaveOptions | None) -> Iterator["Files"]:

@@ -9,6 +9,7 @@ from termbag.base.checks import checked, one_of
 from termbag.base.wording import listing
 from termbag.documents.arrow import is_table
 from termbag.documents.chunks import Chunk, Label, Wanted, classes_of
+from termbag.documents.conditions import Where, conditions_of
 from termbag.documents.documents import Documents
 from termbag.documents.ids import Numbering
 from termbag.documents.table_readers import reader_for
@@ -92,7 +93,8 @@ def read(
     select: str | None = None,
     encoding: str | None = None,
     input_format: str | None = None,
-    sheet: str | None = None,
+    sheet: str | Sequence[str] | None = None,
+    where: Where = None,
 ) -> Files: ...
 
 
@@ -104,6 +106,7 @@ def read(
     id: str | None = None,
     label: str | None = None,
     split: str | None = None,
+    where: Where = None,
 ) -> TableInMemory: ...
 
 
@@ -117,7 +120,8 @@ def read(
     select: str | None = None,
     encoding: str | None = None,
     input_format: str | None = None,
-    sheet: str | None = None,
+    sheet: str | Sequence[str] | None = None,
+    where: Where = None,
 ) -> Files | TableInMemory:
     """Read documents from files, folders, archives, URLs, "-" for standard input, or a table.
 
@@ -135,17 +139,19 @@ def read(
         select: A CSS selector for the parts of a web page to read.
         encoding: The text encoding, if it should not be detected.
         input_format: The format, if the file's name does not tell.
-        sheet: The sheet of a workbook that has several.
+        sheet: The sheet of a workbook that has several, or several sheets to read in turn.
+        where: Only the rows that meet this condition, such as "rating<=2", or all of several.
     """
     options = ReadOptions(
         text=(text,) if isinstance(text, str) else tuple(text or ()),
         id=id,
         label=label,
+        where=conditions_of(where),
         split=checked("split", split, one_of(None, *SPLITS)),
         select=select,
         encoding=checked("encoding", encoding, _encoding),
         input_format=checked("input_format", input_format, one_of(None, *INPUT_FORMATS)),
-        sheet=sheet,
+        sheet=(sheet,) if isinstance(sheet, str) else tuple(sheet or ()),
     )
     if not more_inputs and (reader := reader_for(inputs)):
         return TableInMemory(reader, options)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from termbag.documents.choosing import ColumnOptions
+from termbag.documents.conditions import Condition
 
 SPLITS = ("file", "paragraph", "line", "sentence")
 
@@ -18,4 +19,5 @@ class ReadOptions(ColumnOptions):
     select: str | None = None
     encoding: str | None = None
     input_format: str | None = None
-    sheet: str | None = None
+    sheet: tuple[str, ...] = ()
+    where: tuple[Condition, ...] = ()

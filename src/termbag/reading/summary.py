@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from termbag.base.wording import listing, plural
 from termbag.documents.choosing import Choice
+from termbag.documents.filters import Tally
 from termbag.reading.source import Source
 
 
@@ -24,11 +25,17 @@ class Summary:
     late_headers: dict[str, None] = field(default_factory=dict)
     encodings: dict[str, None] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
+    tally: Tally = field(default_factory=Tally)  # of `where`
     source: Source | None = None  # the one being read
 
     def note_choice(self, choice: Choice) -> None:
         self.columns.update(dict.fromkeys(choice.texts))
         self.is_by_prose |= choice.is_by_prose
+
+    @property
+    def kept(self) -> int:
+        """How many of the documents met the conditions of `where`."""
+        return self.tally.kept if self.tally.seen else self.documents
 
     def add(self, other: "Summary") -> None:
         self.documents += other.documents
@@ -42,6 +49,7 @@ class Summary:
         self.late_headers |= other.late_headers
         self.encodings |= other.encodings
         self.skipped += other.skipped
+        self.tally.add(other.tally)
 
     def progress(self) -> float:
         """The share of the input that has been read. Another thread may ask."""
@@ -55,6 +63,8 @@ class Summary:
     def __str__(self) -> str:
         origin = "a table" if self.is_in_memory else plural(self.files, "file")
         notes = [f"Read {plural(self.documents, 'document')} from {origin}"]
+        if self.tally.seen:
+            notes.append(str(self.tally))
         if self.columns:
             reason = ", as no other holds prose" if self.is_by_prose else ""
             notes.append(f"column {listing(self.columns)}{reason}")

@@ -1,14 +1,12 @@
 """Rows of cells, from CSV or a spreadsheet: finding the header, and taking the chosen columns."""
 
-import itertools
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from termbag.base.wording import plural
-from termbag.documents.choosing import Sample
+from termbag.documents.choosing import Choice
 from termbag.documents.pages import Page
-from termbag.documents.prose import PROSE_SAMPLE_ROWS
 from termbag.errors import DataError
 from termbag.reading.options import ReadOptions
 from termbag.reading.summary import Summary
@@ -17,6 +15,21 @@ SAMPLE_ROWS = 40
 _PAGE_CHARACTERS = 1 << 22
 
 Row = Sequence[str]
+
+
+class TypedRow(list[str]):
+    """A row of a spreadsheet as text, which also has its numbers and dates as they are."""
+
+    values: Sequence[Any]
+
+
+class Layout(NamedTuple):
+    """A table's columns, the choice among them, and how messages speak of it."""
+
+    header: list[str]
+    choice: Choice
+    name: str
+    row_word: str
 
 
 class Header(NamedTuple):
@@ -71,34 +84,41 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> Header:
     return guess(first_full, False)
 
 
-def cell_sample(header: Row, rows: Sequence[Row]) -> Sample:
-    """The cells under each name of the header."""
-
-    def column(name: str) -> list[str]:
-        index = header.index(name)
-        return [row[index] for row in rows if index < len(row)]
-
-    return column
-
-
-def row_pages(
-    rows: Iterable[tuple[int, Row]],
+def read_layout(
+    head: Sequence[tuple[int, Row]],
     name: str,
     options: ReadOptions,
     summary: Summary,
     row_word: str,
-) -> Iterator[Page]:
-    """`rows` starts with the header, and gives each row with its number in the file."""
-    numbered = iter(rows)
-    header_number, header = next(numbered, (0, ()))
+) -> Layout | None:
+    """`head` is the header and the first rows below it. None means that there is no table."""
+    header_number, header = head[0] if head else (0, ())
     header = [cell.strip() for cell in header]
     if not any(header):
-        return
+        return None
     if header_number > 1:
         summary.late_headers[f"{row_word} {header_number}"] = None
-    head = list(itertools.islice(numbered, PROSE_SAMPLE_ROWS))
-    sample = cell_sample(header, [row for _, row in head])
+
+    def sample(column: str) -> list[str]:
+        at = header.index(column)
+        return [row[at] for _, row in head[1:] if at < len(row)]
+
     choice = options.choose([cell for cell in header if cell], name, sample)
+    return Layout(header, choice, name, row_word)
+
+
+def _column(rows: list[Any], name: str, layout: Layout) -> list[Any]:
+    at = layout.header.index(name)
+    if isinstance(rows[0], TypedRow) and name not in layout.choice.texts:
+        return [row.values[at] for row in rows]
+    return [row[at] for row in rows]
+
+
+def row_pages(
+    numbered: Iterable[tuple[int, Row]], layout: Layout, summary: Summary
+) -> Iterator[Page]:
+    """`numbered` gives rows below the header, each with its number in the file."""
+    header, choice, name, row_word = layout
     width = len(header)
     first_text = header.index(choice.texts[0])
     kept: list[Row] = []
@@ -106,11 +126,10 @@ def row_pages(
     size = 0
 
     def page() -> Page:
-        indices = {column: header.index(column) for column in choice.names}
-        columns = {column: [row[at] for row in kept] for column, at in indices.items()}
+        columns = {column: _column(kept, column, layout) for column in choice.names}
         return Page(choice, columns, numbers, row_word)
 
-    for number, row in itertools.chain(head, numbered):
+    for number, row in numbered:
         if len(row) != width or not row[first_text] or row[first_text].isspace():
             is_quoted_empty = row_word == "line" and width == 1 and row == [""]
             if not _filled(row) and not is_quoted_empty:
