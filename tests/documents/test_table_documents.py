@@ -1,4 +1,5 @@
 import sqlite3
+import sys
 from datetime import date
 
 import duckdb
@@ -6,7 +7,8 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_extraction.text import TfidfVectorizer
+from support import datasets_stand_in
 
 import termbag
 import termbag.sklearn
@@ -33,8 +35,18 @@ def cursor():
     return connection.execute("select * from reviews")
 
 
+try:
+    import datasets
+except ImportError:
+    datasets = datasets_stand_in
+
+
+@pytest.fixture(autouse=True)
+def _datasets_library(monkeypatch):
+    monkeypatch.setitem(sys.modules, "datasets", datasets)
+
+
 def dataset():
-    datasets = pytest.importorskip("datasets")
     return datasets.Dataset(arrow().take([2, 1, 1, 0])).select([3, 1, 0])
 
 
@@ -88,7 +100,7 @@ def test_a_table_can_be_read_again(kind):
     documents = termbag.read(TABLES[kind]())
     assert list(documents) == list(documents) == TEXTS
     matrix = termbag.Vectorizer().fit_transform(documents).matrix
-    assert (matrix != CountVectorizer().fit_transform(TEXTS)).nnz == 0
+    assert abs(matrix - TfidfVectorizer().fit_transform(TEXTS)).max() < 1e-12
     assert "3 documents from a table; column 'Comment', as no" in str(documents.summary)
 
 

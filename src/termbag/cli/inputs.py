@@ -33,7 +33,8 @@ class InputOptions:
     def open(self) -> "Files":
         arguments = dict(vars(self))
         del arguments["paths"]
-        return termbag.read(self.paths, **arguments)
+        documents: Files = termbag.read(self.paths, **arguments)
+        return documents
 
     @contextlib.contextmanager
     def read_for(self, output: OutputOptions | SaveOptions | None) -> Iterator["Files"]:

@@ -173,7 +173,8 @@ class _HuggingFace(_Batches):
         self.header = dataset.column_names
 
     def _batches(self, names: list[str]) -> Iterable[Any]:
-        yield from self._dataset.select_columns(names).iter(_STEP_ROWS)
+        for table in self._dataset.select_columns(names).iter(_STEP_ROWS):
+            yield table.combine_chunks()  # a shuffled one has a chunk for each row
 
     def _first_batches(self) -> Iterable[Any]:
         return [self._dataset[:PROSE_SAMPLE_ROWS]]
