@@ -161,3 +161,10 @@ def test_the_drop_in_refuses_a_whole_table():
 @pytest.mark.parametrize("kind", TABLES)
 def test_a_filter_keeps_the_ids_of_the_whole_table(kind):
     assert termbag.read(TABLES[kind](), where="label<10").ids == [1, 2]
+
+
+def test_nested_columns_can_be_filtered_and_kept():
+    nested = {"tags": [["x"], ["y", "z"]], "shop": [{"town": "a"}, {"town": "b"}]}
+    frame = pl.DataFrame({"text": ["aa", "bb"], **nested})
+    [row] = termbag.Vectorizer().tokens(frame, keep=list(nested), where="text=bb")
+    assert (row["tags"], row["shop"]) == (["y", "z"], {"town": "b"})

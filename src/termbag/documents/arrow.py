@@ -138,6 +138,22 @@ def packed_strings(array: Any) -> Any:
     return array if str(array.type) in _PACKED else array.cast(pa.large_string())
 
 
+def _without_views(kind: Any) -> Any:
+    """The type, with every view that is nested in it packed."""
+    import pyarrow as pa
+
+    if pa.types.is_dictionary(kind):
+        return pa.dictionary(kind.index_type, _without_views(kind.value_type))
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(_without_views(field.type)) for field in kind])
+    if isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType):
+        items = _without_views(kind.value_type)
+        return kind if items == kind.value_type else pa.large_list(items)
+    if pa.types.is_binary_view(kind):
+        return pa.large_binary()
+    return pa.large_string() if pa.types.is_string_view(kind) else kind
+
+
 def plain_array(column: Any) -> Any:
     """One array, in a layout that Arrow can join and take rows from. Packed text is not copied."""
     import pyarrow as pa
@@ -147,7 +163,8 @@ def plain_array(column: Any) -> Any:
         return arrays[0] if len(arrays) == 1 else pa.concat_arrays(arrays)
     if holds_strings(column):
         return packed_strings(column).cast(pa.large_string())
-    return column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
+    decoded = column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
+    return decoded.cast(_without_views(decoded.type))
 
 
 def _has_missing(chunk: Any) -> bool:
