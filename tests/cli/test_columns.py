@@ -129,3 +129,23 @@ def test_no_repeated_flag_is_dropped(command, name):
 def test_a_kept_negative_number_stays_one_and_a_formula_is_guarded(command, write):
     path = write("a.csv", 'text,change\na,-5\nb,"-1,5"\nc,-1+A1\n')
     assert command("tokens", path, "--keep", "change").column("change") == ["-5", "-1,5", "'-1+A1"]
+
+
+def test_names_at_the_command_are_never_taken_for_groups(command, write):
+    outcome = command("keywords", write("a.txt", "aa\nbb\n"), "--by", "x", "--by", "y")
+    assert "no column 'x'" in outcome.err
+
+
+def test_a_frame_keeps_its_index_and_types():
+    import pandas as pd
+
+    frame = pd.read_csv(SURVEY, parse_dates=["date"]).set_axis(range(100, 120))
+    where = ["date>=2026-02", {"rating": [1, 2]}]
+    found = termbag.topics(frame, 2, where=where, keep=["date", "rating"], by=["rating", "region"])
+    expected = frame[(frame.date >= "2026-02") & (frame.rating <= 2)]
+    assert found.assignments["id"] == expected.index.tolist()
+    assert found.assignments["date"] == expected.date.tolist()
+    assert found.assignments["rating"] == expected.rating.tolist()
+    assert found.shares["rating"] == [1] * 6 + [2] * 6
+    bag = termbag.Vectorizer().fit_transform(frame, keep="rating", where="rating=3")
+    assert list(bag.kept) == [{"id": 112, "rating": 3}]

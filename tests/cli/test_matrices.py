@@ -65,7 +65,9 @@ def test_errors_name_the_cause_and_leave_the_output_alone(
     write("x.txt", LINES)
     write("bad.jsonl", '{"text": "a"}\n\n{"text": \n')
     write("number.jsonl", '{"text": "a"}\n{"text": 5}\n')
-    outcome = command("matrix", "-o", write("out.csv", "old"), *arguments)
+    write("out.csv", "old")
+    output = [] if "-o" in arguments else ["-o", "out.csv"]
+    outcome = command("matrix", *output, *arguments)
     assert (outcome.status, outcome.out) == (status, "")
     assert message in outcome.err
     assert (folder / "out.csv").read_text() == "old"

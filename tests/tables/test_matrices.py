@@ -19,7 +19,11 @@ TEXTS = {"007": 'a,b "q" é', "two\nlines": "", "z;": "é é \\ a,b"}
 @pytest.fixture(params=["awkward", "many pages"])
 def bag(request, folder, monkeypatch):
     monkeypatch.setattr(labelled_matrix, "_PAGE_CELLS", 100)
-    texts = TEXTS if request.param == "awkward" else generated.prose(60, words=40)
+    texts = (
+        TEXTS
+        if request.param == "awkward"
+        else {f"d{row}": text for row, text in enumerate(generated.prose(60, words=40))}
+    )
     return termbag.Vectorizer(token_pattern=r"\S+").fit_transform(texts)
 
 

@@ -41,6 +41,7 @@ def test_the_command_marks_a_text_with_no_topic(command, write):
         "id": "151",
         "topic": "",
         "score": "",
+        "words": "",
     }
 
 

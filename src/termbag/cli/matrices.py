@@ -15,12 +15,6 @@ _USUAL_BARS = 20
 _MOST_BARS = 100
 
 
-def _columns_in(by: By) -> tuple[str, ...]:
-    from termbag.documents.groups import Grouping
-
-    return Grouping.of(by).wanted
-
-
 def _write_on_cluster(
     vectorizer: "termbag.Vectorizer",
     inputs: InputOptions,
@@ -97,7 +91,7 @@ def matrix(
             vectorizer.write_matrix(documents, path, long=long)
         else:
             count = vectorizer.fit_transform if learns else vectorizer.transform
-            bag = count(documents, keep=_columns_in(by))
+            bag = count(documents, keep=by.wanted if by else None)
             if by:
                 bag = bag.sum_by(by)
             if path:
@@ -135,7 +129,7 @@ def terms(
     vectorizer = termbag.Vectorizer(**settings)
     with inputs.read_for(output) as documents:
         if by:
-            bag = vectorizer.fit_transform(documents, keep=_columns_in(by))
+            bag = vectorizer.fit_transform(documents, keep=by.wanted)
             table = bag.term_table(by, top)
         else:
             table = vectorizer.fit(documents).term_table()[:top]

@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import click
 
@@ -10,6 +10,9 @@ from termbag.cli.command import Decorator, bundle, flag, flag_name
 from termbag.cli.inputs import InputOptions
 from termbag.cli.outputs import OutputOptions, SaveOptions
 from termbag.settings import SettingArguments, Settings
+
+if TYPE_CHECKING:
+    from termbag.documents.groups import Grouping
 
 # `inputs: InputOptions`
 
@@ -139,7 +142,7 @@ all_settings = settings(*_ALL_GROUPS)
 # Single flags, each a parameter of its own name
 
 Keep = str | tuple[str, ...] | None
-By = str | tuple[str, ...] | None
+By: TypeAlias = "Grouping | None"
 
 scheduler = flag(
     "--scheduler",
@@ -162,9 +165,12 @@ keep = click.option(
 )
 
 
-def _distinct(_context: click.Context, _flag: click.Parameter, names: tuple[str, ...]) -> By:
-    distinct = tuple(dict.fromkeys(names))
-    return distinct[0] if len(distinct) == 1 else distinct or None
+def _grouping(_context: click.Context, _flag: click.Parameter, names: tuple[str, ...]) -> By:
+    if not names:
+        return None
+    from termbag.documents.groups import Grouping
+
+    return Grouping(columns=names)
 
 
 def by(about: str) -> Decorator:
@@ -173,7 +179,7 @@ def by(about: str) -> Decorator:
         "--by",
         metavar="COLUMN",
         multiple=True,
-        callback=_distinct,
+        callback=_grouping,
         help=f"{about} {how} Repeat the flag to combine columns.",
     )
 

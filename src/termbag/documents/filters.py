@@ -211,8 +211,10 @@ class _Filtered(Documents):
         self._documents = documents
         self._conditions = conditions
         self._may_have_labels = may_have_labels(documents)
-        self._may_have_columns = may_have_columns(documents)
         self._numbering = numbering_of(documents)
+
+    def _may_have_columns(self) -> bool:
+        return may_have_columns(self._documents)
 
     def _with_label_column(self, column: str) -> Documents:
         return _Filtered(labelled_by(self._documents, column), self._conditions)

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -50,7 +50,9 @@ class Grouping(NamedTuple):
     is_listed: bool = False
 
     @classmethod
-    def of(cls, by: By) -> Self:
+    def of(cls, by: By) -> "Grouping":
+        if isinstance(by, Grouping):
+            return by
         if isinstance(by, str):
             return cls((by,))
         if isinstance(by, list | tuple) and _may_name_columns(by):
@@ -82,7 +84,8 @@ def grouped_documents(
     """The documents to read. Given groups become their labels before any row is left out."""
     grouping = Grouping.of(by)
     documents = as_documents(texts, ids, grouping.given)
-    if grouping.is_listed and not may_have_columns(documents):
+    names_role = any(key_among(name, Role) for name in grouping.wanted)
+    if grouping.is_listed and not names_role and not may_have_columns(documents):
         return filtered(as_documents(documents, labels=by), where), Grouping(given=by)
     return filtered(documents, where), grouping
 

@@ -45,7 +45,6 @@ class InMemory(Documents):
     """Texts in a list, a generator, an array or a column."""
 
     _may_have_labels = False
-    _may_have_columns = False
 
     def __init__(self, texts: TextInput) -> None:
         if isinstance(texts, str | bytes):
@@ -65,6 +64,9 @@ class InMemory(Documents):
         if not isinstance(texts, Iterable) and not hasattr(texts, "__getitem__"):
             raise InputTypeError(f"Expected a list of texts, not {texts!r:.40}.")
         self._texts = texts
+
+    def _may_have_columns(self) -> bool:
+        return False
 
     def _read_chunks(self, wanted: Wanted) -> Iterator[Chunk]:
         return map(Chunk, self._batches())
@@ -123,8 +125,10 @@ class _Named(Documents):
         self._given = given
         self._values: Values = None if isinstance(given, Mapping) else given_values(given, field)
         self._may_have_labels = field == "labels" or may_have_labels(documents)
-        self._may_have_columns = may_have_columns(documents)
         self._numbering = numbering_of(documents)
+
+    def _may_have_columns(self) -> bool:
+        return may_have_columns(self._documents)
 
     def _find_classes(self) -> list[Label]:
         if self._field == "labels" and self._values is not None:

@@ -75,7 +75,7 @@ def test_a_text_with_no_known_word_gets_no_guess():
     ("labels", "message"),
     [
         (list("aaaa"), "at least two classes"),
-        (["a", "b", "", "a"], "missing for 1 document, the first with id '3'"),
+        ([None] * 4, "missing for 4 documents, the first with id 0"),
         (None, "no labels"),
         (["a"], "4 texts and 1 labels"),
     ],
