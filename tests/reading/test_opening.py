@@ -17,7 +17,7 @@ TEXTS = ["a b", "c d", "e f"]
 def opened(write, monkeypatch):
     write("x.txt", "\n".join(TEXTS))
     paths = []
-    open_file = files._open_file
+    open_file = os.open
 
     def counted(path):
         paths.append(path)
@@ -59,7 +59,7 @@ def test_listing_a_folder_does_not_look_its_files_up_again(write, monkeypatch):
     stat, open_file = os.stat, files._open_file
     with monkeypatch.context() as patch:
         patch.setattr(os, "stat", lambda path, **more: events.append(path) or stat(path, **more))
-        patch.setattr(files, "_open_file", lambda path: events.append("open") or open_file(path))
+        patch.setattr(os, "open", lambda *given: events.append("open") or open_file(*given))
         assert list(documents) == ["text"]
     before = events[: events.index("open")]
     assert sum(str(path).endswith("a.txt") for path in before) == 0 or os.name == "nt"

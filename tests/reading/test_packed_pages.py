@@ -20,7 +20,7 @@ from termbag.documents.chunks import values_as_list
 from termbag.documents.documents import chunks_of
 from termbag.kernels.parsing import is_utf8
 from termbag.reading import decoding
-from termbag.reading.formats import cell_rows, delimited, packed_pages, records
+from termbag.reading.formats import delimited, packed_pages, records
 
 ROUNDS = int(os.environ.get("TERMBAG_TEST_ROUNDS", "1"))
 ENCODINGS = ["utf-8"] * 5 + ["utf-8-sig", "utf-16", "cp1252"]
@@ -104,7 +104,6 @@ def packed(monkeypatch):
 
     monkeypatch.setattr(packed_pages, "_take_page", noting)
     monkeypatch.setattr(packed_pages, "_OPENING", 1)
-    monkeypatch.setattr(delimited, "SAMPLE_ROWS", cell_rows.SAMPLE_ROWS // 10)
     return sizes
 
 

@@ -12,7 +12,7 @@ import pytest
 from support.changes import _is_interrupted, assert_all_or_nothing, side_by_side
 
 import termbag
-from termbag.reading import gathering
+from termbag.reading import gathering, passes
 from termbag.reading.file_documents import input_set_of
 
 LINES = [f"line {at}" for at in range(30_000)]
@@ -30,6 +30,7 @@ def send(monkeypatch):
 def corpus(write, monkeypatch):
     """A folder whose every file is a chunk of its own."""
     monkeypatch.setattr(gathering, "_CHUNK_CHARACTERS", 0)
+    monkeypatch.setattr(passes, "_FILES_AT_ONCE", 1)
     for name in "abc":
         write(f"corpus/{name}.txt", f"text {name}")
     write("corpus/.hidden", "")

@@ -138,9 +138,8 @@ def _pieces(source: Source, options: ReadOptions, summary: Summary) -> Iterator[
     first = next(contents, b"")
     sample = first[:_SAMPLE_BYTES].decode(errors="ignore")
     header, separator = find_layout(sample, options, "\t" if source.format == "tsv" else ",")
-    contents = itertools.chain(packed_pages.cut_opening(first), contents)
-    contents = _cut_at_rows(contents)
-    rows = _numbered_rows(counted(contents), separator, source.name, 0, 2 * SAMPLE_ROWS)
+    contents = _cut_at_rows(itertools.chain(packed_pages.cut_opening(first), contents))
+    rows = _numbered_rows(counted(contents), separator, source.name, 0, header.row_index + 1)
     rows = itertools.islice(rows, header.row_index, None)
     layout = read_layout(rows, source.name, options, summary, "line")
     if layout is None:
