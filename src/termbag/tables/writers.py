@@ -11,7 +11,7 @@ from termbag.base.atomic import replacing
 from termbag.errors import SettingError
 from termbag.strings.packed import Strings
 from termbag.tables import cells, sheets
-from termbag.tables.columns import NamedColumns, arrow_table, columns_of, take
+from termbag.tables.columns import NamedColumns, columns_of, take
 
 PAGE_ROWS = 1 << 18
 
@@ -40,19 +40,9 @@ def write_lines(lines: Iterable[bytes], path: Path) -> None:
 def write_parquet(
     pages: Iterable[NamedColumns], path: Path, metadata: Mapping[str, bytes] | None = None
 ) -> None:
-    import pyarrow.parquet as pq
+    from termbag.tables import parquet  # pyarrow is slow to import
 
-    tables = (arrow_table(page) for page in pages)
-    first = next(tables)
-    texts = [field.name for field in first.schema if field.type == "large_string"]
-    with pq.ParquetWriter(
-        path, first.schema, use_dictionary=texts, write_statistics=False
-    ) as writer:
-        writer.write_table(first)
-        del first
-        for table in tables:
-            writer.write_table(table)
-        writer.add_key_value_metadata(metadata or {})
+    parquet.write_parquet(pages, path, metadata)
 
 
 def _write_text(file_format: str, pages: Iterable[NamedColumns], path: Path) -> None:
