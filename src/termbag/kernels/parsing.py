@@ -27,7 +27,8 @@ class Cells(NamedTuple):
 
 @inline
 def _byte_mask(data: Bytes, at: int, byte: int) -> int:
-    return range_mask(data, at, byte, byte + 1)
+    mask: int = range_mask(data, at, byte, byte + 1)
+    return mask
 
 
 @inline

@@ -1,6 +1,7 @@
 """Finding sources: a file, the files in a folder, and those in an archive."""
 
 import functools
+import operator
 import os
 from collections.abc import Iterator
 from typing import IO
@@ -45,10 +46,14 @@ def _is_hidden(name: str) -> bool:
     return name.startswith((".", "~$", "__MACOSX")) or name == "_SUCCESS"
 
 
-def _status(entry: os.DirEntry[str]) -> os.stat_result:
-    status = entry.stat()
-    # On Windows an entry lacks the inode, by which the guard knows a file.
-    return status if status.st_ino else os.stat(entry)
+def _status(entry: os.DirEntry[str], name: str) -> os.stat_result:
+    try:
+        status = entry.stat()
+        # On Windows an entry lacks the inode, by which the guard knows a file.
+        return status if status.st_ino else os.stat(entry)
+    except OSError:
+        with naming_damage(name):  # too slow to enter for every file
+            raise
 
 
 def folder_sources(root: str, name: str, prefix: str, skipped: list[str]) -> Iterator[Source]:
@@ -57,15 +62,14 @@ def folder_sources(root: str, name: str, prefix: str, skipped: list[str]) -> Ite
 
     def walk(folder: str, inner_folder: str, ancestors: set[str]) -> Iterator[Source]:
         with naming_damage(shown_root + inner_folder), os.scandir(folder) as listed:
-            entries = sorted(listed, key=lambda entry: entry.name)
+            entries = sorted(listed, key=operator.attrgetter("name"))
         for entry in entries:
             inner_path = inner_folder + entry.name
             shown = shown_root + inner_path
             if _is_hidden(entry.name):
                 skipped.append(shown)
             elif entry.is_file():
-                with naming_damage(shown):
-                    status = _status(entry)
+                status = _status(entry, shown)
                 yield _as_member(file_source(entry.path, shown, status), inner_path, prefix)
             elif entry.is_dir() and os.path.realpath(entry) not in ancestors:
                 yield from walk(entry.path, inner_path + "/", ancestors | {os.path.realpath(entry)})

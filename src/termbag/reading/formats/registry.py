@@ -3,6 +3,7 @@
 A reader brings a parser that takes time to load, so a record holds a function that imports it.
 """
 
+import functools
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -168,9 +169,14 @@ _BY_MEDIA_TYPE = {each: record.name for record in _RECORDS for each in record.me
 
 def format_and_compression(path: str) -> tuple[str | None, str | None]:
     """What a file's name declares."""
-    suffixes = path.rpartition("/")[2].lower().split(".")[1:]
+    return _declared_by(path.rpartition("/")[2].partition(".")[2])
+
+
+@functools.lru_cache
+def _declared_by(ending: str) -> tuple[str | None, str | None]:
+    suffixes = ending.lower().split(".")
     compression = None
-    if suffixes and suffixes[-1] in DECOMPRESSORS:
+    if suffixes[-1] in DECOMPRESSORS:
         compression = suffixes.pop()
     file_format = _BY_SUFFIX.get(suffixes[-1]) if suffixes else None
     return file_format, compression
