@@ -87,8 +87,8 @@ def _similar_row(what, texts, min_score, ours, theirs):
 
     slow, expected = timed(by_peer, texts)
     fast, found = timed_warm(lambda given: termbag.similar(given, 5, min_score, **ours), texts)
-    rows = np.array(found["id"], int) - 1
-    others = np.array(found["other"], int) - 1
+    rows = np.array(found["id"], int)
+    others = np.array(found["other"], int)
     scores = np.split(np.array(found["score"]), rows.searchsorted(np.arange(1, len(texts))))
     for row, mine in enumerate(scores):
         best = expected.data[expected.indptr[row] : expected.indptr[row + 1]][1:]
@@ -121,15 +121,13 @@ def _quality_rows(inputs):
         )
         for query in corpora.records(queries):
             relevant = set(map(str, query["relevant"]))
-            hits = [name in relevant for name in index.search(query["text"])["id"]]
+            hits = [str(name) in relevant for name in index.search(query["text"])["id"]]
             gains.append(discounts[: len(hits)] @ hits / discounts[: len(relevant)].sum())
         yield [corpora.name(documents), "nDCG@10", f"{np.mean(gains):.3f}"]
     for path in inputs.questions:
         for label, records in corpora.by_label(path).items():
             index = _index_of(records)
-            right = [
-                index.search(q, 1)["id"] == [str(r["id"])] for r in records for q in r["questions"]
-            ]
+            right = [index.search(q, 1)["id"] == [r["id"]] for r in records for q in r["questions"]]
             yield [f"{corpora.name(path)} {label}", "first hit is right", f"{np.mean(right):.1%}"]
 
 

@@ -75,7 +75,7 @@ def test_a_worker_killed_midway_changes_nothing(address, expected, folder):
 
 
 def test_the_commands_over_many_files(address, expected, command, write):
-    bag, content = expected
+    _, content = expected
     for start in range(0, len(TEXTS), 50):
         rows = pd.DataFrame({"text": TEXTS[start : start + 50]})
         write(f"in/{start:04}.jsonl", rows.to_json(orient="records", lines=True))
@@ -84,7 +84,7 @@ def test_the_commands_over_many_files(address, expected, command, write):
         in command("fit", "in", *FLAGS, "--scheduler", address, "-o", "m").err
     )
     assert Path("m").read_bytes() == content
-    bag.write("whole.parquet")
+    termbag.load("m").transform(TEXTS, ids=map(str, range(1, 601))).write("whole.parquet")
     for flags in (FLAGS, ["--model", "m"]):
         assert command("matrix", "in", *flags, "--scheduler", address, "-o", "parts").status == 0
         assert len(os.listdir("parts")) > 2
@@ -92,6 +92,22 @@ def test_the_commands_over_many_files(address, expected, command, write):
     assert "not a folder of" in command("matrix", "in", "--scheduler", address, "-o", "in").err
     write("in/9999.jsonl", "{")
     assert "9999.jsonl, line 1" in command("fit", "in", "--scheduler", address, "-o", "m").err
+
+
+def test_ids_are_positions_in_a_bag_and_the_index_of_a_series(folder):
+    texts = ["hot tea", "cold tea", "tea", "more tea"]
+    vectorizer = termbag.Vectorizer(vocabulary=["tea"]).fit(texts)
+
+    def written_ids(collection):
+        with dask.config.set(scheduler="synchronous"):
+            termbag.dask.write_parquet(vectorizer, collection, "parts")
+        return pd.read_parquet("parts")["id"].tolist()
+
+    assert written_ids(as_bag(texts)) == [0, 1, 2, 3]
+    series = dask.dataframe.from_pandas(pd.Series(texts, list("abcd")), npartitions=4)
+    assert written_ids(series[series != "tea"]) == list("abd")
+    with pytest.warns(termbag.TermbagWarning, match="not distinct"):
+        assert written_ids(series.reset_index(drop=True)) == [0] * 4
 
 
 def test_an_unreachable_scheduler_is_an_error(command, write, monkeypatch):

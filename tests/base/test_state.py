@@ -40,9 +40,9 @@ def small_index(segments=2):
     [
         (2, lambda index: index.add(["new", "newer"])),
         (7, lambda index: index.add({"n": "new"})),  # this one merges the segments
-        (2, lambda index: index.remove("1")),
-        (1, lambda index: index.remove("1")),
-        (2, lambda index: index.remove("2").search("common")),
+        (2, lambda index: index.remove(0)),
+        (1, lambda index: index.remove(0)),
+        (2, lambda index: index.remove(1).search("common")),
     ],
 )
 def test_an_interrupted_change_to_an_index_has_not_happened(segments, change):
@@ -95,7 +95,7 @@ def test_threads_that_add_without_ids_get_a_number_each():
     index = termbag.Index(language=None)
     writers = [lambda text=text: index.add([text]) for text in list(WORDS.values())[:24]]
     side_by_side(writers, lambda: index.search("common"))
-    assert index.ids == [str(number) for number in range(1, 25)]
+    assert index.ids == list(range(24))
     assert len(set(index.search("common", 99)["text"])) == 24
 
 
@@ -111,7 +111,7 @@ def test_partial_fits_beside_transforms_give_the_model_of_one_fit():
     for bag in side_by_side(writers, lambda: vectorizer.transform(texts)):
         known = set(bag.terms)
         expected = [(name, word) for name in range(160) for word in ("common", f"word{name}")]
-        cells = [(int(row["id"]) - 1, row["term"]) for row in bag.to_table()]
+        cells = [(row["id"], row["term"]) for row in bag.to_table()]
         assert cells == [cell for cell in expected if cell[1] in known]
     expected = termbag.Vectorizer().fit(["common", *texts])
     twins.assert_same_bag(vectorizer.transform(texts), expected.transform(texts))
@@ -128,13 +128,13 @@ def test_a_slow_reader_or_writer_holds_up_nobody():
 
     def meanwhile():
         started.wait()
-        assert index.add(["early"]).search("early")["id"] == ["3"]
+        assert index.add(["early"]).search("early")["id"] == [2]
         released.set()
 
     side_by_side(
         [lambda: index.search(slow_texts()), lambda: index.add(slow_texts()), meanwhile], int
     )
-    assert index.search("late")["id"] == ["4"]
+    assert index.search("late")["id"] == [3]
 
 
 def test_generated_runs_of_changes_equal_a_rebuild():
@@ -160,7 +160,7 @@ def test_generated_runs_of_changes_equal_a_rebuild():
 def test_a_copy_changes_on_its_own(duplicate):
     index, vectorizer = small_index(), termbag.Vectorizer().fit(["aa bb"])
     before = index_state(index), vectorizer_state(vectorizer)
-    assert duplicate(index).add(["new"]).remove("1").ids == ["2", "3"]
+    assert duplicate(index).add(["new"]).remove(0).ids == [1, 2]
     assert duplicate(vectorizer).partial_fit(["cc"]).terms == ["aa", "bb", "cc"]
     assert (index_state(index), vectorizer_state(vectorizer)) == before
 

@@ -63,7 +63,7 @@ def test_other_mistakes():
     hashed = termbag.Vectorizer(hashing=64).fit_transform(TEXTS)
     for call, message in [
         (lambda: termbag.keywords(bag, "region"), "no column 'region'"),
-        (lambda: termbag.keywords(bag, "label"), "have no labels"),
+        (lambda: termbag.keywords(bag, "label"), "no column 'label'"),
         (lambda: termbag.keywords(bag, np.arange(3)), "and 3 labels"),
         (lambda: termbag.keywords(bag[:0]), "no rows"),
         (lambda: termbag.keywords(hashed), "no words to show"),

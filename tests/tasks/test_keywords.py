@@ -74,8 +74,7 @@ def test_groups_come_from_a_column_or_from_subfolders(command, write):
     ("by", "message"),
     [
         (["a", "a"], "two groups"),
-        (["a", None], "missing for 1 document"),
-        ("kind", "names a column"),
+        ("kind", "no column 'kind'"),
     ],
 )
 def test_bad_groups(by, message):

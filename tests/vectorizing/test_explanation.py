@@ -23,7 +23,7 @@ def test_the_steps_of_the_textbook(command, write):
 )
 def test_the_steps_multiply_out_to_the_matrix(weighting):
     bag = termbag.Vectorizer(weighting=weighting).fit_transform([*WALK, ""])
-    assert (len(bag.explain(1)), len(bag.explain("3"))) == (5, 0)
+    assert (len(bag.explain(1)), len(bag.explain(id=2))) == (5, 0)
     for row in bag.explain(1):
         assert row["weight"] == bag.matrix[1, bag.terms.index(row["term"])]
         assert row["weight"] == pytest.approx(row["tf"] * row["idf"] / row["norm"])

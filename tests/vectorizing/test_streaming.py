@@ -27,7 +27,7 @@ def corpus(write, monkeypatch):
 
 @pytest.mark.parametrize("piped", [False, True])
 def test_a_streamed_matrix_is_the_one_made_in_memory(command, corpus, folder, piped):
-    bag = termbag.Vectorizer(min_df=2).fit_transform(TEXTS)
+    bag = termbag.Vectorizer(min_df=2).fit_transform(TEXTS, ids=map(str, range(1, 301)))
     bag.write("whole.parquet")
     for name in ("out.parquet", "out.svmlight"):
         given = ["-" if piped else corpus, "--min-df", 2, "-o", name]

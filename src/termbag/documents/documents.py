@@ -20,7 +20,6 @@ class Documents(abc.ABC):
     """Texts with their ids and labels. Iterating gives the texts, from the start each time."""
 
     _may_have_labels = True
-    _may_have_columns = True
     _numbering = Numbering()  # Documents that wrap others take theirs
 
     @abc.abstractmethod
@@ -32,6 +31,9 @@ class Documents(abc.ABC):
             f"{column!r} names a column, but these texts have none. "
             "Give the labels themselves, one for each text, or read a table with termbag.read."
         )
+
+    def _may_have_columns(self) -> bool:
+        return True
 
     def _find_classes(self) -> list[Label]:
         chunks = self._read_chunks(())
@@ -82,7 +84,7 @@ def may_have_labels(documents: Documents) -> bool:
 
 def may_have_columns(documents: Documents) -> bool:
     """False if it is known, without reading them, that they are not from a table."""
-    return documents._may_have_columns
+    return documents._may_have_columns()
 
 
 def find_classes(documents: Documents) -> list[Label]:

@@ -17,7 +17,7 @@ QUERIES = generated.prose(1600, words=800, longest=9)[-150:]
 def hits_by_query(table, count):
     hits = [[] for _ in range(count)]
     for row in table:
-        hits[int(row["query_id"]) - 1].append((int(row["id"]) - 1, row["score"]))
+        hits[row["query_id"]].append((row["id"], row["score"]))
     return hits
 
 
@@ -50,8 +50,8 @@ def test_scores_are_those_of_bm25s():
 def test_adding_removing_and_saving_equal_a_rebuild(folder, settings):
     index = termbag.Index(**settings).add(TEXTS[:100]).add(TEXTS[100:200]).remove(range(1, 151, 2))
     index.save("saved")
-    index = pickle.loads(pickle.dumps(termbag.load("saved"))).add(TEXTS[200:300]).remove("2")
-    rebuilt = termbag.Index({name: TEXTS[int(name) - 1] for name in index.ids}, **settings)
+    index = pickle.loads(pickle.dumps(termbag.load("saved"))).add(TEXTS[200:300]).remove(2)
+    rebuilt = termbag.Index({name: TEXTS[name] for name in index.ids}, **settings)
     assert len(index) == 224
     assert list(index.search(QUERIES)) == list(rebuilt.search(QUERIES)) != []
 
@@ -64,13 +64,13 @@ def test_what_is_removed_leaves_the_file(folder):
 def test_defaults_suit_search_in_any_script():
     index = termbag.Index(["The dog runs", "the cat", "我喜欢喝茶", "Les chevaux"])
     assert [index.search(query)["id"] for query in ("running dogs", "the", "喝茶")] == [
-        ["1"],
+        [0],
         [],
-        ["3"],
+        [2],
     ]
     assert termbag.Index(["Les chevaux", "les chats"], language="fr").search("les cheval")[
         "id"
-    ] == ["1"]
+    ] == [0]
 
 
 def test_a_query_with_no_known_word_says_so():
@@ -92,7 +92,7 @@ def test_ids_must_be_distinct_and_known():
 
 def test_an_explanation_adds_up_to_the_score():
     index = termbag.Index(["oil prices rose on oil", "tea prices", "rain"])
-    parts = index.explain("rain oil prices", 1)
+    parts = index.explain("rain oil prices", 0)
     assert parts["term"] == ["oil", "price", "rain"]
     assert sum(parts["score"]) == pytest.approx(index.search("rain oil prices")["score"][0])
     assert (sum(parts["share"]), parts["share"][2]) == (pytest.approx(1), 0)
