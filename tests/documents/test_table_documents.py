@@ -1,4 +1,5 @@
 import sqlite3
+import sys
 from datetime import date
 
 import duckdb
@@ -6,7 +7,8 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_extraction.text import TfidfVectorizer
+from support import datasets_stand_in
 
 import termbag
 import termbag.sklearn
@@ -33,8 +35,18 @@ def cursor():
     return connection.execute("select * from reviews")
 
 
+try:
+    import datasets
+except ImportError:
+    datasets = datasets_stand_in
+
+
+@pytest.fixture(autouse=True)
+def _datasets_library(monkeypatch):
+    monkeypatch.setitem(sys.modules, "datasets", datasets)
+
+
 def dataset():
-    datasets = pytest.importorskip("datasets")
     return datasets.Dataset(arrow().take([2, 1, 1, 0])).select([3, 1, 0])
 
 
@@ -88,7 +100,7 @@ def test_a_table_can_be_read_again(kind):
     documents = termbag.read(TABLES[kind]())
     assert list(documents) == list(documents) == TEXTS
     matrix = termbag.Vectorizer().fit_transform(documents).matrix
-    assert (matrix != CountVectorizer().fit_transform(TEXTS)).nnz == 0
+    assert abs(matrix - TfidfVectorizer().fit_transform(TEXTS)).max() < 1e-12
     assert "3 documents from a table; column 'Comment', as no" in str(documents.summary)
 
 
@@ -149,3 +161,10 @@ def test_the_drop_in_refuses_a_whole_table():
 @pytest.mark.parametrize("kind", TABLES)
 def test_a_filter_keeps_the_ids_of_the_whole_table(kind):
     assert termbag.read(TABLES[kind](), where="label<10").ids == [1, 2]
+
+
+def test_nested_columns_can_be_filtered_and_kept():
+    nested = {"tags": [["x"], ["y", "z"]], "shop": [{"town": "a"}, {"town": "b"}]}
+    frame = pl.DataFrame({"text": ["aa", "bb"], **nested})
+    [row] = termbag.Vectorizer().tokens(frame, keep=list(nested), where="text=bb")
+    assert (row["tags"], row["shop"]) == (["y", "z"], {"town": "b"})

@@ -16,12 +16,13 @@ from termbag.documents.table_readers import reader_for
 from termbag.errors import InputTypeError
 from termbag.reading import iteration
 from termbag.reading.decoding import is_encoding
-from termbag.reading.formats.registry import INPUT_FORMATS
+from termbag.reading.formats.registry import FORMATS, INPUT_FORMATS, ArchiveFormat, TableFormat
 from termbag.reading.in_memory import TableInMemory
 from termbag.reading.input_set import InputSet
 from termbag.reading.inputs import inputs_named
 from termbag.reading.options import SPLITS, ReadOptions
 from termbag.reading.passes import Reading
+from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
 PathLike = str | os.PathLike[str]
@@ -57,6 +58,12 @@ class Files(Documents):
         """What the last whole reading found."""
         return self._input_set.summary
 
+    def _may_have_columns(self) -> bool:
+        options = self._input_set.options
+        if options.text or options.input_format:
+            return True
+        return any(map(_may_be_table, self._input_set.sources()))
+
     def _with_label_column(self, column: str) -> Self:
         return type(self)(self._input_set.labelled_by(column))
 
@@ -69,6 +76,12 @@ class Files(Documents):
 
     def _find_classes(self) -> list[str]:
         return super()._find_classes() if self._classes is None else list(self._classes)
+
+
+def _may_be_table(source: Source) -> bool:
+    if source.format is None:
+        return not source.in_folder
+    return isinstance(FORMATS[source.format], TableFormat | ArchiveFormat)
 
 
 def input_set_of(documents: Files) -> InputSet:
