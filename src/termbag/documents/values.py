@@ -51,7 +51,9 @@ def are_table_rows(values: Sequence[Any]) -> bool:
 
     Wider rows that hold prose are refused, since only the user knows which cell is the text.
     """
-    if not values or not all(isinstance(row, tuple) for row in values):
+    if not values or isinstance(values[0], str):
+        return False
+    if not all(isinstance(row, tuple) for row in values):
         return False
     widths = set(map(len, values))
     if len(widths) > 1:

@@ -102,7 +102,7 @@ def pick(column: Column, numbers: NDArray[Any]) -> Column:
     if isinstance(column, Strings):
         return Categorical(column, numbers)
     is_blank = numbers < 0
-    if not is_blank.any():
+    if not np.count_nonzero(is_blank):  # quicker than `any` on one search's hits
         return take(column, numbers)
     if isinstance(column, Categorical):
         return Categorical(column.strings, np.append(column.numbers, -1)[numbers])

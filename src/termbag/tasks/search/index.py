@@ -195,7 +195,7 @@ def _query_weights(model: Model, rows: Rows) -> SparseRows:
 
 
 def _about_unanswered(sizes: np.ndarray, query_ids: Column) -> str:
-    if sizes.all():
+    if np.count_nonzero(sizes) == len(sizes):
         return ""
     if len(sizes) == 1:
         return "No match: no word of the query is known to the index."
