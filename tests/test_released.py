@@ -45,7 +45,7 @@ def test_a_format_1_index_numbers_as_text_and_finds_a_number_as_text(folder):
         assert termbag.load(path).add(["tea", "cake"]).remove(5).ids == ["1", "2", "3", "4"]
 
 
-@pytest.mark.parametrize(("name", "next_id"), zip(IDS, [4, "5", 4], strict=True))
+@pytest.mark.parametrize(("name", "next_id"), list(zip(IDS, [4, "5", 4], strict=True)))
 def test_a_format_2_index_has_its_ids(name, next_id):
     index = termbag.load(FIXTURES / name)
     assert repr(index.ids) == repr(IDS[name])

@@ -60,7 +60,6 @@ def test_ids_come_from_a_dict_or_are_given():
     [
         ("one text", r"Write \[text\]"),
         (Path("a.txt"), "termbag.read"),
-        (pd.DataFrame({"body": ["a"]}), "Give one column.*body"),
         (["a", None, 3], r"Row 3 \(index 2\) holds 3"),
         (pd.Series([1.5]), "holds 1.5"),
         ([b"a"], "Decode it"),

@@ -20,7 +20,6 @@ from termbag.errors import DataError
 from termbag.kernels.search import Cutoff, SparseRows
 from termbag.settings import SettingArguments, Settings, shows_settings
 from termbag.strings.packed import Strings
-from termbag.strings.ragged import positions_within
 from termbag.tables.columns import Column, pick, to_list
 from termbag.tables.table import Table
 from termbag.tasks.defaults import task_settings
@@ -123,7 +122,7 @@ class Index(Stateful[Snapshot]):
             texts = ranker.segment.content.texts
         columns: dict[str, Column] = {
             "query_id": pick(query_ids, matches.queries()),
-            "rank": positions_within(matches.sizes) + 1,
+            "rank": matches.ranks(),
             "id": pick(document_ids, matches.documents),
             "score": matches.scores,
             "text": pick(texts, matches.documents),

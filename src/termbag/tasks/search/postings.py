@@ -13,6 +13,7 @@ from termbag.kernels.heap import Ranking
 from termbag.kernels.search import TAILS, Bounds, Cutoff, SearchScratch, SparseRows, best_matches
 from termbag.kernels.sorting import sorting_room
 from termbag.storage import Saved
+from termbag.strings.ragged import positions_within
 from termbag.vectorizing.model import Model
 
 _MOST_QUERIES_AT_ONCE = 256
@@ -31,6 +32,12 @@ class Matches(NamedTuple):
     def queries(self) -> Int64s:
         """The query of each match."""
         return np.arange(self.first, self.first + len(self.sizes)).repeat(self.sizes)
+
+    def ranks(self) -> Int64s:
+        """The place of each match among those of its query, from 1."""
+        if len(self.sizes) == 1:  # the usual search, in which microseconds count
+            return np.arange(1, len(self.documents) + 1)
+        return positions_within(self.sizes) + 1
 
 
 def sparse_rows(matrix: Any) -> SparseRows:
