@@ -178,7 +178,7 @@ def test_working_ahead_draws_few_jobs_and_only_on_the_callers_thread():
     results = threads.mapped_ahead(str, jobs(), 3)
     assert list(itertools.islice(results, 5)) == list("01234")
     results.close()
-    assert len(drawn) <= 8
+    assert len(drawn) <= 5 + 3
     assert set(drawn) == {threading.get_ident()}
 
 

@@ -12,7 +12,7 @@ from termbag.kernels.parsing import is_utf8
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
-_BLOCK = 1 << 22
+_BLOCK = 1 << 21
 _SAMPLE = 1 << 16
 # What people save text in. Rarer encodings would only win by chance, on a short sample.
 _LIKELY = (

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from termbag.base.arrays import Bytes, Int64s
-from termbag.base.threads import mapped_ahead
+from termbag.base.threads import available_threads, mapped_ahead
 from termbag.kernels.jit.blocks import BLOCK
 from termbag.kernels.parsing import NEWLINE, UNWANTED, Cells, count_byte
 from termbag.kernels.texts import UTF8, TextPointers
@@ -21,8 +21,8 @@ from termbag.strings.batching import ITEM_COST
 
 _OPENING = 1 << 16  # bytes
 # The engine merges what it finds in each page, so a page is several blocks.
-_PAGE_BYTES = 1 << 25
-_BLOCKS_AHEAD = 4
+_PAGE_BYTES = 12 << 20
+_MOST_BLOCKS_AHEAD = 8
 
 
 class PackedRows(NamedTuple):
@@ -90,7 +90,7 @@ def parsed_ahead(contents: Iterable[bytes], parse: Parser) -> Iterator[Block]:
         lines = line_count(ended)
         return Block(content, lines, parse(as_array(ended), lines))
 
-    return mapped_ahead(block_of, contents, _BLOCKS_AHEAD)
+    return mapped_ahead(block_of, contents, min(available_threads(), _MOST_BLOCKS_AHEAD))
 
 
 def _joined_column(pieces: list[Any]) -> Texts | list[Any]:
