@@ -10,7 +10,8 @@ import termbag
 from termbag.documents import arrow as columns
 from termbag.documents.documents import batches_of
 from termbag.documents.memory import as_documents
-from termbag.reading.formats import cell_rows, parquet
+from termbag.reading import decoding
+from termbag.reading.formats import cell_rows, packed_pages, parquet
 from termbag.sklearn import CountVectorizer
 
 BATCH = 1 << 19
@@ -77,6 +78,8 @@ def test_a_column_in_memory_streams(kind):
 
 def test_every_cell_counts_towards_a_page(write, monkeypatch):
     monkeypatch.setattr(cell_rows, "_PAGE_CHARACTERS", BATCH)
+    monkeypatch.setattr(packed_pages, "_PAGE_BYTES", BATCH)
+    monkeypatch.setattr(decoding, "_BLOCK", BATCH // 4)
     name = write("x.csv", "title,body\n" + "".join(f"a,{text}\n" for text in DISTINCT * 100))
     expected = [f"a\n\n{text}" for text in DISTINCT * 100]
     assert_streams(termbag.read(name, text=["title", "body"]), expected)

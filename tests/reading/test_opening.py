@@ -17,7 +17,7 @@ TEXTS = ["a b", "c d", "e f"]
 def opened(write, monkeypatch):
     write("x.txt", "\n".join(TEXTS))
     paths = []
-    open_file = os.open
+    open_file = files._open_file
 
     def counted(path):
         paths.append(path)
@@ -56,7 +56,7 @@ def test_listing_a_folder_does_not_look_its_files_up_again(write, monkeypatch):
     write("corpus/a.txt", "text")
     documents = termbag.read("corpus")
     events = []
-    stat, open_file = os.stat, files._open_file
+    stat, open_file = os.stat, os.open
     with monkeypatch.context() as patch:
         patch.setattr(os, "stat", lambda path, **more: events.append(path) or stat(path, **more))
         patch.setattr(os, "open", lambda *given: events.append("open") or open_file(*given))

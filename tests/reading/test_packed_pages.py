@@ -112,7 +112,7 @@ def packed(monkeypatch):
 )
 def test_generated_files_are_the_same_to_both_parsers(write, monkeypatch, packed, name, generate):
     seen = collections.Counter()
-    for seed in range(200 * ROUNDS):
+    for seed in range(300 * ROUNDS):
         rng = random.Random(seed)
         text = generate(rng).replace("\r\n", "\n").replace("\n", rng.choice(["\n", "\r\n", "\r"]))
         encoding = rng.choice(ENCODINGS)
@@ -150,6 +150,13 @@ def test_a_row_is_blank_exactly_when_python_would_strip_it(write, packed):
     write("x.csv", "id,text\n" + "1,a\n" * 9 + "".join(f",{letter}\n" for letter in letters))
     assert list(termbag.read("x.csv"))[9:] == list(filter(str.strip, letters))
     assert sum(packed) > 0x3000
+
+
+def test_every_kind_of_line_end_becomes_a_newline():
+    rng = random.Random(0)
+    for _ in range(300):
+        text = "".join(rng.choices(["\r", "\n", "\r\n", "é", "x" * 63], k=rng.randrange(12)))
+        assert decoding._unix_bytes(text.encode()).decode() == io.StringIO(text, None).read()
 
 
 def test_utf8_is_what_python_decodes():

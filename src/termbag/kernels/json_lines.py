@@ -9,14 +9,23 @@ from typing import NamedTuple
 from termbag.base.arrays import Bytes, Int64s
 from termbag.kernels.jit.decorators import helper, inline, kernel
 from termbag.kernels.jit.instructions import copy, load_32_bits
-from termbag.kernels.parsing import DOUBTFUL, NEWLINE, QUOTE, SPACE, UNWANTED, Cells, copy_until
+from termbag.kernels.parsing import (
+    DOUBTFUL,
+    NEWLINE,
+    QUOTE,
+    RETURN,
+    SPACE,
+    UNWANTED,
+    Cells,
+    copy_until,
+)
 from termbag.kernels.texts import encode_character
 
 _TAB, _BACKSLASH, _SLASH, _COLON, _COMMA = b"\t\\/:,"
 _OPEN_OBJECT, _CLOSE_OBJECT, _OPEN_LIST, _CLOSE_LIST = b"{}[]"
 _PLUS, _MINUS, _POINT, _ZERO, _NINE = b"+-.09"
 _A, _B, _E, _F, _N, _R, _T, _U = b"abefnrtu"
-_BACKSPACE, _FORM_FEED, _RETURN = b"\b\f\r"
+_BACKSPACE, _FORM_FEED = b"\b\f"
 _NULL, _TRUE, _ALSE = (int.from_bytes(word, "little") for word in (b"null", b"true", b"alse"))
 _LOWER_CASE = 0x20
 _LONGEST_NUMBER = 400  # Python refuses an integer with thousands of digits
@@ -73,7 +82,7 @@ def _escape(data: Bytes, at: int) -> tuple[int, int]:
     if letter in (QUOTE, _BACKSLASH, _SLASH):
         return letter, at + 2
     if letter in (_T, _R):
-        return _TAB if letter == _T else _RETURN, at + 2
+        return _TAB if letter == _T else RETURN, at + 2
     if letter in (_B, _F):
         return _BACKSPACE if letter == _B else _FORM_FEED, at + 2
     unit = _code_unit(data, at)

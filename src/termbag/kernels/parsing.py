@@ -12,6 +12,7 @@ from termbag.kernels.texts import starts_character
 DOUBTFUL = -1  # in place of a position or a count: the strict parser must judge this input
 UNWANTED = -1  # in place of a slot
 NEWLINE = ord("\n")
+RETURN = ord("\r")
 QUOTE = ord('"')
 SPACE = ord(" ")
 
@@ -62,6 +63,18 @@ def count_byte(data: Bytes, byte: int) -> int:
     for at in range(whole, len(data)):
         count += data[at] == byte
     return count
+
+
+@kernel
+def copy_with_newlines(data: Bytes, out: Bytes) -> int:
+    """Turn each CR LF and each lone CR into a newline, and return the size of the copy."""
+    at, end = copy_until(data, 0, out, 0, RETURN, RETURN, 0)
+    while at < len(data):
+        if at + 1 == len(data) or data[at + 1] != NEWLINE:
+            out[end] = NEWLINE
+            end += 1
+        at, end = copy_until(data, at + 1, out, end, RETURN, RETURN, 0)
+    return end
 
 
 @inline

@@ -8,7 +8,7 @@ import numpy as np
 
 from termbag.base.limits import LARGEST_TEXT
 from termbag.errors import DataError
-from termbag.kernels.parsing import is_utf8
+from termbag.kernels.parsing import copy_with_newlines, is_utf8
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
@@ -149,7 +149,11 @@ def whole_text(source: Source, encoding: str | None, summary: Summary) -> str:
 
 
 def _unix_bytes(block: bytes) -> bytes:
-    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
+    if b"\r" not in block:
+        return block
+    out = np.empty(len(block), np.uint8)
+    size = copy_with_newlines(np.frombuffer(block, np.uint8), out)
+    return out[:size].tobytes()
 
 
 def unix_lines(text: str) -> str:
