@@ -5,10 +5,12 @@ generated text, and the tables that need labels or relevance judgements are left
 """
 
 import argparse
+import compileall
 import importlib
 import tempfile
 from pathlib import Path
 
+import termbag
 from benchmarks import corpora, publish
 
 SUITES = ("vectorizing", "files", "scale", "search", "answers", "commands")
@@ -34,6 +36,7 @@ def parse_arguments():
 
 def main():
     inputs = parse_arguments()
+    compileall.compile_dir(Path(termbag.__file__).parent, quiet=1)  # as pip does on installing
     with tempfile.TemporaryDirectory() as scratch:
         inputs.scratch = Path(scratch)
         if not inputs.long:

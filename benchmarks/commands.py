@@ -34,18 +34,18 @@ THREE = ["I love dogs", "I hate dogs and knitting", "Knitting is my hobby and my
 
 def _functions(texts, labels):
     vectorizer = termbag.Vectorizer()
-    bag, index = vectorizer.fit_transform(texts), termbag.Index(texts)
+    bag, index = vectorizer.fit_transform(texts).matrix, termbag.Index(texts)
     classifier = termbag.Classifier().fit(texts, labels)
     return {
         "read": lambda: list(termbag.read("in.jsonl")),
         "Vectorizer.fit": lambda: termbag.Vectorizer().fit(texts).terms,
-        "Vectorizer.fit_transform": lambda: termbag.Vectorizer().fit_transform(texts),
-        "Vectorizer.transform": lambda: vectorizer.transform(texts),
+        "Vectorizer.fit_transform": lambda: termbag.Vectorizer().fit_transform(texts).matrix,
+        "Vectorizer.transform": lambda: vectorizer.transform(texts).matrix,
         "Vectorizer.merge": lambda: vectorizer.merge(vectorizer).terms,
         "Vectorizer.tokens": lambda: vectorizer.tokens(texts),
         "load": lambda: termbag.load("model").terms,
-        "Bag.reweight": lambda: bag.reweight("bm25"),
-        "Bag.sum_by": lambda: bag.sum_by(labels),
+        "Bag.reweight": lambda: bag.reweight("bm25").matrix,
+        "Bag.sum_by": lambda: bag.sum_by(labels).matrix,
         "Bag.to_pandas": bag.to_pandas,
         "Bag.to_polars": bag.to_polars,
         "repr(bag)": lambda: repr(bag),

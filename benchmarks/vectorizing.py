@@ -201,7 +201,7 @@ def _variant_column(path, work):
     slow, _ = fit_times(path, work)
     times = {
         "`termbag.Vectorizer`": timed_warm(
-            lambda t: termbag.Vectorizer(**library).fit_transform(t), texts
+            lambda t: termbag.Vectorizer(**library).fit_transform(t).matrix, texts
         )[0],
         "with feature names and `vocabulary_`": timed(with_names, texts)[0],
         "one thread": measure.in_new_process(time_fit, path, work, NUMBA_NUM_THREADS="1"),

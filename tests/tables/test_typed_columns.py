@@ -18,7 +18,7 @@ from termbag.documents.joining import Piece, column_of, joined_column
 from termbag.errors import DataError
 from termbag.strings.packed import Strings
 from termbag.tables.columns import as_text, pick, to_list
-from termbag.tables.labelled_matrix import LabelledMatrix
+from termbag.tables.labelled_matrix import CsrArrays, LabelledMatrix
 from termbag.tables.matrices import write_matrix
 from termbag.tables.table import Table
 from termbag.tables.writers import write_tables
@@ -122,7 +122,7 @@ def test_parquet_refuses_a_column_that_changes_type(tmp_path):
 
 def test_a_matrix_takes_ids_and_labels_of_any_type(tmp_path):
     matrix = scipy.sparse.csr_matrix([[1, 0], [0, 2]])
-    labelled = LabelledMatrix(matrix, np.array([-1, 0]), Strings.of("ab"), [10, 0])
+    labelled = LabelledMatrix(CsrArrays.of(matrix), np.array([-1, 0]), Strings.of("ab"), [10, 0])
     for suffix in ("csv", "npz", "mtx", "svm", "parquet", "xlsx"):
         write_matrix([labelled], tmp_path / f"m.{suffix}", False, False, [0, 10])
     assert (tmp_path / "m.csv").read_text() == "_id,a,b\n-1,1,0\n0,0,2\n"

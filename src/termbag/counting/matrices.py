@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-import scipy.sparse
+import scipy
 
 _INDEX_TYPES = (np.dtype(np.int32), np.dtype(np.int64))
 

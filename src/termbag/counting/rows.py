@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-import scipy.sparse
+import scipy
 from numpy.typing import NDArray
 
 from termbag.base.arrays import Int32s, Int64s
@@ -87,8 +87,9 @@ class Rows(NamedTuple):
         """A matrix that its user may change in place without harm to these rows."""
         return Rows(self.indptr.copy(), self.indices.copy(), *self[2:]).matrix(values)
 
-    def matrix(self, values: NDArray[Any], kind: Any = scipy.sparse.csr_matrix) -> Any:
+    def matrix(self, values: NDArray[Any], kind: Any = None) -> Any:
         """Wrap the arrays as a SciPy CSR `kind`, with none of the checks its constructor makes."""
+        kind = kind or scipy.sparse.csr_matrix
         matrix = kind.__new__(kind)
         matrix.__dict__.update(_blank(kind, len(self.indptr) - 1, self.width))
         matrix.data = values

@@ -99,7 +99,7 @@ def heat_map(labelled: LabelledMatrix) -> Figure:
     """Evenly spaced documents, and the terms that weigh most in them."""
     spaced = np.linspace(0, len(labelled.rows) - 1, _MAP_ROWS)
     rows = np.unique(spaced.round().astype(np.int64))[: len(labelled.rows)]
-    sample = labelled.matrix[rows]
+    sample = labelled.matrix.to_scipy()[rows]
     totals = np.bincount(sample.indices, sample.data, sample.shape[1])
     columns = np.argsort(-totals, kind="stable")[:_MAP_COLUMNS]
     weights = sample[:, columns].toarray()

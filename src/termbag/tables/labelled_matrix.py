@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from termbag.base.limits import MOST_DENSE_CELLS
 from termbag.base.threads import even_ranges
@@ -22,10 +23,35 @@ _PAGE_CELLS = 1 << 20
 _PAGE_BYTES = 1 << 24
 
 
+class CsrArrays(NamedTuple):
+    """A CSR matrix with sorted indices. Most outputs need no more, and SciPy is slow to import."""
+
+    data: NDArray[Any]
+    indices: NDArray[Any]
+    indptr: NDArray[Any]
+    shape: tuple[int, int]
+
+    @classmethod
+    def of(cls, matrix: Any) -> Self:
+        return cls(matrix.data, matrix.indices, matrix.indptr, matrix.shape)
+
+    def between(self, start: int, stop: int) -> Self:
+        """These rows, with no cell copied."""
+        indptr = self.indptr[start : stop + 1]
+        cells = slice(indptr[0], indptr[-1])
+        shape = (len(indptr) - 1, self.shape[1])
+        return type(self)(self.data[cells], self.indices[cells], indptr - indptr[0], shape)
+
+    def to_scipy(self) -> Any:
+        import scipy.sparse
+
+        return scipy.sparse.csr_matrix((self.data, self.indices, self.indptr), self.shape)
+
+
 class LabelledMatrix(NamedTuple):
     """A matrix and the names of its rows and columns. `corner` heads the column of row names."""
 
-    matrix: Any  # CSR, with sorted indices
+    matrix: CsrArrays
     rows: Column
     columns: Strings
     labels: Sequence[Any] | None = None
@@ -33,7 +59,8 @@ class LabelledMatrix(NamedTuple):
 
     def transposed(self) -> Self:
         """With terms as the rows and documents as the columns."""
-        return type(self)(self.matrix.T.tocsr(), self.columns, as_text(self.rows), None, "_term")
+        matrix = CsrArrays.of(self.matrix.to_scipy().T.tocsr())
+        return type(self)(matrix, self.columns, as_text(self.rows), None, "_term")
 
     def names(self) -> dict[str, Strings]:
         """The terms and the ids, whichever of them are the rows."""
@@ -47,7 +74,7 @@ class LabelledMatrix(NamedTuple):
         for start, stop in even_ranges(costs, int(costs[-1]) // _PAGE_CELLS + 1):
             labels = self.labels and self.labels[start:stop]
             rows = take(self.rows, np.arange(start, stop))
-            yield self._replace(matrix=self.matrix[start:stop], rows=rows, labels=labels)
+            yield self._replace(matrix=self.matrix.between(start, stop), rows=rows, labels=labels)
 
     def long(self, keep_empty_rows: bool = False) -> Table:
         """`id, term, weight` for each non-zero cell. A row with none can be kept, with no term."""
@@ -97,13 +124,13 @@ class LabelledMatrix(NamedTuple):
 
     def wide_rows(self) -> Iterator[list[Any]]:
         for page in self.pages(len(self.columns)):
-            rows = page.matrix.toarray().tolist()
+            rows = page.matrix.to_scipy().toarray().tolist()
             for name, values in zip(simplified(to_list(page.rows)), rows, strict=True):
                 yield [name, *values]
 
     def preview(self, rows: int | None, width: int, note: str = "") -> display.Preview:
         """The first rows, and as many of their heaviest columns as fit."""
-        head = self.matrix[:rows]
+        head = self.matrix.to_scipy()[:rows]
         by_column = head.tocsc()
         names = as_text(take(self.rows, np.arange(head.shape[0]))).to_list()
         names_width = max(map(display.width_of, [self.corner, *names]))

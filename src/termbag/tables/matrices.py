@@ -3,11 +3,13 @@
 import functools
 import itertools
 import os
+import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib import format as npy
 
 from termbag.base.atomic import replacing
 from termbag.base.limits import MOST_SHEET_CELLS
@@ -78,16 +80,20 @@ def _write_npz(output: _Output, path: Path) -> None:
         # NumPy pads every string to the longest, at four bytes a letter.
         if 4 * len(strings) * strings.sizes().max(initial=0) <= _LARGEST_PADDED_NAMES:
             arrays[key] = np.array(strings.to_list(), str)
-    csr = {"data": matrix.data, "indices": matrix.indices, "indptr": matrix.indptr}
-    with path.open("wb") as file:
-        np.savez(file, format=b"csr", shape=matrix.shape, **csr, **arrays)
+    arrays = {"format": np.array(b"csr"), **matrix._asdict(), **arrays}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, value in arrays.items():
+            array = np.asarray(value, order="C")
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                npy.write_array_header_1_0(member, npy.header_data_from_array_1_0(array))
+                member.write(array.reshape(-1).view(np.uint8).data)  # np.savez would copy it
 
 
 def _write_matrix_market(output: _Output, path: Path) -> None:
     import scipy.io
 
     with path.open("wb") as file:
-        scipy.io.mmwrite(file, output.first.matrix, symmetry="general")
+        scipy.io.mmwrite(file, output.first.matrix.to_scipy(), symmetry="general")
 
 
 def _write_parquet(output: _Output, path: Path) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
-import scipy.sparse
+import scipy
 
 from termbag.counting.prune import columns_of, prune_by
 from termbag.counting.rows import Rows

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
 import numpy as np
-import scipy.sparse
+import scipy
 
 from termbag.base.arrays import Floats
 from termbag.base.checks import checked, whole

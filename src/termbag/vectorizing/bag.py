@@ -11,6 +11,7 @@ from termbag.base.arrays import Int64s
 from termbag.base.checks import checked, one_of, optional, whole
 from termbag.base.lending import ListLender
 from termbag.base.limits import MOST_DENSE_CELLS_IN_MEMORY
+from termbag.base.state import lazy
 from termbag.base.wording import plural
 from termbag.documents.chunks import Label, Role, classes_of
 from termbag.documents.groups import By
@@ -21,7 +22,7 @@ from termbag.errors import SettingError, import_extra
 from termbag.settings import WeightArguments, names_in
 from termbag.tables import display
 from termbag.tables.columns import to_list
-from termbag.tables.labelled_matrix import LabelledMatrix
+from termbag.tables.labelled_matrix import CsrArrays, LabelledMatrix
 from termbag.tables.table import Table, take_rows
 from termbag.vectorizing.contents import (
     BagContents,
@@ -48,8 +49,17 @@ class Bag:
 
     def __init__(self, contents: BagContents) -> None:
         self._contents = contents
-        self.matrix: csr_matrix[Any] = contents.weighting.matrix(contents.rows)
+        self._weights = contents.weighting.weights(contents.rows)
         self._lists = ListLender()
+        if contents.weighting.makes_zeros:
+            _ = self.matrix  # which drops them
+
+    @lazy
+    def matrix(self) -> "csr_matrix[Any]":
+        """The weights, as a SciPy CSR matrix with sorted indices. It is yours to edit."""
+        contents = self._contents
+        matrix: csr_matrix[Any] = contents.weighting.matrix_of(contents.rows, self._weights)
+        return matrix
 
     @property
     def terms(self) -> list[str]:
@@ -256,7 +266,10 @@ def contents_of(bag: Bag) -> BagContents:
 def labelled_matrix(bag: Bag) -> LabelledMatrix:
     """The Bag's present weights with its ids, terms and labels, ready to be written or shown."""
     contents = contents_of(bag)
-    matrix = checked_matrix(bag.matrix, bag.shape)
+    if "matrix" in vars(bag):
+        matrix = CsrArrays.of(checked_matrix(bag.matrix, bag.shape))
+    else:
+        matrix = CsrArrays(bag._weights, contents.rows.indices, contents.rows.indptr, bag.shape)
     return LabelledMatrix(
         matrix, contents.metadata.ids(), contents.terms, contents.metadata.labels()
     )

@@ -195,7 +195,7 @@ class FittedWeighting:
         self.scheme = WeightingScheme.of(settings)
         self.formula = self.scheme.formula(corpus)
         self.dtype = np.int64 if self.scheme.is_whole else np.float64
-        self._makes_zeros = not self.formula.idf.all()
+        self.makes_zeros = not self.formula.idf.all()
 
     def weights(self, rows: Rows) -> NDArray[Any]:
         return weigh(
@@ -204,7 +204,11 @@ class FittedWeighting:
 
     def matrix(self, rows: Rows) -> Any:
         """The weighted rows as a CSR matrix with no stored zeros."""
-        matrix = rows.own_matrix(self.weights(rows))
-        if self._makes_zeros:
+        return self.matrix_of(rows, self.weights(rows))
+
+    def matrix_of(self, rows: Rows, weights: NDArray[Any]) -> Any:
+        """The same, from weights that are known already."""
+        matrix = rows.own_matrix(weights)
+        if self.makes_zeros:
             matrix.eliminate_zeros()
         return matrix

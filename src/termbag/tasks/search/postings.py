@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-import scipy.sparse
+import scipy
 
 from termbag.base.arrays import Float32s, Floats, Int32s, Int64s
 from termbag.base.threads import in_parallel, share_count
