@@ -96,3 +96,8 @@ def language_settings(language: str | None) -> dict[str, str]:
         raise _unknown("language", language, "that termbag knows", list(_NAMES.values()))
     offers = {"stop_words": _has_stop_list(name), "stem": _has_stemmer(name)}
     return {setting: language for setting, offered in offers.items() if offered}
+
+
+def codes_in(language: str | None) -> tuple[str, ...]:
+    """The codes in a `language` setting that has been chosen, such as "de,en", main one first."""
+    return tuple(language_code(each.strip()) for each in language.split(",")) if language else ()

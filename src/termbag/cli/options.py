@@ -82,7 +82,10 @@ saves_page = bundle("saved", functools.partial(SaveOptions, is_model=False), _sa
 
 # `settings: SettingArguments` or `settings: TaskArguments`
 
-_ON_IN_SOME_TASKS = ("phrases", "drop_numbers")
+_ON_IN_SOME_TASKS = (
+    *("strip_markup", "drop_links", "fold", "symbols", "segment"),
+    *("drop_numbers", "negation", "phrases"),
+)
 _NUMERIC_SHAPES = ("N", "X", "N|SHARE")
 _ALL_GROUPS = ("analysis", "vocabulary", "weights")
 

@@ -37,8 +37,27 @@ def _setting(default: Any, group: str, check: Check, shape: str | None, about: s
 class Settings:
     """How texts become a weighted matrix."""
 
+    language: str | None = _setting(
+        None, "analysis", values.language, "LANG|auto|none",
+        "Use this language's stop words, stems and rules of case.",
+    )  # fmt: skip
+    strip_markup: bool = _setting(
+        False, "analysis", values.switch, None, "Do not count HTML's tags and entities as words."
+    )
+    drop_links: bool = _setting(
+        False, "analysis", values.switch, None, "Drop URLs and e-mail addresses."
+    )
     keep_case: bool = _setting(False, "analysis", values.switch, None, "Do not lower-case.")
     strip_accents: bool = _setting(False, "analysis", values.switch, None, "Count café as cafe.")
+    fold: bool = _setting(
+        False, "analysis", values.switch, None, "Count Straße as strasse, and ＵＳＢ as usb."
+    )
+    symbols: bool = _setting(
+        False, "analysis", values.switch, None, "Keep C++, 3.2.1, don't and emoji as terms."
+    )
+    segment: bool = _setting(
+        False, "analysis", values.switch, None, "Cut Chinese, Japanese and Thai into words."
+    )
     token_pattern: str | None = _setting(
         None,
         "analysis",
@@ -54,6 +73,9 @@ class Settings:
     )
     drop_numbers: bool = _setting(
         False, "analysis", values.switch, None, "Drop words that are all digits."
+    )
+    negation: bool = _setting(
+        False, "analysis", values.switch, None, "Count not good as one term, and not as good."
     )
     stem: str | None = _setting(
         None, "analysis", values.language, "LANG|none", "Count running as run, by Snowball's rules."

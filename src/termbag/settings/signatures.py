@@ -15,6 +15,7 @@ def shows_settings(function: Function) -> Function:
     *own, _settings = signature.parameters.values()
     declared = inspect.signature(Settings).parameters.values()
     settings = [each.replace(default=_TaskDefault()) for each in declared]
+    settings = [each for each in settings if each.name not in signature.parameters]
     vars(function)["__signature__"] = signature.replace(parameters=[*own, *settings])
     return function
 

@@ -6,7 +6,9 @@ from typing import Any
 from termbag.analysis.languages import language_settings
 from termbag.settings import Settings, names_in
 
-_FOR_WORDS = ("stop_words", "stem", "drop_numbers", "phrases")
+_EVERY_TASK = {"strip_markup": True, "fold": True, "symbols": True}
+_FOR_OUR_WORDS = ("symbols", "segment")  # a token pattern says for itself what a word is
+_FOR_WORDS = ("stop_words", "stem", "drop_numbers", "negation", "phrases", *_FOR_OUR_WORDS)
 _LIMITS = ("min_count", "min_df", "max_df", "max_terms")
 
 
@@ -19,10 +21,13 @@ ENGLISH: str = _Default("en")
 
 def task_settings(given: Mapping[str, Any], language: str | None, **defaults: Any) -> Settings:
     """A default gives way to any setting of the user's that it would not suit."""
-    defaults |= language_settings("en" if language is ENGLISH else language)
+    language = "en" if language is ENGLISH else language
+    defaults = {**_EVERY_TASK, **defaults, "language": language, **language_settings(language)}
     unsuited: list[str] = []
     if given.get("unit", "word") != "word":
         unsuited += _FOR_WORDS
+    if given.get("token_pattern") is not None:
+        unsuited += _FOR_OUR_WORDS
     if given.get("vocabulary") is not None or given.get("hashing"):
         unsuited += _LIMITS
     if given.get("lemmatize"):

@@ -28,7 +28,8 @@ from termbag.vectorizing.contents import membership
 
 def readable_settings(given: Mapping[str, Any], language: str | None, **defaults: Any) -> Settings:
     """The settings of a task that shows its terms to people."""
-    return task_settings(given, language, drop_numbers=True, phrases=True, **defaults)
+    readable = dict.fromkeys(["drop_links", "segment", "drop_numbers", "negation", "phrases"], True)
+    return task_settings(given, language, **readable, **defaults)
 
 
 def contrast(bag: Bag, codes: Int64s, groups: int) -> Any:
