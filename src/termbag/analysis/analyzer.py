@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,11 +18,13 @@ from termbag.errors import SettingError
 from termbag.kernels.grams import SPARE_IDS, expand, expanded_offsets
 from termbag.kernels.scan import Stream
 from termbag.kernels.words import renumber
-from termbag.strings.batches import Batch, Texts
+from termbag.strings.batches import Batch, Texts, TokenLists
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
 
 TermMap = Callable[[Strings], Strings]
+Rewrite = Callable[[Texts], Texts]
+AnyBatch = TypeVar("AnyBatch", Texts, TokenLists, Batch)
 
 
 class Analysis(NamedTuple):
@@ -51,6 +53,7 @@ class Analysis(NamedTuple):
 class Analyzer:
     """Calling one turns a batch into its terms. It never changes, so threads share it."""
 
+    rewrites: tuple[Rewrite, ...] = ()  # done to whole texts, before all else
     normalizing: Rule
     token_pattern: str | None = None
     stop_words: frozenset[str] = frozenset()
@@ -73,9 +76,18 @@ class Analyzer:
 
     def prepare(self, batches: Iterable[Batch]) -> Iterable[Batch]:
         """Do the work that needs the GIL, before the batches are shared among threads."""
-        return self.words.split_by_re(batches) if self.words.why_re_splits else batches
+        if not self.words.why_re_splits:
+            return batches
+        return self.words.split_by_re(map(self._rewritten, batches))
+
+    def _rewritten(self, batch: AnyBatch) -> AnyBatch:
+        if isinstance(batch, Texts):
+            for rewrite in self.rewrites:
+                batch = rewrite(batch)
+        return batch
 
     def __call__(self, batch: Batch) -> Analysis:
+        batch = self._rewritten(batch)
         low, high = self.ngrams
         if self.unit == "char":
             if not isinstance(batch, Texts):
@@ -106,7 +118,7 @@ class Analyzer:
         low, high = self.ngrams
         if self.unit != "word" or (self.stem is not None and high > 1):
             return None
-        if (found := self.words.short_terms(text, low, high)) is None:
+        if (found := self.words.short_terms(self._rewritten(text), low, high)) is None:
             return None
         terms, length = found
         for term_map in (self.stem, self.map_terms):

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from termbag.analysis import languages
 from termbag.analysis.analyzer import Analyzer, TermMap
 from termbag.analysis.rules import Rule
+from termbag.analysis.segmenting import segment
 from termbag.settings import Settings
 from termbag.strings.batches import Texts
 
@@ -34,7 +35,9 @@ def _as_words(entries: tuple[str, ...], splitter: Analyzer) -> frozenset[str]:
 def _splitter(settings: Settings) -> Analyzer:
     rule = Rule(not settings.keep_case, "marks" if settings.strip_accents else None)
     pattern = settings.token_pattern if settings.unit == "word" else r"\S+"
-    return Analyzer(normalizing=rule, token_pattern=pattern)
+    rule = rule._replace(segmented=settings.segment)
+    rewrites = (segment,) if settings.segment else ()
+    return Analyzer(rewrites=rewrites, normalizing=rule, token_pattern=pattern)
 
 
 def stop_words_of(settings: Settings, more_entries: Iterable[str]) -> frozenset[str]:

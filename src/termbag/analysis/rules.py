@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 
 EVERY_CHARACTER = r"[\s\S]"
 
-_INVISIBLE = (
-    "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200c-\u200f\u202a-\u202e"
+INVISIBLE = (
+    "\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200c-\u200f\u202a-\u202e"
     "\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
-    "\U000e0000-\U000e0fff]"
+    "\U000e0000-\U000e0fff"
 )
 # The accents of Latin, Greek and Cyrillic, and the optional vowels of Hebrew and Arabic. In Indic
 # scripts, Thai and kana a mark is part of the spelling, so it stays.
@@ -19,19 +19,23 @@ _ACCENTS = (
     "[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ufe20-\ufe2f\u0591-\u05bd\u05bf\u05c1\u05c2"
     "\u05c4\u05c5\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670]"
 )
-_SPACELESS = (
+SCRIPTS_WITH_DICTIONARIES = (
     (0x0E00, 0x0EFF),  # Thai, Lao
     (0x1000, 0x109F),  # Myanmar
     (0x1780, 0x17FF),  # Khmer
-    (0x1950, 0x19DF),  # Tai Le, New Tai Lue
-    (0x1A20, 0x1AAF),  # Tai Tham
     (0x3005, 0x30FF),  # iteration marks, hiragana, katakana
     (0x31F0, 0x31FF),  # more katakana
-    (0x3400, 0xA48F),  # Han, Yi
+    (0x3400, 0x9FFF),  # Han
     (0xF900, 0xFAFF),  # more Han
     (0xFF66, 0xFF9F),  # half-width katakana
     (0x20000, 0x3FFFF),  # more Han
 )
+_ALWAYS_IN_PAIRS = (
+    (0x1950, 0x19DF),  # Tai Le, New Tai Lue
+    (0x1A20, 0x1AAF),  # Tai Tham
+    (0xA000, 0xA48F),  # Yi
+)
+_SPACELESS = SCRIPTS_WITH_DICTIONARIES + _ALWAYS_IN_PAIRS
 # `str.lower` looks across these to decide whether a sigma ends its word.
 _BETWEEN_PUNCTUATION = "[^.:'’‘·^`]+"
 _PIECE = 1024
@@ -54,13 +58,14 @@ class Rule(NamedTuple):
     canonical: bool = True  # compose, and delete invisible characters
     letters: str | None = None  # a regular expression for one character; None for termbag's words
     whole_words: bool = False  # the letters stand between two \b
+    segmented: bool = False  # blanks have been put between the words that a dictionary knows
 
     def normalize(self, text: str) -> str:
         if not self.canonical:
             return _strip_as_sklearn(text.lower() if self.lowercase else text, self.accents)
         if text.isascii():
             return text.lower() if self.lowercase else text
-        text = _in_form("NFC", _compiled(_INVISIBLE).sub("", text))
+        text = _in_form("NFC", _compiled(f"[{INVISIBLE}]").sub("", text))
         if self.lowercase:
             text = _lower_by_word(text.replace("İ", "i"))
         if self.accents:
@@ -75,7 +80,8 @@ class Rule(NamedTuple):
                 return Role.SPOILER
         elif character.isalnum():
             point = ord(character)
-            spaceless = point >= 0x0E00 and any(low <= point <= high for low, high in _SPACELESS)
+            scripts = _ALWAYS_IN_PAIRS if self.segmented else _SPACELESS
+            spaceless = point >= 0x0E00 and any(low <= point <= high for low, high in scripts)
             return Role.SPACELESS if spaceless and not character.isdecimal() else Role.LETTER
         elif unicodedata.category(character).startswith("M"):
             return Role.MARK

@@ -92,6 +92,13 @@ class Texts:
         pointers = TextPointers(addresses[rows], sizes[rows], forms[rows])
         return type(self)(pointers, int(pointers.sizes.sum()), [self.owner])
 
+    def replaced(self, rows: Int64s, replacements: "Texts") -> Self:
+        """A copy with other texts in these rows."""
+        pointers = TextPointers(*(field.copy() for field in self.pointers))
+        for field, new_values in zip(pointers, replacements.pointers, strict=True):
+            field[rows] = new_values
+        return type(self)(pointers, int(pointers.sizes.sum()), [self.owner, replacements.owner])
+
     def split(self, threads: int | None) -> list[Self]:
         """Shares of like cost, one for each thread that is worth waking."""
         shares = _share_count(self.size + _TEXT_COST * len(self), threads)
