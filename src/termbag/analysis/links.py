@@ -1,0 +1,32 @@
+"""Texts without URLs and e-mail addresses."""
+
+import functools
+from dataclasses import dataclass
+
+from termbag.analysis.editing import edited, room_for_edits, table_of
+from termbag.kernels.intern import HashTable
+from termbag.kernels.links import drop_from_texts
+from termbag.strings.batches import Texts
+
+# With neither a scheme nor www, only a host that ends in one of these begins a link. The endings of
+# file names are left out, so that `node.js/react` stays.
+_DOMAINS = """
+    ai app at au be biz br ca ch cn co com de dev edu es eu fm fr gd gg gl gov gy in info io is it
+    jp kr link ly me ms net nl nz org ru se st tt to tv tw uk us ws xyz
+"""
+
+
+@functools.cache
+def _domains() -> HashTable:
+    return table_of(_DOMAINS.split())
+
+
+@dataclass(frozen=True)
+class DropLinks:
+    """Calling one gives the texts with `separator` in the place of each link."""
+
+    separator: bytes
+
+    def __call__(self, texts: Texts) -> Texts:
+        edits = room_for_edits(texts, self.separator)
+        return edited(texts, edits, drop_from_texts(texts.pointers, _domains(), edits))
