@@ -1,8 +1,15 @@
 """The languages that have stop words or a stemmer."""
 
+import dataclasses
+from collections.abc import Mapping
 from importlib import resources
+from typing import Any
 
 from termbag.errors import SettingError
+from termbag.settings import Settings
+
+AUTO = "auto"  # as a `language`, yet to be chosen; as `stop_words` or `stem`, that language's
+_FULLER = "+"  # after a code: its stop list, with the function words that the usual one lacks
 
 _NAMES = {
     "ar": "arabic",
@@ -39,7 +46,16 @@ _NAMES = {
     "ta": "tamil",
     "tr": "turkish",
     "yi": "yiddish",
-    # These need neither stop words nor stems from us.
+    # These have no stemmer.
+    "bn": "bengali",
+    "bg": "bulgarian",
+    "hr": "croatian",
+    "he": "hebrew",
+    "lv": "latvian",
+    "sk": "slovak",
+    "sl": "slovenian",
+    "uk": "ukrainian",
+    "ur": "urdu",
     "zh": "chinese",
     "ja": "japanese",
     "ko": "korean",
@@ -70,11 +86,25 @@ def _unknown(setting: str, language: str, what: str, names: list[str]) -> Settin
     )
 
 
-def stop_list(language: str) -> list[str]:
-    if not _has_stop_list(name := _name(language)):
-        known = list(filter(_has_stop_list, _NAMES.values()))
-        raise _unknown("stop_words", language, "that has a stop list", known)
-    return (_STOP_LISTS / f"{name}.txt").read_text("utf-8").split()
+def _entries(file_name: str) -> list[str]:
+    return (_STOP_LISTS / f"{file_name}.txt").read_text("utf-8").split()
+
+
+def _has_more_stop_words(name: str) -> bool:
+    return (_STOP_LISTS / f"{name}-more.txt").is_file()
+
+
+def stop_list(languages: str) -> list[str]:
+    """The entries of the lists in a `stop_words` setting, such as "en" or "de+,en"."""
+    entries = []
+    for language in map(str.strip, languages.split(",")):
+        if not _has_stop_list(name := _name(language.removesuffix(_FULLER))):
+            known = list(filter(_has_stop_list, _NAMES.values()))
+            raise _unknown("stop_words", language, "that has a stop list", known)
+        entries += _entries(name)
+        if language.endswith(_FULLER) and _has_more_stop_words(name):
+            entries += _entries(f"{name}-more")
+    return entries
 
 
 def stemmer_name(language: str) -> str:
@@ -88,16 +118,52 @@ def language_code(language: str) -> str:
     return next((code for code, name in _NAMES.items() if name == _name(language)), language)
 
 
-def language_settings(language: str | None) -> dict[str, str]:
-    """The `stop_words` and `stem` settings that a language has."""
-    if language is None or (name := _name(str(language))) == "none":
-        return {}
-    if name not in _NAMES.values():
-        raise _unknown("language", language, "that termbag knows", list(_NAMES.values()))
-    offers = {"stop_words": _has_stop_list(name), "stem": _has_stemmer(name)}
-    return {setting: language for setting, offered in offers.items() if offered}
+def is_known(language: str) -> bool:
+    return _name(language) in _NAMES.values()
 
 
 def codes_in(language: str | None) -> tuple[str, ...]:
     """The codes in a `language` setting that has been chosen, such as "de,en", main one first."""
-    return tuple(language_code(each.strip()) for each in language.split(",")) if language else ()
+    if language is None or language == AUTO:
+        return ()
+    return tuple(dict.fromkeys(language_code(each.strip()) for each in language.split(",")))
+
+
+def language_settings(language: str | None) -> dict[str, str | None]:
+    """The `stop_words` and `stem` that follow from a language. The stems are the main one's."""
+    codes = codes_in(language)
+    lists = [
+        code + _FULLER if _has_more_stop_words(_name(code)) else code
+        for code in codes
+        if _has_stop_list(_name(code))
+    ]
+    has_stemmer = bool(codes) and _has_stemmer(_name(codes[0]))
+    return {"stop_words": ",".join(lists) or None, "stem": codes[0] if has_stemmer else None}
+
+
+def in_language(settings: Settings, language: str | None) -> Settings:
+    """The settings with this language, and with its stop words and stems where they awaited it."""
+    codes = codes_in(language)
+    for code in codes:
+        if not is_known(code):
+            raise _unknown("language", code, "that termbag knows", list(_NAMES.values()))
+    changes: dict[str, Any] = {
+        name: value
+        for name, value in language_settings(language).items()
+        if getattr(settings, name) == AUTO
+    }
+    return dataclasses.replace(settings, language=",".join(codes) or None, **changes)
+
+
+def settings_with_language(given: Mapping[str, Any]) -> Settings:
+    """Settings in which `language` sets whichever of `stop_words` and `stem` are not given."""
+    settings = Settings.of(given)
+    if settings.language is None:
+        return settings
+    following = {}
+    if settings.unit == "word":
+        following["stop_words"] = AUTO
+        if not settings.lemmatize:
+            following["stem"] = AUTO
+    settings = Settings.of(following | {name: getattr(settings, name) for name in given})
+    return settings if settings.language == AUTO else in_language(settings, settings.language)

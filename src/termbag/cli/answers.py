@@ -8,8 +8,9 @@ import termbag
 from termbag.cli import console, options
 from termbag.cli.command import command
 from termbag.cli.inputs import InputOptions
-from termbag.cli.options import By, Keep, TaskArguments
+from termbag.cli.options import By, Keep
 from termbag.cli.outputs import OutputOptions, SaveOptions
+from termbag.settings import SettingArguments
 
 
 @command
@@ -17,14 +18,14 @@ from termbag.cli.outputs import OutputOptions, SaveOptions
 @options.keep
 @options.top(10, "The most terms to give for each document or group.")
 @options.inputs
-@options.task_settings("en")
+@options.all_settings
 @options.table_output
 def keywords(
     by: By,
     keep: Keep,
     top: int,
     inputs: InputOptions,
-    settings: TaskArguments,
+    settings: SettingArguments,
     output: OutputOptions,
 ) -> None:
     """Find each document's signature words, or each group's.
@@ -50,7 +51,7 @@ def keywords(
 @options.by("Give each topic's share in each group of this column.")
 @options.top(10, "The most words to give for each topic.")
 @options.inputs
-@options.task_settings("en")
+@options.all_settings
 @options.table_output
 def topics(
     count: int,
@@ -59,7 +60,7 @@ def topics(
     by: By,
     top: int,
     inputs: InputOptions,
-    settings: TaskArguments,
+    settings: SettingArguments,
     output: OutputOptions,
 ) -> None:
     """Find topics: groups of words that occur together.
@@ -92,14 +93,14 @@ def topics(
 )
 @click.option("--title", metavar="TEXT", help="The page's heading. By default the input's name.")
 @options.inputs
-@options.task_settings("en")
+@options.all_settings
 def report(
     saved: SaveOptions,
     by: By,
     count: int | None,
     title: str | None,
     inputs: InputOptions,
-    settings: TaskArguments,
+    settings: SettingArguments,
 ) -> None:
     """Write one HTML page that shows a corpus, and opens offline.
 

@@ -6,7 +6,7 @@ import termbag
 from termbag.cli import console, options, summaries
 from termbag.cli.command import command
 from termbag.cli.inputs import InputOptions, load
-from termbag.cli.options import Keep, TaskArguments
+from termbag.cli.options import Keep
 from termbag.cli.outputs import OutputOptions, SaveOptions
 from termbag.settings import SettingArguments
 
@@ -21,13 +21,13 @@ from termbag.settings import SettingArguments
     help="The kind of model.",
 )
 @options.inputs
-@options.task_settings("none")
+@options.all_settings
 @options.printed_output
 def train(
     saved: SaveOptions,
     classifier: str,
     inputs: InputOptions,
-    settings: TaskArguments,
+    settings: SettingArguments,
     output: OutputOptions,
 ) -> None:
     """Learn labels from examples, and save the classifier.

@@ -9,7 +9,7 @@ import click
 from termbag.cli.command import Decorator, bundle, flag, flag_name
 from termbag.cli.inputs import InputOptions
 from termbag.cli.outputs import OutputOptions, SaveOptions
-from termbag.settings import SettingArguments, Settings
+from termbag.settings import Settings
 
 if TYPE_CHECKING:
     from termbag.documents.groups import Grouping
@@ -80,7 +80,7 @@ _save_flags: dict[str, Decorator] = {
 saves_model = bundle("saved", functools.partial(SaveOptions, is_model=True), _save_flags)
 saves_page = bundle("saved", functools.partial(SaveOptions, is_model=False), _save_flags)
 
-# `settings: SettingArguments` or `settings: TaskArguments`
+# `settings: SettingArguments`
 
 _ON_IN_SOME_TASKS = (
     *("strip_markup", "drop_links", "fold", "symbols", "segment"),
@@ -88,10 +88,6 @@ _ON_IN_SOME_TASKS = (
 )
 _NUMERIC_SHAPES = ("N", "X", "N|SHARE")
 _ALL_GROUPS = ("analysis", "vocabulary", "weights")
-
-
-class TaskArguments(SettingArguments, total=False):
-    language: str
 
 
 def _number(text: str) -> int | float:
@@ -131,13 +127,6 @@ def _only_given(**values: object) -> dict[str, object]:
 def settings(*groups: str) -> Decorator:
     """A flag for each setting in these groups, and --threads."""
     return bundle("settings", _only_given, _setting_flags(*groups))
-
-
-def task_settings(default_language: str) -> Decorator:
-    """--language, and a flag for every setting."""
-    about = f"Set both --stop-words and --stem. The default is {default_language}."
-    language = flag("--language", heading="Analysis", metavar="LANG|none", help=about)
-    return bundle("settings", _only_given, {"language": language, **_setting_flags(*_ALL_GROUPS)})
 
 
 all_settings = settings(*_ALL_GROUPS)

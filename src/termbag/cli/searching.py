@@ -12,13 +12,14 @@ from termbag.base.wording import plural, without_secrets
 from termbag.cli import console, options, snippets, summaries
 from termbag.cli.command import command
 from termbag.cli.inputs import InputOptions, load
-from termbag.cli.options import Keep, TaskArguments
+from termbag.cli.options import Keep
 from termbag.cli.outputs import OutputOptions, SaveOptions, is_saved_file
 from termbag.errors import SettingError
+from termbag.settings import SettingArguments
 
 
 def _build(
-    inputs: InputOptions, settings: TaskArguments, output: OutputOptions | SaveOptions
+    inputs: InputOptions, settings: SettingArguments, output: OutputOptions | SaveOptions
 ) -> "termbag.Index":
     with inputs.read_for(output) as documents:
         built = termbag.Index(documents, **settings)
@@ -30,8 +31,8 @@ def _build(
 @click.option("--add", is_flag=True, help="Add to the index that is already there.")
 @options.saves_model
 @options.inputs
-@options.task_settings("en")
-def index(add: bool, saved: SaveOptions, inputs: InputOptions, settings: TaskArguments) -> None:
+@options.all_settings
+def index(add: bool, saved: SaveOptions, inputs: InputOptions, settings: SettingArguments) -> None:
     """Build a search index and save it. The file holds the texts too.
 
     \b
@@ -88,14 +89,14 @@ def _refuse_stray_words(paths: tuple[str, ...]) -> None:
     help="Matches for each query: 10, or 1 when asking.",
 )
 @options.inputs_without_paths
-@options.task_settings("en")
+@options.all_settings
 @options.table_output
 def search(
     words: tuple[str, ...],
     queries: str | None,
     top: int | None,
     inputs: InputOptions,
-    settings: TaskArguments,
+    settings: SettingArguments,
     output: OutputOptions,
 ) -> None:
     """Find the documents that best answer a query, in a saved index or straight in files.
@@ -139,7 +140,7 @@ def search(
 )
 @options.keep
 @options.inputs
-@options.task_settings("none")
+@options.all_settings
 @options.table_output
 def similar(
     top: int,
@@ -148,7 +149,7 @@ def similar(
     groups: bool,
     keep: Keep,
     inputs: InputOptions,
-    settings: TaskArguments,
+    settings: SettingArguments,
     output: OutputOptions,
 ) -> None:
     """Find each document's nearest others, by cosine.

@@ -30,11 +30,29 @@ class WeightArguments(TypedDict, total=False):
 class SettingArguments(WeightArguments, total=False):
     """What `**settings` may hold."""
 
+    language: str | None
+    """Use the stop words, stems and rules of case of this language, or of several: de,en."""
+
+    strip_markup: bool
+    """Do not count HTML's tags and entities as words."""
+
+    drop_links: bool
+    """Drop URLs and e-mail addresses."""
+
     keep_case: bool
     """Do not lower-case."""
 
     strip_accents: bool
     """Count café as cafe."""
+
+    fold: bool
+    """Count Straße as strasse, and ＵＳＢ as usb."""
+
+    symbols: bool
+    """Keep C++, 3.2.1, don't and emoji as terms."""
+
+    segment: bool
+    """Cut Chinese, Japanese and Thai into words."""
 
     token_pattern: str | None
     """What a word is, in place of the usual rule."""
@@ -47,6 +65,9 @@ class SettingArguments(WeightArguments, total=False):
 
     drop_numbers: bool
     """Drop words that are all digits."""
+
+    negation: bool
+    """Count not good as one term, and not as good."""
 
     stem: str | None
     """Count running as run, by Snowball's rules."""

@@ -39,7 +39,7 @@ class Settings:
 
     language: str | None = _setting(
         None, "analysis", values.language, "LANG|auto|none",
-        "Use this language's stop words, stems and rules of case.",
+        "Use the stop words, stems and rules of case of this language, or of several: de,en.",
     )  # fmt: skip
     strip_markup: bool = _setting(
         False, "analysis", values.switch, None, "Do not count HTML's tags and entities as words."

@@ -60,7 +60,9 @@ def weighting(value: Any) -> str:
 def language(value: Any) -> str | None:
     if not isinstance(value, str | None):
         raise ValueError("a language, such as 'en'")
-    return None if value is None or value.lower() == "none" else value
+    if value is None or value.lower() == "none":
+        return None
+    return "auto" if value.lower() == "auto" else value
 
 
 def _words(value: Any) -> tuple[str, ...]:

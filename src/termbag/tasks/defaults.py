@@ -3,26 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
-from termbag.analysis.languages import language_settings
+from termbag.analysis.languages import language_settings, settings_with_language
 from termbag.settings import Settings, names_in
 
 _EVERY_TASK = {"strip_markup": True, "fold": True, "symbols": True}
 _FOR_OUR_WORDS = ("symbols", "segment")  # a token pattern says for itself what a word is
-_FOR_WORDS = ("stop_words", "stem", "drop_numbers", "negation", "phrases", *_FOR_OUR_WORDS)
+_FOR_WORDS = ("drop_numbers", "negation", "phrases", *_FOR_OUR_WORDS)
 _LIMITS = ("min_count", "min_df", "max_df", "max_terms")
 
 
-class _Default(str):
-    """A default that can be told, by identity, from the same string given by the user."""
-
-
-ENGLISH: str = _Default("en")
-
-
-def task_settings(given: Mapping[str, Any], language: str | None, **defaults: Any) -> Settings:
+def task_settings(given: Mapping[str, Any], **defaults: Any) -> Settings:
     """A default gives way to any setting of the user's that it would not suit."""
-    language = "en" if language is ENGLISH else language
-    defaults = {**_EVERY_TASK, **defaults, "language": language, **language_settings(language)}
+    defaults = _EVERY_TASK | defaults
     unsuited: list[str] = []
     if given.get("unit", "word") != "word":
         unsuited += _FOR_WORDS
@@ -30,30 +22,27 @@ def task_settings(given: Mapping[str, Any], language: str | None, **defaults: An
         unsuited += _FOR_OUR_WORDS
     if given.get("vocabulary") is not None or given.get("hashing"):
         unsuited += _LIMITS
-    if given.get("lemmatize"):
-        unsuited.append("stem")
-    return Settings.of({name: defaults[name] for name in defaults.keys() - unsuited} | dict(given))
+    suited = {name: defaults[name] for name in defaults.keys() - unsuited}
+    return settings_with_language(suited | dict(given))
 
 
 def describe(settings: Settings) -> str:
-    """Say which settings were used."""
-    shown = {
-        "weighting": settings.weighting,
-        "stop_words": None,
-        "stem": None,
-        **settings.changed(),
-    }
-    parts = [
-        _format_setting(name, value)
-        for name, value in shown.items()
-        if name not in names_in("running")
-    ]
-    return f"Used {', '.join(parts)}."
+    """Say which settings were used. What follows from the language goes without saying."""
+    changed = settings.changed()
+    shown = {"language": settings.language, "weighting": settings.weighting}
+    for name, usual in language_settings(settings.language).items():
+        changed.pop(name, None)
+        if getattr(settings, name) != usual:
+            shown[name] = getattr(settings, name)
+    for name in names_in("running"):
+        changed.pop(name, None)
+    shown |= changed
+    values = [_format_setting(name, value) for name, value in shown.items() if value is not True]
+    switches = [name.replace("_", " ") for name, value in shown.items() if value is True]
+    return f"Used {', '.join(values)}" + (f"; {', '.join(switches)}." if switches else ".")
 
 
 def _format_setting(name: str, value: Any) -> str:
-    if value is True:
-        return name.replace("_", " ")
     if value is None:
         return f"{name}=none"
     if name == "ngrams":

@@ -16,19 +16,16 @@ from termbag.errors import DataError, SettingError
 from termbag.settings import Settings, names_in
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
-from termbag.tasks.defaults import ENGLISH
 from termbag.vectorizing.bag import Bag, contents_of
 from termbag.vectorizing.contents import BagContents
 from termbag.vectorizing.weighting import FittedWeighting
 
 
-def bag_settings(
-    bag: Bag, given: Mapping[str, Any], language: str | None, **defaults: Any
-) -> Settings:
+def bag_settings(bag: Bag, given: Mapping[str, Any], **defaults: Any) -> Settings:
     """The Bag's own analysis and threads, under the task's defaults, under the user's settings."""
     refused = [name for name in (*names_in("analysis"), "vocabulary", "hashing") if name in given]
-    if language is not None and language is not ENGLISH:
-        refused.insert(0, "language")
+    if given.get("language") is None and "language" in refused:
+        refused.remove("language")
     if refused:
         raise SettingError(
             f"A Bag's terms are already counted, so {refused[0]} cannot apply. Drop it and set up "
@@ -36,7 +33,7 @@ def bag_settings(
         )
     own = contents_of(bag).settings
     kept = {name: getattr(own, name) for name in names_in("analysis", "running")}
-    return Settings.of({**kept, **defaults, **given})
+    return Settings.of({**kept, **defaults, **given, "language": own.language})
 
 
 def selected_rows(

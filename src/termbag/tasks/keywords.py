@@ -18,7 +18,7 @@ from termbag.errors import DataError, SettingError
 from termbag.settings import SettingArguments, Settings, shows_settings
 from termbag.tables.columns import pick
 from termbag.tables.table import Table
-from termbag.tasks.defaults import ENGLISH, describe, task_settings
+from termbag.tasks.defaults import describe, task_settings
 from termbag.tasks.given_bags import bag_settings, refitted, selected_rows
 from termbag.tasks.ranking import positive_part, ranked_terms
 from termbag.tasks.surface_forms import SurfaceCounts
@@ -26,10 +26,10 @@ from termbag.vectorizing.bag import Bag, contents_of
 from termbag.vectorizing.contents import membership
 
 
-def readable_settings(given: Mapping[str, Any], language: str | None, **defaults: Any) -> Settings:
+def readable_settings(given: Mapping[str, Any], **defaults: Any) -> Settings:
     """The settings of a task that shows its terms to people."""
     readable = dict.fromkeys(["drop_links", "segment", "drop_numbers", "negation", "phrases"], True)
-    return task_settings(given, language, **readable, **defaults)
+    return task_settings(given, language="en", **readable, **defaults)
 
 
 def contrast(bag: Bag, codes: Int64s, groups: int) -> Any:
@@ -55,7 +55,6 @@ def keywords(
     ids: Iterable[Any] | None = None,
     keep: Keep = None,
     where: Where = None,
-    language: str | None = ENGLISH,
     **settings: Unpack[SettingArguments],
 ) -> Table:
     """`id, rank, term, score`: the words that set each document, or each group, apart.
@@ -65,14 +64,13 @@ def keywords(
 
     Args:
         texts: The documents, in any form that a Vectorizer takes, or a Bag. A Bag's own terms
-            are used, so it takes no `language` and no analysis settings.
+            are used, so it takes no analysis settings.
         by: Columns, such as "region" or ["region", "date:month"], or a group for each text. `id`
             is then the group. A Bag has "label", and the columns that it kept.
         top: The most terms to give for each.
         ids: The documents' ids, if they have none.
         keep: Columns of the input to add to the result, or "all".
         where: Only the rows that meet this condition, such as "rating<=2", or all of several.
-        language: Sets both `stop_words` and `stem`.
         **settings: Those of a Vectorizer.
 
     >>> keywords(["I love dogs", "I hate dogs and knitting", "I knit"], top=1)["term"]
@@ -83,11 +81,11 @@ def keywords(
     if kept and by is not None:
         raise SettingError("keep=COLUMN is for documents, and by=COLUMN gives groups. Drop one.")
     if isinstance(texts, Bag):
-        used = bag_settings(texts, settings, language)
+        used = bag_settings(texts, settings)
         contents, grouping = selected_rows(texts, ids, by, where)
         bag = refitted(contents, used)
     else:
-        used = readable_settings(settings, language)
+        used = readable_settings(settings)
         documents, grouping = grouped_documents(texts, ids, by, where)
         bag = SurfaceCounts(documents, used, kept or grouping.wanted).bag()
     contents = contents_of(bag)

@@ -148,7 +148,6 @@ def similar(
     ids: Iterable[Any] | None = None,
     keep: Keep = None,
     where: Where = None,
-    language: str | None = None,
     **settings: Unpack[SettingArguments],
 ) -> Table:
     """`id, other, score`: each document's nearest others by cosine, best first. The result is
@@ -156,7 +155,7 @@ def similar(
 
     Args:
         texts: The documents, in any form that a Vectorizer takes, or a Bag. A Bag's own terms
-            are used, so it takes no `language` and no analysis settings.
+            are used, so it takes no analysis settings.
         top: The most others to give for each document.
         min_score: The least cosine that counts. By default any above 0, or 0.8 for `groups`.
         against: Find the others among these texts, or in this Bag if `texts` is one. Weights are
@@ -166,7 +165,6 @@ def similar(
         ids: The documents' ids, if they have none.
         keep: Columns of the input, or "all". Each comes as NAME, and other_NAME or group_NAME.
         where: Only the `texts` that meet this condition, such as "rating<=2", or all of several.
-        language: Sets both `stop_words` and `stem`.
         **settings: Those of a Vectorizer. For names, use `unit="char_wb", ngrams=3`.
 
     >>> similar(["Acme Corp", "Zenith Ltd", "ACME Corp."], min_score=0.9)["other"]
@@ -178,7 +176,7 @@ def similar(
     if groups and against is not None:
         raise SettingError("Groups are found within one list. Drop against, or drop groups.")
     if isinstance(texts, Bag) and (against is None or isinstance(against, Bag)):
-        used = bag_settings(texts, settings, language)
+        used = bag_settings(texts, settings)
         contents, _ = selected_rows(texts, ids, None, where)
         compared = _compare_bags(contents, against, _with_unit_rows(used))
     elif isinstance(texts, Bag) or isinstance(against, Bag):
@@ -187,7 +185,7 @@ def similar(
             "Vectorizer, or give texts for both."
         )
     else:
-        used = task_settings(settings, language)
+        used = task_settings(settings)
         documents = filtered(as_documents(texts, ids), where)
         compared = _compare_texts(documents, against, kept, _with_unit_rows(used))
     matrix, metadata, other_metadata = compared

@@ -21,7 +21,7 @@ from termbag.errors import DataError
 from termbag.settings import SettingArguments, shows_settings
 from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table
-from termbag.tasks.defaults import ENGLISH, describe
+from termbag.tasks.defaults import describe
 from termbag.tasks.given_bags import bag_settings, refitted, selected_rows
 from termbag.tasks.keywords import readable_settings
 from termbag.tasks.ranking import ranked_terms, term_lists
@@ -50,12 +50,12 @@ class Topics(Table):
     shares: Table | None = None
 
 
-def topic_bag(counts: SurfaceCounts, given: Mapping[str, Any], language: str | None) -> Bag:
+def topic_bag(counts: SurfaceCounts, given: Mapping[str, Any]) -> Bag:
     """The counts under the limits and weights that suit topics."""
     if counts.metadata.count >= _FEWEST_TO_PRUNE:
         with contextlib.suppress(DataError):  # limits that nobody asked for must not end the job
-            return counts.bag(readable_settings(given, language, min_df=2, max_df=0.5, **_WEIGHTS))
-    return counts.bag(readable_settings(given, language, **_WEIGHTS))
+            return counts.bag(readable_settings(given, min_df=2, max_df=0.5, **_WEIGHTS))
+    return counts.bag(readable_settings(given, **_WEIGHTS))
 
 
 def _factorize(matrix: Any, count: int) -> tuple[Floats, Floats]:
@@ -153,34 +153,32 @@ def topics(
     by: By = None,
     keep: Keep = None,
     where: Where = None,
-    language: str | None = ENGLISH,
     **settings: Unpack[SettingArguments],
 ) -> Topics:
     """Find topics, each topic's words, and each document's mix. A run always gives the same result.
 
     Args:
         texts: The documents, in any form that a Vectorizer takes, or a Bag. A Bag's own terms
-            are used, so it takes no `language` and no analysis settings.
+            are used, so it takes no analysis settings.
         topics: How many to find.
         top: The most words to give for each.
         ids: The documents' ids, if they have none.
         by: Columns, such as "date:month", or a group for each text. It gives `shares`.
         keep: Columns of the input to add to `assignments`, or "all".
         where: Only the rows that meet this condition, such as "rating<=2", or all of several.
-        language: Sets both `stop_words` and `stem`.
         **settings: Those of a Vectorizer.
     """
     count = checked("topics", topics, whole(1, MOST_TOPICS))
     top = checked("top", top, whole())
     kept = wanted_by(keep)
     if isinstance(texts, Bag):
-        used = bag_settings(texts, settings, language, **_WEIGHTS)
+        used = bag_settings(texts, settings, **_WEIGHTS)
         contents, grouping = selected_rows(texts, ids, by, where)
         bag = refitted(contents, used)
     else:
         documents, grouping = grouped_documents(texts, ids, by, where)
         wanted = wanted_with(kept, grouping.wanted)
-        counts = SurfaceCounts(documents, readable_settings(settings, language), wanted)
-        bag = topic_bag(counts, settings, language)
+        counts = SurfaceCounts(documents, readable_settings(settings), wanted)
+        bag = topic_bag(counts, settings)
     groups = None if by is None else grouping.groups(contents_of(bag).metadata)
     return topics_of(bag, count, top, kept, groups)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self, Unpack
 
 from termbag import storage
+from termbag.analysis.languages import settings_with_language
 from termbag.base.arrays import Int64s
 from termbag.base.state import Stateful, lazy
 from termbag.counting.merging import RunningTotal
@@ -94,7 +95,7 @@ class Vectorizer(Stateful[_Learned]):
     __signature__ = inspect.signature(Settings)
 
     def __init__(self, **settings: Unpack[SettingArguments]) -> None:
-        super().__init__(_Learned(Pipeline.of(Settings.of(settings))))
+        super().__init__(_Learned(Pipeline.of(settings_with_language(settings))))
 
     @staticmethod
     def load(path: str | os.PathLike[str], *, threads: int | None = None) -> "Vectorizer":

@@ -63,8 +63,7 @@ class Classifier(Stateful[_State]):
     Args:
         classifier: "linear", a support vector machine on words and word pairs, or "neural", a
             network with one hidden layer.
-        language: Sets both `stop_words` and `stem`. Both tend to hurt classification.
-        **settings: Those of a Vectorizer.
+        **settings: Those of a Vectorizer. Stop words and stems tend to hurt classification.
 
     Attributes:
         evaluation: After `fit`, the accuracy, per-class figures and confusion on held-out rows.
@@ -78,15 +77,13 @@ class Classifier(Stateful[_State]):
     def __init__(
         self,
         classifier: str = "linear",
-        *,
-        language: str | None = None,
         **settings: Unpack[SettingArguments],
     ) -> None:
         self.classifier = checked("classifier", classifier, one_of(*_DEFAULTS))
         defaults = _DEFAULTS[classifier]
         if settings.get("unit", "word") != "word":
             defaults = defaults | {"ngrams": _CHARACTER_NGRAMS}
-        pipeline = Pipeline.of(task_settings(settings, language, **defaults))
+        pipeline = Pipeline.of(task_settings(settings, **defaults))
         super().__init__(_State(pipeline, has_default_max_terms="max_terms" not in settings))
 
     @property

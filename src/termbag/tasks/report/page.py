@@ -167,7 +167,6 @@ def report(
     title: str = "Corpus report",
     ids: Iterable[Any] | None = None,
     where: Where = None,
-    language: str | None = "en",
     **settings: Unpack[SettingArguments],
 ) -> str:
     """Write one HTML file, which opens offline, that shows the corpus. Return the settings used.
@@ -180,12 +179,11 @@ def report(
         title: The page's heading.
         ids: The documents' ids, if they have none.
         where: Only the rows that meet this condition, such as "rating<=2", or all of several.
-        language: Sets both `stop_words` and `stem`.
         **settings: Those of a Vectorizer.
     """
     format_of(path, ("html", "htm"))
     count = checked("topics", topics, optional(whole(1, MOST_TOPICS)))
-    used = readable_settings(settings, language)
+    used = readable_settings(settings)
     selected, grouping = grouped_documents(texts, ids, by, where)
     documents = _Held(selected, grouping.wanted)
     plain = {
@@ -199,7 +197,7 @@ def report(
         labels = [groups.names[code] for code in groups.codes]
         counts.metadata = counts.metadata.with_column(Role.LABEL, labels)
     bag = counts.bag()
-    for_topics = topic_bag(counts, settings, language)
+    for_topics = topic_bag(counts, settings)
     count = count or max(1, min(_USUAL_TOPICS, most_topics(for_topics) // 2))
     found = topics_of(for_topics, count, 10)
     script = (_FILES / "page.js").read_text("utf-8")

@@ -39,7 +39,6 @@ class Index(Stateful[Snapshot]):
         texts: The documents, in any form that a Vectorizer takes.
         ids: Their ids, if they have none. Ids must be distinct.
         where: Only the rows that meet this condition, such as "rating<=2", or all of several.
-        language: Sets both `stop_words` and `stem`. English ones leave other scripts alone.
         **settings: Those of a Vectorizer. `weighting` is "bm25"; "tfidf" ranks by cosine.
 
     >>> index = Index(["Oil prices rose", "The price of tea", "Rain again"])
@@ -54,10 +53,9 @@ class Index(Stateful[Snapshot]):
         *,
         ids: Iterable[Any] | None = None,
         where: Where = None,
-        language: str | None = "en",
         **settings: Unpack[SettingArguments],
     ) -> None:
-        pipeline = Pipeline.of(task_settings(settings, language, weighting="bm25"))
+        pipeline = Pipeline.of(task_settings(settings, language="en", weighting="bm25"))
         super().__init__(Snapshot(pipeline, (), Numbering()))
         self.add(texts, ids=ids, where=where)
         ranker = self._state.ranker  # so that the first search is as quick as any other
