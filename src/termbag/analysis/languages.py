@@ -55,7 +55,6 @@ _NAMES = {
     "sk": "slovak",
     "sl": "slovenian",
     "uk": "ukrainian",
-    "ur": "urdu",
     "zh": "chinese",
     "ja": "japanese",
     "ko": "korean",
