@@ -11,8 +11,10 @@ import unicodedata
 import numpy as np
 
 from termbag.analysis.rules import Role, Rule
+from termbag.analysis.symbols import JOINERS, symbol_rules
 from termbag.kernels import fold
 from termbag.kernels.jit.blocks import PUNCTUATION, SPACE, SPOILER
+from termbag.kernels.symbols import FIRST_MARKER, FLAG_HALF
 
 _MARKERS = {Role.SPACE: SPACE, Role.PUNCTUATION: PUNCTUATION, Role.SPOILER: SPOILER}
 _ROLE_FACTS = {Role.MARK: fold.MARK, Role.SPACELESS: fold.SPACELESS}
@@ -58,6 +60,7 @@ class Alphabet:
     def __init__(self, rule: Rule, punctuation: bool) -> None:
         self.rule = rule
         self._markers = _MARKERS if punctuation else {**_MARKERS, Role.PUNCTUATION: SPACE}
+        self.symbols = symbol_rules(rule.symbols if rule.letters is None else None, punctuation)
         entries = np.zeros(2 * fold.PLANE * fold.ENTRY, np.uint32)
         self._entries = entries.reshape(-1, fold.ENTRY)
         self._known_normalized: set[str] = set()
@@ -101,15 +104,22 @@ class Alphabet:
         if not normalized:
             return b"", facts | fold.DELETED
         roles = [self.rule.role(each) for each in normalized]
-        folded = b"".join(
-            bytes([self._markers[role]])
-            if role in _MARKERS
-            else each.encode(errors="surrogatepass")
-            for each, role in zip(normalized, roles, strict=True)
-        )
+        folded = b"".join(map(self._folded, normalized, roles))
         if len(folded) > fold.MOST_FOLDED_BYTES:
             return b"", facts | fold.DEFERRED
         return folded, facts | _ROLE_FACTS.get(roles[0], 0) | len(folded)
+
+    def _folded(self, character: str, role: Role) -> bytes:
+        if role in _MARKERS:
+            return bytes([self._markers[role]])
+        if role is Role.JOINER:
+            return bytes([JOINERS[character]])
+        encoded = character.encode(errors="surrogatepass")
+        if role is Role.EMOJI:
+            return bytes([SPACE, *encoded, SPACE])
+        if role is Role.FLAG_HALF:
+            return bytes([FLAG_HALF, *encoded, SPACE])
+        return encoded
 
     def _case_facts(self, character: str) -> int:
         """Find out by trial how the character bears on a capital sigma after it."""
@@ -125,7 +135,7 @@ class Alphabet:
 
         def change(point: int) -> tuple[int, int]:
             folded = int(self._entries[point, 0]) & 0xFF
-            return (0, folded) if folded >= SPOILER else (0xFF, folded - point)
+            return (0, folded) if folded >= FIRST_MARKER else (0xFF, folded - point)
 
         rules: list[int] = []
         for (keep, add), group in itertools.groupby(_ASCII, change):

@@ -58,6 +58,7 @@ class Analyzer:
     token_pattern: str | None = None
     stop_words: frozenset[str] = frozenset()
     drop_numbers: bool = False
+    negation: tuple[str, ...] = ()  # the codes of the languages whose negators join words
     stem: TermMap | None = None
     unit: str = "word"
     ngrams: tuple[int, int] = (1, 1)
@@ -72,7 +73,9 @@ class Analyzer:
         else:
             rule = self.normalizing._replace(letters=r"\S")
             pattern = None
-        return WordFinder(rule, pattern, self.stop_words, self.drop_numbers, self._marks_phrases)
+        return WordFinder(
+            rule, pattern, self.stop_words, self.drop_numbers, self._marks_phrases, self.negation
+        )
 
     def prepare(self, batches: Iterable[Batch]) -> Iterable[Batch]:
         """Do the work that needs the GIL, before the batches are shared among threads."""

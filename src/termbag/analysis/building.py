@@ -6,6 +6,8 @@ from collections.abc import Iterable
 
 from termbag.analysis import languages
 from termbag.analysis.analyzer import Analyzer, TermMap
+from termbag.analysis.contractions import with_whole_contractions
+from termbag.analysis.negation import AfterNegator, languages_with_negators
 from termbag.analysis.rules import Rule
 from termbag.analysis.segmenting import segment
 from termbag.settings import Settings
@@ -36,25 +38,44 @@ def _splitter(settings: Settings) -> Analyzer:
     rule = Rule(not settings.keep_case, "marks" if settings.strip_accents else None)
     pattern = settings.token_pattern if settings.unit == "word" else r"\S+"
     rule = rule._replace(segmented=settings.segment)
+    if settings.symbols and pattern is None:
+        main_language, *_ = languages.codes_in(settings.language) or ("en",)
+        rule = rule._replace(symbols=main_language)
     rewrites = (segment,) if settings.segment else ()
     return Analyzer(rewrites=rewrites, normalizing=rule, token_pattern=pattern)
+
+
+def _stop_list(names: str, keeps_contractions: bool) -> list[str]:
+    entries = []
+    for name in names.split(","):
+        words = languages.stop_list(name)
+        is_english = languages.language_code(name.strip(" +")) == "en"
+        entries += with_whole_contractions(words) if keeps_contractions and is_english else words
+    return entries
 
 
 def stop_words_of(settings: Settings, more_entries: Iterable[str]) -> frozenset[str]:
     """The words to drop: those of the `stop_words` setting, and of the other entries."""
     given = settings.stop_words or ()
-    own_entries = languages.stop_list(given) if isinstance(given, str) else given
+    splitter = _splitter(settings)
+    keeps_contractions = splitter.normalizing.symbols is not None
+    own_entries = _stop_list(given, keeps_contractions) if isinstance(given, str) else given
     entries = (*own_entries, *more_entries)
-    return _as_words(entries, _splitter(settings)) if entries else frozenset()
+    return _as_words(entries, splitter) if entries else frozenset()
 
 
 def build_analyzer(settings: Settings, stop_words: Iterable[str]) -> Analyzer:
     """`stop_words` is the finished list, from `stop_words_of` or from a saved file."""
+    stem = _stemmer(settings)
+    negation: tuple[str, ...] = ()
+    if settings.negation:
+        negation = languages_with_negators(languages.codes_in(settings.language))
     return dataclasses.replace(
         _splitter(settings),
         stop_words=frozenset(stop_words),
         drop_numbers=settings.drop_numbers,
-        stem=_stemmer(settings),
+        negation=negation,
+        stem=AfterNegator(stem) if stem and negation else stem,
         unit=settings.unit,
         ngrams=settings.ngram_range,
         phrases=settings.phrases,

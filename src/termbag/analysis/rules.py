@@ -6,6 +6,8 @@ import re
 import unicodedata
 from typing import Literal, NamedTuple
 
+from termbag.analysis.symbols import EMOJI_MODIFIERS, JOINERS, REGIONAL_INDICATORS, is_emoji
+
 EVERY_CHARACTER = r"[\s\S]"
 
 INVISIBLE = (
@@ -46,6 +48,9 @@ class Role(enum.Enum):
     MARK = enum.auto()  # continues a word but starts none
     SPACELESS = enum.auto()  # words are overlapping pairs of these
     SPOILER = enum.auto()  # the word that holds it is no token
+    JOINER = enum.auto()  # part of a word in some company, as in C++ and 3.2.1
+    EMOJI = enum.auto()  # a word by itself
+    FLAG_HALF = enum.auto()  # two in a row are a word
     SPACE = enum.auto()
     PUNCTUATION = enum.auto()
 
@@ -59,6 +64,7 @@ class Rule(NamedTuple):
     letters: str | None = None  # a regular expression for one character; None for termbag's words
     whole_words: bool = False  # the letters stand between two \b
     segmented: bool = False  # blanks have been put between the words that a dictionary knows
+    symbols: str | None = None  # a language's code: C++, 3.2.1 and emoji are words, by its rules
 
     def normalize(self, text: str) -> str:
         if not self.canonical:
@@ -78,6 +84,8 @@ class Rule(NamedTuple):
                 return Role.LETTER
             if self.whole_words and (character.isalnum() or character == "_"):
                 return Role.SPOILER
+        elif self.symbols and (role := _role_as_symbol(character)):
+            return role
         elif character.isalnum():
             point = ord(character)
             scripts = _ALWAYS_IN_PAIRS if self.segmented else _SPACELESS
@@ -86,6 +94,16 @@ class Rule(NamedTuple):
         elif unicodedata.category(character).startswith("M"):
             return Role.MARK
         return Role.SPACE if character.isspace() or character == "\u200b" else Role.PUNCTUATION
+
+
+def _role_as_symbol(character: str) -> Role | None:
+    if character in JOINERS:
+        return Role.JOINER
+    if character in EMOJI_MODIFIERS:
+        return Role.SPACE
+    if ord(character) in REGIONAL_INDICATORS:
+        return Role.FLAG_HALF
+    return Role.EMOJI if is_emoji(character) else None
 
 
 @functools.cache

@@ -107,8 +107,9 @@ def scan_words(texts: Texts, alphabet: Alphabet, phrases: bool, lone: bool = Tru
 
     def step(first: int, scratch: Scratch, table: HashTable, stream: Stream) -> tuple[int, int]:
         return scan.scan_words(
-            folding.pointers, first, alphabet.table, scratch, table, stream, phrases, lone
-        )
+            folding.pointers, first, alphabet.table, alphabet.symbols, scratch, table, stream,
+            phrases, lone,
+        )  # fmt: skip
 
     words = expected_words(texts.size)
     interner = Interner(words, 16 * words)

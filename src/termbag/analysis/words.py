@@ -10,11 +10,13 @@ import numpy as np
 
 from termbag.analysis import scanner
 from termbag.analysis.alphabet import Alphabet, alphabet_of
+from termbag.analysis.negation import Negation
 from termbag.analysis.patterns.automaton import Automaton, automaton_of
 from termbag.analysis.patterns.runs import CharacterRun, character_run, is_written_as_run
 from termbag.analysis.patterns.syntax import UNLIMITED, UnsupportedPatternError, parse
 from termbag.analysis.rules import EVERY_CHARACTER, Rule
 from termbag.analysis.scanner import Tokens
+from termbag.analysis.symbols import EMOJI_BLOCKS, REGIONAL_INDICATORS
 from termbag.base.arrays import Bytes
 from termbag.base.state import lazy
 from termbag.kernels.fold import MARGIN
@@ -35,6 +37,7 @@ class WordFinder:
     stop_words: frozenset[str]
     drop_numbers: bool
     marks_phrases: bool
+    negation: tuple[str, ...] = ()  # the codes of the languages whose negators join words
 
     @lazy
     def _matcher(self) -> CharacterRun | Automaton | str | None:
@@ -73,7 +76,7 @@ class WordFinder:
         shortest, longest = self._word_sizes
         # A word that is dropped ends a phrase, so then the filter has to see it.
         keeps_lone = shortest < 2 or self.marks_phrases
-        words = scanner.scan_words(batch, self._alphabet, self.marks_phrases, keeps_lone)
+        words = scanner.scan_words(batch, self._alphabet, self._sees_punctuation, keeps_lone)
         if shortest <= (1 if keeps_lone else 2) and not self._alphabet.rule.whole_words:
             shortest = 0  # the scanner has seen to it
         return self._filtered(words, shortest, longest)
@@ -86,9 +89,10 @@ class WordFinder:
         scratch = Scratch(np.empty(room, np.uint8), np.empty(room, np.uint32))
         data = np.empty(4 * room, np.uint8)
         offsets = np.empty(room, np.int64)
+        alphabet = self._alphabet
         terms, length = list_terms(
-            text.pointers, self._alphabet.table, scratch, self._short_filter, low, high, data,
-            offsets,
+            text.pointers, alphabet.table, alphabet.symbols, scratch, self._short_filter, low, high,
+            data, offsets,
         )  # fmt: skip
         return None if terms == GAVE_UP else (Strings(data, offsets[: terms + 1]), length)
 
@@ -99,15 +103,28 @@ class WordFinder:
             return scanner.number_tokens(TokenLists.of(self._find_all(texts)))
 
     def _filtered(self, words: Tokens, shortest: int, longest: int) -> Tokens:
-        if not (self.stop_words or self.drop_numbers or shortest or longest < UNLIMITED):
+        drops_words = self.stop_words or self.drop_numbers or shortest or longest < UNLIMITED
+        if not (drops_words or self.negation):
             return words
         token_filter = self._filter._replace(shortest=shortest, longest=longest)
         distinct = words.terms
         numbers = np.empty(len(distinct), np.int32)
+        kinds = self._negation.kinds_of(distinct) if self.negation else None  # before they move
         kept = filter_words(distinct.data, distinct.offsets, token_filter, numbers)
+        words = Tokens(distinct.between(0, kept), words.stream)
+        if kinds is not None:
+            return self._negation.join(words, kinds, numbers, self.marks_phrases)
         if kept < len(numbers):
             renumber(words.stream, numbers, self.marks_phrases)
-        return Tokens(distinct.between(0, kept), words.stream)
+        return words
+
+    @lazy
+    def _negation(self) -> Negation:
+        return Negation(self.negation, self.rule)
+
+    @lazy
+    def _sees_punctuation(self) -> bool:
+        return self.marks_phrases or bool(self.negation)
 
     @lazy
     def _alphabet(self) -> Alphabet:
@@ -117,7 +134,7 @@ class WordFinder:
         elif isinstance(self._matcher, CharacterRun):
             run = self._matcher
             rule = rule._replace(letters=run.letters, whole_words=run.whole_words)
-        return alphabet_of(rule, self.marks_phrases)
+        return alphabet_of(rule, self._sees_punctuation)
 
     @lazy
     def _word_sizes(self) -> tuple[int, int]:
@@ -127,17 +144,21 @@ class WordFinder:
 
     @lazy
     def _filter(self) -> TokenFilter:
-        letters = _letters() if self.drop_numbers else np.zeros(0, np.uint8)
+        letters = _letters(bool(self.rule.symbols)) if self.drop_numbers else np.zeros(0, np.uint8)
         stop_words = Interner.of(Strings.of(self.stop_words))
         return TokenFilter(stop_words.table, *self._word_sizes, letters)
 
     @lazy
     def _short_filter(self) -> TokenFilter | None:
-        is_plain = isinstance(self._matcher, CharacterRun | None) and not self.marks_phrases
+        is_plain = isinstance(self._matcher, CharacterRun | None) and not self._sees_punctuation
         return self._filter if is_plain else None
 
 
 @functools.cache
-def _letters() -> Bytes:
+def _letters(with_emoji: bool) -> Bytes:
     every_character = np.arange(sys.maxunicode + 1, dtype=np.uint32).view("U1")
-    return np.char.isalpha(every_character).view(np.uint8)
+    letters = np.char.isalpha(every_character)
+    if with_emoji:
+        for block in (*EMOJI_BLOCKS, REGIONAL_INDICATORS):
+            letters[block.start : block.stop] = ~np.char.isalnum(every_character[block])
+    return letters.view(np.uint8)

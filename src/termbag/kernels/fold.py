@@ -18,7 +18,6 @@ from typing import NamedTuple
 from termbag.base.arrays import Bytes, UInt32s
 from termbag.kernels.jit.blocks import (
     BLOCK,
-    PUNCTUATION,
     RUN,
     SPACE,
     copy_entries,
@@ -34,6 +33,7 @@ from termbag.kernels.jit.instructions import (
     load_64_bits,
     trailing_zeros,
 )
+from termbag.kernels.symbols import FIRST_MARKER
 from termbag.kernels.texts import (
     LAST_CODE_POINT,
     NORMALIZED,
@@ -293,7 +293,7 @@ def fold_text(text: Bytes, form: int, table: FoldTable, out: Bytes, end: int) ->
             point = FINAL_SIGMA
             facts = _facts(table, point)
         if facts & MARK:
-            if end == text_start or out[end - 1] >= PUNCTUATION:  # no word to continue
+            if end == text_start or out[end - 1] >= FIRST_MARKER:  # no word to continue
                 continue
         elif facts & SPACELESS:
             end = _start_pair(run, out, end)

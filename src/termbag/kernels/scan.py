@@ -21,6 +21,7 @@ from termbag.kernels.jit.blocks import (
 )
 from termbag.kernels.jit.decorators import helper, inline, kernel
 from termbag.kernels.jit.instructions import bytes_at, count_ones, prefetch, shift_right
+from termbag.kernels.symbols import SymbolRules, settle_symbols
 from termbag.kernels.texts import TextPointers
 
 DONE = 0
@@ -129,8 +130,8 @@ def _mark_phrases(scratch: Scratch, words: int, ids: Int32s) -> None:
 
 @kernel
 def scan_words(
-    pointers: TextPointers, first: int, folding: FoldTable, scratch: Scratch, table: HashTable,
-    stream: Stream, phrases: bool, lone: bool,
+    pointers: TextPointers, first: int, folding: FoldTable, symbols: SymbolRules, scratch: Scratch,
+    table: HashTable, stream: Stream, phrases: bool, lone: bool,
 ) -> tuple[int, int]:  # fmt: skip
     """Number the words of texts from `first` on. Return the first text not done, and why.
 
@@ -140,6 +141,7 @@ def scan_words(
     obstacle = DONE
     while first < len(pointers.forms) and obstacle == DONE:
         last, size, obstacle = fold_group(pointers, first, folding, scratch.folded, ends)
+        settle_symbols(scratch.folded, size, symbols)
         base = stream.offsets[first]
         words = split_words(scratch, size, ends[first:], last - first, base, lone)
         if base + words > len(stream.ids):

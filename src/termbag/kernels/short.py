@@ -9,6 +9,7 @@ from termbag.kernels.jit.instructions import SLACK, copy
 from termbag.kernels.rows import NO_COLUMN, add_up_row, cell_key
 from termbag.kernels.scan import DONE, Scratch, fold_group, split_words
 from termbag.kernels.sorting import sort_by_high_bits
+from termbag.kernels.symbols import SymbolRules, settle_symbols
 from termbag.kernels.texts import TextPointers
 from termbag.kernels.words import TokenFilter, passes
 
@@ -36,13 +37,14 @@ def _close_up(scratch: Scratch, words: int, token_filter: TokenFilter) -> int:
 
 @python_kernel
 def list_terms(
-    text: TextPointers, folding: FoldTable, scratch: Scratch, token_filter: TokenFilter, low: int,
-    high: int, data: Bytes, offsets: Int64s,
+    text: TextPointers, folding: FoldTable, symbols: SymbolRules, scratch: Scratch,
+    token_filter: TokenFilter, low: int, high: int, data: Bytes, offsets: Int64s,
 ) -> tuple[int, int]:  # fmt: skip
     """Write the word n-grams of one text. Return how many there are, or GAVE_UP, and its length."""
     _, size, obstacle = fold_group(text, 0, folding, scratch.folded, offsets)
     if obstacle != DONE:
         return GAVE_UP, 0
+    settle_symbols(scratch.folded, size, symbols)
     words = _close_up(scratch, split_words(scratch, size, offsets, 1, 0, True), token_filter)
     terms = end = offsets[0] = 0
     for n in range(low, min(high, words) + 1):

@@ -198,7 +198,7 @@ class Settings:
             for other in others:
                 if {name, other} <= given:
                     raise SettingError(f"{name} and {other} cannot be used together. Drop one.")
-        word_settings = ["token_pattern", "phrases"]
+        word_settings = ["token_pattern", "phrases", "negation"]
         if self.unit == "char":
             word_settings += ["stop_words", "stop_words_file", "drop_numbers", "stem", "lemmatize"]
         for name in word_settings:

@@ -8,6 +8,10 @@ from termbag.analysis.analyzer import Analyzer
 from termbag.strings.batches import Texts
 
 _PIECE = re.compile(r"[^\s!-/:-@\[-`{-~“”‘’«»—–…、。，]+")
+_PIECE_WITH_SYMBOLS = re.compile(
+    rf"{_PIECE.pattern}(?:(?:['’]|(?<=\d)[.,](?=\d)|(?<=\b\w)\.(?=\w\b)){_PIECE.pattern})*"
+    r"(?:\+\+\d*|(?<=\b\w)#)?"
+)
 _SEARCHED_CHARACTERS = 200_000
 
 Hit = tuple[int, int, str]  # start, stop, term
@@ -16,8 +20,9 @@ Hit = tuple[int, int, str]  # start, stop, term
 def _hits(analyzer: Analyzer, query: str, text: str) -> list[Hit]:
     """The analyzer does not keep positions, so it is asked about each piece of the text."""
     if analyzer.unit == "word":
-        analyzer = dataclasses.replace(analyzer, ngrams=(1, 1))
-    matches = list(re.finditer(r"\S+" if analyzer.token_pattern else _PIECE, text))
+        analyzer = dataclasses.replace(analyzer, ngrams=(1, 1), negation=())
+    piece = _PIECE_WITH_SYMBOLS if analyzer.normalizing.symbols else _PIECE
+    matches = list(re.finditer(r"\S+" if analyzer.token_pattern else piece, text))
     pieces = list(dict.fromkeys(match[0] for match in matches))
     wanted, *found = analyzer.token_lists([Texts.of([query, *pieces])])
     terms_in = dict(zip(pieces, found, strict=True))
