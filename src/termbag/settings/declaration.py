@@ -39,7 +39,7 @@ class Settings:
 
     language: str | None = _setting(
         None, "analysis", values.language, "LANG|auto|none",
-        "Use this language's stop words, stems and rules of case.",
+        "Use the stop words, stems and rules of case of this language, or of several: de,en.",
     )  # fmt: skip
     strip_markup: bool = _setting(
         False, "analysis", values.switch, None, "Do not count HTML's tags and entities as words."
@@ -198,7 +198,7 @@ class Settings:
             for other in others:
                 if {name, other} <= given:
                     raise SettingError(f"{name} and {other} cannot be used together. Drop one.")
-        word_settings = ["token_pattern", "phrases"]
+        word_settings = ["token_pattern", "phrases", "negation"]
         if self.unit == "char":
             word_settings += ["stop_words", "stop_words_file", "drop_numbers", "stem", "lemmatize"]
         for name in word_settings:
