@@ -131,7 +131,9 @@ class Alphabet:
         return fold.CASE_IGNORABLE if lower("a" + character + "Σ").endswith("ς") else 0
 
     def _ascii_rules(self) -> np.ndarray:
-        """The ASCII entries as the ranges that `fold_block` applies."""
+        """The ASCII entries as the ranges that `fold_block` applies. None, if one is too wide."""
+        if self.rule.dotless_i:
+            return np.zeros(0, np.uint8)
 
         def change(point: int) -> tuple[int, int]:
             folded = int(self._entries[point, 0]) & 0xFF

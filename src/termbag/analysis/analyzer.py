@@ -9,8 +9,10 @@ import numpy as np
 
 from termbag.analysis import ngrams
 from termbag.analysis.alphabet import Alphabet, alphabet_of
+from termbag.analysis.parts import Parts
 from termbag.analysis.rules import EVERY_CHARACTER, Rule
 from termbag.analysis.scanner import Tokens
+from termbag.analysis.term_maps import TermMap
 from termbag.analysis.words import WordFinder
 from termbag.base.arrays import Int32s, Int64s
 from termbag.base.state import lazy
@@ -22,7 +24,6 @@ from termbag.strings.batches import Batch, Texts, TokenLists
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
 
-TermMap = Callable[[Strings], Strings]
 Rewrite = Callable[[Texts], Texts]
 AnyBatch = TypeVar("AnyBatch", Texts, TokenLists, Batch)
 
@@ -63,6 +64,7 @@ class Analyzer:
     unit: str = "word"
     ngrams: tuple[int, int] = (1, 1)
     phrases: bool = False
+    parts: Parts | None = None
     map_terms: TermMap | None = None
 
     @lazy
@@ -98,6 +100,8 @@ class Analyzer:
             tokens = ngrams.character_grams(batch, self._alphabet, low, high)
         else:
             tokens = self.words(batch)
+            if high == 1 and self._has_parts(tokens.terms):
+                return self._with_parts(tokens, self.stem, tokens.stream.offsets)
             if self.stem is not None:
                 tokens = _mapped(tokens, self.stem, self._marks_phrases)
             if self.unit == "char_wb":
@@ -105,6 +109,17 @@ class Analyzer:
         length_offsets = tokens.stream.offsets
         if self.unit == "word" and high > 1:
             tokens = ngrams.word_grams(tokens, low, high)
+            if self._has_parts(tokens.terms):
+                return self._with_parts(tokens, None, length_offsets)
+        return Analysis(*self._with_mapped_terms(tokens), length_offsets)
+
+    def _has_parts(self, words: Strings) -> bool:
+        return self.parts is not None and not self.parts.are_absent(words)
+
+    def _with_parts(self, words: Tokens, stem: TermMap | None, length_offsets: Int64s) -> Analysis:
+        assert self.parts is not None
+        terms = words.terms if stem is None else stem(words.terms)
+        tokens = self.parts.added_to(words, terms)
         return Analysis(*self._with_mapped_terms(tokens), length_offsets)
 
     def _expanding(self, words: Tokens) -> Analysis:
@@ -124,6 +139,8 @@ class Analyzer:
         if (found := self.words.short_terms(self._rewritten(text), low, high)) is None:
             return None
         terms, length = found
+        if self._has_parts(terms):
+            return None
         for term_map in (self.stem, self.map_terms):
             if term_map is not None:
                 terms = term_map(terms)

@@ -5,16 +5,21 @@ import functools
 from collections.abc import Iterable
 
 from termbag.analysis import languages
-from termbag.analysis.analyzer import Analyzer, TermMap
+from termbag.analysis.accents import Unaccented
+from termbag.analysis.analyzer import Analyzer
 from termbag.analysis.contractions import with_whole_contractions
+from termbag.analysis.folding import PlainLetters
 from termbag.analysis.negation import AfterNegator, languages_with_negators
+from termbag.analysis.parts import WITHOUT_GRAMS, Parts
 from termbag.analysis.rules import Rule
 from termbag.analysis.segmenting import segment
+from termbag.analysis.term_maps import TermMap, chained
 from termbag.settings import Settings
 from termbag.strings.batches import Texts
 
 # Raise this whenever some text would give other terms, and keep the old rule for saved files.
 ANALYZER_VERSION = 1
+_WITH_DOTLESS_I = ("az", "tr")
 
 
 def _stemmer(settings: Settings) -> TermMap | None:
@@ -34,8 +39,14 @@ def _as_words(entries: tuple[str, ...], splitter: Analyzer) -> frozenset[str]:
     return frozenset(entries).union(*words)
 
 
+def _main_language(settings: Settings) -> str | None:
+    return next(iter(languages.codes_in(settings.language)), None)
+
+
 def _splitter(settings: Settings) -> Analyzer:
     rule = Rule(not settings.keep_case, "marks" if settings.strip_accents else None)
+    dotless_i = rule.lowercase and _main_language(settings) in _WITH_DOTLESS_I
+    rule = rule._replace(fold="letters" if settings.fold else None, dotless_i=dotless_i)
     pattern = settings.token_pattern if settings.unit == "word" else r"\S+"
     rule = rule._replace(segmented=settings.segment)
     if settings.symbols and pattern is None:
@@ -64,13 +75,32 @@ def stop_words_of(settings: Settings, more_entries: Iterable[str]) -> frozenset[
     return _as_words(entries, splitter) if entries else frozenset()
 
 
+def _folding_after_lemmas(analyzer: Analyzer) -> Analyzer:
+    """A dictionary knows only real spellings."""
+    rule = analyzer.normalizing._replace(fold="forms")
+    stem = chained(analyzer.stem, PlainLetters(rule.lowercase))
+    return dataclasses.replace(analyzer, normalizing=rule, stem=stem)
+
+
+def _loosened(analyzer: Analyzer, settings: Settings) -> Analyzer:
+    """Accents go after stop words, so that Spanish té is not dropped as te."""
+    unaccented = Unaccented(languages.codes_in(settings.language))
+    has_grams = _main_language(settings) not in (None, *WITHOUT_GRAMS) and analyzer.ngrams[1] == 1
+    if has_grams:
+        # The stemmer needs the accents. A word typed without them still shares all its grams.
+        stem = chained(analyzer.stem, unaccented)
+    else:
+        stem = chained(unaccented, analyzer.stem)
+    return dataclasses.replace(analyzer, stem=stem, parts=Parts(unaccented, has_grams))
+
+
 def build_analyzer(settings: Settings, stop_words: Iterable[str]) -> Analyzer:
     """`stop_words` is the finished list, from `stop_words_of` or from a saved file."""
     stem = _stemmer(settings)
     negation: tuple[str, ...] = ()
     if settings.negation:
         negation = languages_with_negators(languages.codes_in(settings.language))
-    return dataclasses.replace(
+    analyzer = dataclasses.replace(
         _splitter(settings),
         stop_words=frozenset(stop_words),
         drop_numbers=settings.drop_numbers,
@@ -80,3 +110,6 @@ def build_analyzer(settings: Settings, stop_words: Iterable[str]) -> Analyzer:
         ngrams=settings.ngram_range,
         phrases=settings.phrases,
     )
+    if settings.fold and settings.lemmatize:
+        analyzer = _folding_after_lemmas(analyzer)
+    return _loosened(analyzer, settings) if settings.loose else analyzer

@@ -7,6 +7,7 @@ Both work a character at a time, so the scanner's tables can hold them.
 
 import unicodedata
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,7 +15,16 @@ from termbag.base.arrays import Int64s
 from termbag.strings.packed import Strings
 
 # Kinds of compatibility form. Superscripts and fractions are left out: 10² is not 102.
-_SHAPES = ("<wide>", "<narrow>", "<font>", "<sub>", "<initial>", "<medial>", "<final>", "<isolated>")
+_SHAPES = (
+    "<wide>",
+    "<narrow>",
+    "<font>",
+    "<sub>",
+    "<initial>",
+    "<medial>",
+    "<final>",
+    "<isolated>",
+)
 _RADICALS = range(0x2E80, 0x2FE0)  # PDF files have them in place of the same Han characters
 # These have a compatibility form, but are the usual way to write.
 _USUAL = {
@@ -30,6 +40,7 @@ _OPTIONAL = {
     *range(0x0591, 0x05BE),  # Hebrew vowels and cantillation
     *(0x05BF, 0x05C1, 0x05C2, 0x05C7),
 }
+_LEAST_LEAD_BYTE = 0xC0  # in UTF-8, of a character that has several
 _VARIANTS = {
     "ё": "е",
     "Ё": "Е",
@@ -97,15 +108,12 @@ def plain_letters(text: str, lowercase: bool) -> str:
     return text.translate(_SMALL_LETTERS if lowercase else _LETTERS)
 
 
-def beyond_ascii(words: Strings, least_byte: int = 0x80) -> Int64s:
-    """The positions of the words that are not ASCII, or that have a byte as high as this."""
+def beyond_ascii(words: Strings) -> Int64s:
+    """The positions of the words that are not ASCII."""
     first = words.offsets[0]
-    used = words.data[first : words.offsets[-1]]
-    if not len(used) or used.max() < least_byte:
-        return np.zeros(0, np.int64)
-    high = np.flatnonzero(used >= max(least_byte, 0xC0)) + first  # those that start a character
-    holds_one = np.diff(high.searchsorted(words.offsets))
-    return np.flatnonzero(holds_one)
+    leads = first + np.flatnonzero(words.data[first : words.offsets[-1]] >= _LEAST_LEAD_BYTE)
+    positions = words.offsets.searchsorted(leads, side="right") - 1
+    return positions[np.diff(positions, prepend=-1) > 0]
 
 
 def respelled(words: Strings, respell: Callable[[str], str]) -> Strings:
@@ -114,3 +122,18 @@ def respelled(words: Strings, respell: Callable[[str], str]) -> Strings:
         return words
     positions = beyond_ascii(words)
     return words.replaced(positions, Strings.of(map(respell, words.take(positions).to_list())))
+
+
+@dataclass(frozen=True)
+class PlainLetters:
+    """Maps words whose forms are plain to their plain letters."""
+
+    lowercase: bool
+
+    def __call__(self, words: Strings) -> Strings:
+        return respelled(words, lambda word: plain_letters(word, self.lowercase))
+
+    def spellings_of(self, known: frozenset[str], words: Strings) -> set[str]:
+        """Those of the words that are another way to write a known one."""
+        candidates = words.take(beyond_ascii(words)).to_list()
+        return {word for word in candidates if plain_letters(word, self.lowercase) in known} - known

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from typing import Literal, NamedTuple
 
+from termbag.analysis.folding import plain_forms, plain_letters
 from termbag.analysis.symbols import EMOJI_MODIFIERS, JOINERS, REGIONAL_INDICATORS, is_emoji
 
 EVERY_CHARACTER = r"[\s\S]"
@@ -65,15 +66,23 @@ class Rule(NamedTuple):
     whole_words: bool = False  # the letters stand between two \b
     segmented: bool = False  # blanks have been put between the words that a dictionary knows
     symbols: str | None = None  # a language's code: C++, 3.2.1 and emoji are words, by its rules
+    fold: Literal["forms", "letters"] | None = None  # how far: "letters" includes "forms"
+    dotless_i: bool = False  # the small letter of I is ı, as in Turkish
 
     def normalize(self, text: str) -> str:
         if not self.canonical:
             return _strip_as_sklearn(text.lower() if self.lowercase else text, self.accents)
-        if text.isascii():
+        if text.isascii() and not self.dotless_i:
             return text.lower() if self.lowercase else text
+        if self.fold:
+            text = plain_forms(text)
         text = _in_form("NFC", _compiled(f"[{INVISIBLE}]").sub("", text))
+        if self.dotless_i:
+            text = text.replace("I", "ı")
         if self.lowercase:
             text = _lower_by_word(text.replace("İ", "i"))
+        if self.fold == "letters":
+            text = plain_letters(text, self.lowercase)
         if self.accents:
             text = _compiled(_ACCENTS).sub("", _in_form("NFD", text))
         return _in_form("NFC", text)

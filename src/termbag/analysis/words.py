@@ -10,6 +10,7 @@ import numpy as np
 
 from termbag.analysis import scanner
 from termbag.analysis.alphabet import Alphabet, alphabet_of
+from termbag.analysis.folding import PlainLetters
 from termbag.analysis.negation import Negation
 from termbag.analysis.patterns.automaton import Automaton, automaton_of
 from termbag.analysis.patterns.runs import CharacterRun, character_run, is_written_as_run
@@ -20,6 +21,7 @@ from termbag.analysis.symbols import EMOJI_BLOCKS, REGIONAL_INDICATORS
 from termbag.base.arrays import Bytes
 from termbag.base.state import lazy
 from termbag.kernels.fold import MARGIN
+from termbag.kernels.intern import HashTable
 from termbag.kernels.scan import Scratch
 from termbag.kernels.short import GAVE_UP, list_terms
 from termbag.kernels.words import TokenFilter, filter_words, renumber
@@ -108,6 +110,8 @@ class WordFinder:
             return words
         token_filter = self._filter._replace(shortest=shortest, longest=longest)
         distinct = words.terms
+        if self._has_unfolded_stop_words:
+            token_filter = token_filter._replace(stop_words=self._stop_table_for(distinct))
         numbers = np.empty(len(distinct), np.int32)
         kinds = self._negation.kinds_of(distinct) if self.negation else None  # before they move
         kept = filter_words(distinct.data, distinct.offsets, token_filter, numbers)
@@ -125,6 +129,17 @@ class WordFinder:
     @lazy
     def _sees_punctuation(self) -> bool:
         return self.marks_phrases or bool(self.negation)
+
+    @lazy
+    def _has_unfolded_stop_words(self) -> bool:
+        """The stop list has plain letters, and this rule leaves words as they are spelled."""
+        return self.rule.fold == "forms" and bool(self.stop_words)
+
+    def _stop_table_for(self, words: Strings) -> HashTable:
+        others = PlainLetters(self.rule.lowercase).spellings_of(self.stop_words, words)
+        if not others:
+            return self._filter.stop_words
+        return Interner.of(Strings.of(self.stop_words | others)).table
 
     @lazy
     def _alphabet(self) -> Alphabet:
@@ -151,7 +166,7 @@ class WordFinder:
     @lazy
     def _short_filter(self) -> TokenFilter | None:
         is_plain = isinstance(self._matcher, CharacterRun | None) and not self._sees_punctuation
-        return self._filter if is_plain else None
+        return self._filter if is_plain and not self._has_unfolded_stop_words else None
 
 
 @functools.cache

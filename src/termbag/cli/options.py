@@ -84,7 +84,7 @@ saves_page = bundle("saved", functools.partial(SaveOptions, is_model=False), _sa
 
 _ON_IN_SOME_TASKS = (
     *("strip_markup", "drop_links", "fold", "symbols", "segment"),
-    *("drop_numbers", "negation", "phrases"),
+    *("drop_numbers", "negation", "loose", "phrases"),
 )
 _NUMERIC_SHAPES = ("N", "X", "N|SHARE")
 _ALL_GROUPS = ("analysis", "vocabulary", "weights")

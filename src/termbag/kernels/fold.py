@@ -80,7 +80,7 @@ class FoldTable(NamedTuple):
     """What each character folds to, under one set of rules."""
 
     entries: UInt32s
-    ascii_rules: Bytes  # the ASCII entries again, as `fold_block` takes them
+    ascii_rules: Bytes  # the ASCII entries again, as `fold_block` takes them, if it can
     wanted: Bytes  # set to 1 for each entry that was needed and is not known yet
 
 
@@ -257,7 +257,7 @@ def fold_text(text: Bytes, form: int, table: FoldTable, out: Bytes, end: int) ->
         if end > limit:
             return NO_ROOM
 
-        if in_ascii and not plane:
+        if in_ascii and not plane and len(table.ascii_rules):
             count = _fold_ascii(text, at, width, table.ascii_rules, out, end)
             if count:
                 preceding = _Preceding(_ASCII_FACTS, _ASCII_FACTS)

@@ -83,6 +83,9 @@ class Settings:
     lemmatize: str | None = _setting(
         None, "analysis", values.language, "LANG|none", "Count mice as mouse, by dictionary."
     )
+    loose: bool = _setting(
+        False, "analysis", values.switch, None, "Ignore accents, and count the parts of words too."
+    )
     ngrams: tuple[int, int] | int | str = _setting(
         (1, 1), "analysis", values.ngram_range, "N|LOW-HIGH", "Count runs of this many units."
     )
@@ -198,7 +201,7 @@ class Settings:
             for other in others:
                 if {name, other} <= given:
                     raise SettingError(f"{name} and {other} cannot be used together. Drop one.")
-        word_settings = ["token_pattern", "phrases", "negation"]
+        word_settings = ["token_pattern", "loose", "phrases", "negation"]
         if self.unit == "char":
             word_settings += ["stop_words", "stop_words_file", "drop_numbers", "stem", "lemmatize"]
         for name in word_settings:

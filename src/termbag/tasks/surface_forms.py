@@ -4,8 +4,10 @@ import dataclasses
 
 import numpy as np
 
-from termbag.analysis.analyzer import TermMap
-from termbag.base.arrays import Int32s
+from termbag.analysis.analyzer import Analyzer
+from termbag.analysis.folding import PlainLetters
+from termbag.analysis.term_maps import TermMap, chained
+from termbag.base.arrays import Int32s, Int64s
 from termbag.counting.prune import columns_of
 from termbag.documents.chunks import Wanted
 from termbag.documents.counting import read_and_count
@@ -21,18 +23,37 @@ from termbag.vectorizing.model import Model
 from termbag.vectorizing.pipeline import Pipeline
 
 
-def _families(terms: Strings, stem: TermMap, has_phrases: bool) -> Int32s:
-    """A number for each term, shared by those whose words have the same stems."""
+def as_written(analyzer: Analyzer) -> tuple[Analyzer, TermMap | None]:
+    """An analyzer that gives words as they are spelled, and the step that makes terms of those."""
+    if analyzer.unit != "word":
+        return analyzer, None
+    rule = analyzer.normalizing
+    stem = analyzer.stem
+    if rule.fold == "letters":
+        rule = rule._replace(fold="forms")
+        stem = chained(PlainLetters(rule.lowercase), stem)
+    return dataclasses.replace(analyzer, normalizing=rule, stem=None, parts=None), stem
+
+
+def stemmed(terms: Strings, stem: TermMap, has_phrases: bool) -> Strings:
+    """Each term with the stems of its words."""
     if not has_phrases:
-        return number_distinct(stem(terms)).numbers
+        return stem(terms)
     spaced = join_columns([terms, " "])
     stops = np.flatnonzero(spaced.data[: spaced.size] == ord(" "))
     starts = np.append(0, stops + 1)[:-1]
     words, numbers = number_distinct(Strings.spans(spaced.data, starts, stops - starts))
     stems = join_columns([stem(words), " "]).take(numbers)
-    return number_distinct(
-        Strings(stems.data, stems.offsets[starts.searchsorted(spaced.offsets)])
-    ).numbers
+    bounds = stems.offsets[starts.searchsorted(spaced.offsets)]
+    return Strings.spans(stems.data, bounds[:-1], np.diff(bounds) - 1)  # less the last blank
+
+
+def commonest_forms(families: Int32s, counts: Int64s) -> Int64s:
+    """The position of each family's commonest member. A tie goes to the first."""
+    rarest_first = np.argsort(-counts, kind="stable")[::-1]
+    commonest = np.empty(families.max(initial=-1) + 1, np.int64)
+    commonest[families[rarest_first]] = rarest_first  # the last write stays
+    return commonest
 
 
 class SurfaceCounts:
@@ -41,18 +62,16 @@ class SurfaceCounts:
     def __init__(self, documents: Documents, settings: Settings, wanted: Wanted = ()) -> None:
         refuse_hashing(settings)
         pipeline = Pipeline.of(settings)
-        stem = pipeline.analyzer.stem if settings.unit == "word" else None
-        if stem is not None:
-            pipeline = pipeline._replace(analyzer=dataclasses.replace(pipeline.analyzer, stem=None))
+        analyzer, stem = as_written(pipeline.analyzer)
+        pipeline = pipeline._replace(analyzer=analyzer)
         self._pipeline = pipeline
         counted, self.metadata = read_and_count(documents, pipeline.count_terms, wanted=wanted)
         self._terms = counted.shard.terms
         columns = None
         if stem is not None and len(self._terms):
-            families = _families(self._terms, stem, settings.ngram_range[1] > 1)
-            rarest_first = np.argsort(-counted.shard.counts, kind="stable")[::-1]
-            commonest_form = np.empty(families.max() + 1, np.int64)
-            commonest_form[families[rarest_first]] = rarest_first  # the last write stays
+            stems = stemmed(self._terms, stem, settings.ngram_range[1] > 1)
+            families = number_distinct(stems).numbers
+            commonest_form = commonest_forms(families, counted.shard.counts)
             chosen = np.sort(commonest_form)
             columns = columns_of(chosen, len(families))[commonest_form[families]]
             self._terms = self._terms.take(chosen)

@@ -31,6 +31,7 @@ from termbag.tasks.classification.learners import Layer, Network
 from termbag.tasks.classification.training import Trained, knows_a_word, train
 from termbag.tasks.defaults import task_settings
 from termbag.tasks.ranking import positive_part, term_lists
+from termbag.tasks.spellings import Spellings
 from termbag.vectorizing.model import Model, load_file
 from termbag.vectorizing.pipeline import Pipeline
 
@@ -152,7 +153,9 @@ class Classifier(Stateful[_State]):
                 f"label={label!r} is not one of the classes. Use one of {listing(classes)}."
             )
         kept = wanted_by(keep)
-        counts, metadata = read_and_count(texts, model.count, ids, None, kept, where)
+        spellings = Spellings(model) if explain else None
+        count = model.count if spellings is None else spellings.count
+        counts, metadata = read_and_count(texts, count, ids, None, kept, where)
         matrix = model.weighting.matrix(counts)
         known = knows_a_word(model, counts)
         chosen = np.empty(len(known), np.int64)
@@ -169,10 +172,10 @@ class Classifier(Stateful[_State]):
         scores[~known] = np.nan
         labels = pick(column_of(classes), np.where(known, chosen, -1))
         columns: dict[str, Column] = {"id": metadata.ids(), "label": labels, "score": scores}
-        if explain:
+        if spellings is not None:
             evidence = positive_part(network.evidence(matrix, chosen, rivals))
             columns["words"] = term_lists(
-                evidence, model.corpus.terms, _DECIDING_WORDS, model.pipeline.settings.threads
+                evidence, spellings.terms(), _DECIDING_WORDS, model.pipeline.settings.threads
             )
         unknown = int(np.count_nonzero(~known))
         note = f"No label for {plural(unknown, 'text')} with no known word." if unknown else ""

@@ -8,6 +8,7 @@ from typing import Any, Self, Unpack
 import numpy as np
 
 from termbag import storage
+from termbag.analysis.parts import are_parts
 from termbag.base.checks import checked, whole
 from termbag.base.state import Stateful
 from termbag.base.wording import plural
@@ -26,9 +27,11 @@ from termbag.tasks.defaults import task_settings
 from termbag.tasks.search.postings import NO_MATCHES, Postings, sparse_rows
 from termbag.tasks.search.segments import Content, Segment
 from termbag.tasks.search.snapshot import Ranker, Snapshot
+from termbag.tasks.spellings import Spellings
 from termbag.vectorizing.model import Model, load_file
 from termbag.vectorizing.pipeline import Pipeline
 
+_PART_WEIGHT = 1 / 3  # in a query, beside a whole word
 _NO_STRINGS = Strings(np.zeros(0, np.uint8), np.zeros(1, np.int64))
 
 
@@ -55,7 +58,7 @@ class Index(Stateful[Snapshot]):
         where: Where = None,
         **settings: Unpack[SettingArguments],
     ) -> None:
-        pipeline = Pipeline.of(task_settings(settings, language="en", weighting="bm25"))
+        pipeline = Pipeline.of(task_settings(settings, language="en", weighting="bm25", loose=True))
         super().__init__(Snapshot(pipeline, (), Numbering()))
         self.add(texts, ids=ids, where=where)
         ranker = self._state.ranker  # so that the first search is as quick as any other
@@ -135,13 +138,14 @@ class Index(Stateful[Snapshot]):
             raise DataError(snapshot.ranker)
         segment, model, postings = snapshot.ranker
         positions = segment.find(wanted)
-        rows, _ = read_and_count([query], model.count)
+        spellings = Spellings(model)
+        rows, _ = read_and_count([query], spellings.count)
         _, terms, weights = _query_weights(model, rows)
         scores = weights * [postings.weight(term, positions[0]) for term in terms.tolist()]
         order = np.argsort(-scores, kind="stable")
         shares = scores[order] / (scores.sum() or 1)
         return Table(
-            {"term": model.corpus.terms.take(terms[order]), "score": scores[order], "share": shares}
+            {"term": spellings.terms().take(terms[order]), "score": scores[order], "share": shares}
         )
 
     def snippet(self, query: str, text: str, width: int = 160) -> list[tuple[str, bool]]:
@@ -188,7 +192,12 @@ def _query_weights(model: Model, rows: Rows) -> SparseRows:
     """For a cosine a query is weighted like a document. Otherwise its counts are its weights."""
     if model.weighting.scheme.norm == "l2":
         return sparse_rows(model.weighting.matrix(rows))
-    return sparse_rows(rows.matrix(rows.counts))
+    weights = rows.counts
+    if model.pipeline.settings.loose:
+        weights = np.where(
+            are_parts(model.corpus.terms, rows.indices), weights * _PART_WEIGHT, weights
+        )
+    return sparse_rows(rows.matrix(weights))
 
 
 def _about_unanswered(sizes: np.ndarray, query_ids: Column) -> str:

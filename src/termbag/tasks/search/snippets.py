@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 from termbag.analysis.analyzer import Analyzer
+from termbag.analysis.parts import PART_MARK
 from termbag.strings.batches import Texts
 
 _PIECE = re.compile(r"[^\s!-/:-@\[-`{-~“”‘’«»—–…、。，]+")
@@ -17,6 +18,20 @@ _SEARCHED_CHARACTERS = 200_000
 Hit = tuple[int, int, str]  # start, stop, term
 
 
+def _is_part(analyzer: Analyzer, term: str) -> bool:
+    return analyzer.parts is not None and term.startswith(PART_MARK)
+
+
+def _wanted_terms(analyzer: Analyzer, query: str, present: set[str]) -> set[str]:
+    """The terms to mark. The parts of a word matter only if the text lacks the word itself."""
+    pieces = query.split() if analyzer.parts is not None else [query]
+    wanted: set[str] = set()
+    for terms in analyzer.token_lists([Texts.of(pieces)]):
+        shared = present.intersection(terms)
+        wanted |= {term for term in shared if not _is_part(analyzer, term)} or shared
+    return wanted
+
+
 def _hits(analyzer: Analyzer, query: str, text: str) -> list[Hit]:
     """The analyzer does not keep positions, so it is asked about each piece of the text."""
     if analyzer.unit == "word":
@@ -24,15 +39,18 @@ def _hits(analyzer: Analyzer, query: str, text: str) -> list[Hit]:
     piece = _PIECE_WITH_SYMBOLS if analyzer.normalizing.symbols else _PIECE
     matches = list(re.finditer(r"\S+" if analyzer.token_pattern else piece, text))
     pieces = list(dict.fromkeys(match[0] for match in matches))
-    wanted, *found = analyzer.token_lists([Texts.of([query, *pieces])])
+    found = list(analyzer.token_lists([Texts.of(pieces)]))
+    wanted = _wanted_terms(analyzer, query, set().union(*found))
     terms_in = dict(zip(pieces, found, strict=True))
     hits = []
     for match in matches:
         terms = terms_in[match[0]]
         for term in set(terms).intersection(wanted):
             inner = []
-            if len(terms) > 1:
-                inner = list(re.finditer(re.escape(term.strip()), match[0], re.IGNORECASE))
+            words = sum(not _is_part(analyzer, each) for each in terms)
+            if words > 1 or _is_part(analyzer, term):
+                letters = term[1:] if _is_part(analyzer, term) else term
+                inner = list(re.finditer(re.escape(letters.strip()), match[0], re.IGNORECASE))
             spans = [(match.start() + each.start(), match.start() + each.end()) for each in inner]
             hits += [(start, stop, term) for start, stop in spans or [match.span()]]
     return sorted(hits)
