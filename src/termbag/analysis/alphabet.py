@@ -131,7 +131,7 @@ class Alphabet:
         return fold.CASE_IGNORABLE if lower("a" + character + "Σ").endswith("ς") else 0
 
     def _ascii_rules(self) -> np.ndarray:
-        """The ASCII entries as the ranges that `fold_block` applies. None, if one is too wide."""
+        """The ASCII entries as the ranges that `fold_block` applies. Empty if one is not ASCII."""
         if self.rule.dotless_i:
             return np.zeros(0, np.uint8)
 

@@ -86,11 +86,9 @@ def _loosened(analyzer: Analyzer, settings: Settings) -> Analyzer:
     """Accents go after stop words, so that Spanish té is not dropped as te."""
     unaccented = Unaccented(languages.codes_in(settings.language))
     has_grams = _main_language(settings) not in (None, *WITHOUT_GRAMS) and analyzer.ngrams[1] == 1
-    if has_grams:
-        # The stemmer needs the accents. A word typed without them still shares all its grams.
-        stem = chained(analyzer.stem, unaccented)
-    else:
-        stem = chained(unaccented, analyzer.stem)
+    # A stemmer does best with the accents. A word typed without them may then get another stem,
+    # and only its grams can make up for that.
+    stem = chained(analyzer.stem, unaccented) if has_grams else chained(unaccented, analyzer.stem)
     return dataclasses.replace(analyzer, stem=stem, parts=Parts(unaccented, has_grams))
 
 
