@@ -18,6 +18,8 @@ from typing import Any, Self
 import numpy as np
 import scipy.sparse
 
+from termbag.analysis.identifying import identify
+from termbag.analysis.sampling import Sample, pooled_excerpts
 from termbag.base.atomic import replacing_folder
 from termbag.base.threads import even_ranges
 from termbag.counting.merging import merge
@@ -41,7 +43,14 @@ from termbag.vectorizing.bag import Bag, labelled_matrix
 from termbag.vectorizing.contents import BagContents
 from termbag.vectorizing.model import Model
 from termbag.vectorizing.pipeline import Pipeline
-from termbag.vectorizing.vectorizer import Vectorizer, bag_of_each, fit_shard, model_of, pipeline_of
+from termbag.vectorizing.vectorizer import (
+    Vectorizer,
+    asked_pipeline_of,
+    bag_of_each,
+    fit_shard,
+    model_of,
+    pipeline_of,
+)
 
 _dask = import_extra("dask", "dask", "termbag.dask")
 
@@ -83,6 +92,14 @@ def _learn(partition: Any, pipeline: Pipeline) -> tuple[Shard, Summary]:
     reading = _Reading(partition)
     batches = (chunk.batch for chunk in reading.chunks)
     return pipeline.learn(batches), reading.summary
+
+
+def _sample(partition: Any) -> Sample:
+    return Sample.of(chunk.batch for chunk in _Reading(partition).chunks)
+
+
+def _identify(*samples: Sample) -> str:
+    return identify(pooled_excerpts(samples))
 
 
 def _add_up(*shards: Shard) -> Shard:
@@ -184,10 +201,19 @@ def _on_one_thread(pipeline: Pipeline) -> Pipeline:
     return pipeline.with_threads(pipeline.settings.threads or 1)
 
 
+def _with_language(pipeline: Pipeline, partitions: Partitions) -> Pipeline:
+    """Every worker must count in the same language, so choosing it takes a reading of its own."""
+    if not pipeline.awaits_language:
+        return pipeline
+    samples = map(_dask.delayed(_sample), partitions.tasks)
+    return pipeline.in_language(_dask.delayed(_identify)(*samples).compute())
+
+
 def fit(vectorizer: Vectorizer, texts: Any) -> Vectorizer:
     """Fit the vectorizer, and return it. The model is exactly that of `vectorizer.fit`."""
     partitions = Partitions.of(texts)
-    pipeline = _whole(_on_one_thread(pipeline_of(vectorizer)))
+    chosen = _with_language(asked_pipeline_of(vectorizer), partitions)
+    pipeline = _whole(_on_one_thread(chosen))
     learned = [_dask.delayed(_learn, nout=2)(task, pipeline) for task in partitions.tasks]
     shards = [shard for shard, _ in learned]
     while len(shards) > 1:
@@ -195,7 +221,7 @@ def fit(vectorizer: Vectorizer, texts: Any) -> Vectorizer:
         shards = [_dask.delayed(_add_up)(*group) for group in groups]
     total, summaries = _dask.compute(shards[0], [summary for _, summary in learned])
     partitions.note(summaries)
-    fit_shard(vectorizer, total)
+    fit_shard(vectorizer, chosen, total)
     return vectorizer
 
 

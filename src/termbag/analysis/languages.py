@@ -51,9 +51,7 @@ _NAMES = {
     "bg": "bulgarian",
     "hr": "croatian",
     "he": "hebrew",
-    "lv": "latvian",
     "sk": "slovak",
-    "sl": "slovenian",
     "uk": "ukrainian",
     "zh": "chinese",
     "ja": "japanese",
@@ -91,6 +89,10 @@ def _entries(file_name: str) -> list[str]:
 
 def _has_more_stop_words(name: str) -> bool:
     return (_STOP_LISTS / f"{name}-more.txt").is_file()
+
+
+def codes_with_stop_list() -> list[str]:
+    return [code for code, name in _NAMES.items() if _has_stop_list(name)]
 
 
 def stop_list(languages: str) -> list[str]:
@@ -140,18 +142,32 @@ def language_settings(language: str | None) -> dict[str, str | None]:
     return {"stop_words": ",".join(lists) or None, "stem": codes[0] if has_stemmer else None}
 
 
-def in_language(settings: Settings, language: str | None) -> Settings:
-    """The settings with this language, and with its stop words and stems where they awaited it."""
+def known_codes(language: str) -> tuple[str, ...]:
+    """`codes_in`, for a value that a user gave."""
     codes = codes_in(language)
     for code in codes:
         if not is_known(code):
             raise _unknown("language", code, "that termbag knows", list(_NAMES.values()))
+    return codes
+
+
+def in_language(settings: Settings, language: str) -> Settings:
+    """The settings with this language, and with its stop words and stems where they awaited it."""
     changes: dict[str, Any] = {
         name: value
         for name, value in language_settings(language).items()
         if getattr(settings, name) == AUTO
     }
-    return dataclasses.replace(settings, language=",".join(codes) or None, **changes)
+    return dataclasses.replace(settings, language=",".join(known_codes(language)), **changes)
+
+
+def without_awaited(settings: Settings) -> Settings:
+    """The settings less those that wait for the language to be chosen."""
+    if settings.language != AUTO:
+        return settings
+    names = ("language", "stop_words", "stem")
+    awaited: dict[str, Any] = {name: None for name in names if getattr(settings, name) == AUTO}
+    return dataclasses.replace(settings, **awaited)
 
 
 def settings_with_language(given: Mapping[str, Any]) -> Settings:

@@ -10,6 +10,7 @@ from termbag.strings.batches import Batch, Texts
 SAMPLE_SIZE = 200  # documents
 _EXCERPT = 300  # characters
 _MOST_EXCERPTS = 5  # of one document
+_MOST_PARAGRAPHS = 20
 # Multiples of the golden ratio, modulo 1, fall evenly and keep step with no period in the corpus.
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
@@ -20,6 +21,12 @@ def _excerpts_of(text: str) -> list[str]:
     middles = (len(text) * (2 * part + 1) // (2 * count) for part in range(count))
     starts = (max(middle - _EXCERPT // 2, 0) for middle in middles)
     return [text[start : start + _EXCERPT] for start in starts]
+
+
+def spread_excerpts(paragraphs: Sequence[str]) -> list[str]:
+    """A few excerpts of one text."""
+    chosen = paragraphs[:: len(paragraphs) // _MOST_PARAGRAPHS + 1]
+    return [excerpt for paragraph in chosen for excerpt in _excerpts_of(paragraph)]
 
 
 def _text_at(batch: Batch, row: int) -> str:

@@ -24,6 +24,7 @@ class InputOptions:
     id: str | None = None
     label: str | None = None
     split: str | None = None
+    language: str | None = None
     select: str | None = None
     encoding: str | None = None
     input_format: str | None = None

@@ -30,6 +30,11 @@ _READING = {
 _REPEATABLE = ("text", "sheet", "where")
 
 
+def _input_options(**values: Any) -> InputOptions:
+    """--language is a setting's flag, and it also says how sentences end."""
+    return InputOptions(language=click.get_current_context().params.get("language"), **values)
+
+
 def _inputs(without: str | None = None) -> Decorator:
     flags: dict[str, Decorator] = {
         "paths": click.argument("paths", nargs=-1, required=True, metavar="INPUT...")
@@ -41,7 +46,7 @@ def _inputs(without: str | None = None) -> Decorator:
         )
     if without is not None:
         del flags[without]
-    return bundle("inputs", InputOptions, flags)
+    return bundle("inputs", _input_options, flags)
 
 
 inputs = _inputs()

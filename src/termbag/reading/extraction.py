@@ -71,11 +71,13 @@ def _table_chunks(
             asked: with_null_blanks(_values_in(page, name)) for asked, name in page.choice.others
         }
         chunk = Chunk(batch, others).with_column(Role.ID, ids).with_column(Role.LABEL, labels)
-        yield split_rows(chunk, options.split or "file", source.id, rows_done)
+        yield split_rows(chunk, options.split or "file", source.id, rows_done, options.language)
         rows_done += len(batch)
 
 
-def split_rows(chunk: Chunk, split: str, table_id: str, rows_done: int) -> Chunk:
+def split_rows(
+    chunk: Chunk, split: str, table_id: str, rows_done: int, language: str | None
+) -> Chunk:
     """Cut each row's text into parts, which share the row's other columns."""
     if split == "file":
         return chunk
@@ -85,7 +87,7 @@ def split_rows(chunk: Chunk, split: str, table_id: str, rows_done: int) -> Chunk
     for row, text in enumerate(chunk.batch.to_list()):
         row_id = chunk.ids[row] if chunk.ids else None
         name = row_id or f"{table_id}:{rows_done + row + 1}"
-        parts, part_ids = split_paragraphs(paragraphs_of(unix_lines(text)), split, name)
+        parts, part_ids = split_paragraphs(paragraphs_of(unix_lines(text)), split, name, language)
         texts += parts or [""]
         ids += part_ids or [name]
         rows += [row] * (len(parts) or 1)
@@ -105,12 +107,12 @@ def _prose_parts(
         if split == "file":
             yield ["\n\n".join(paragraphs)], [source.id]
         else:
-            yield split_paragraphs(paragraphs, split, source.id)
+            yield split_paragraphs(paragraphs, split, source.id, options.language)
     elif split == "file":
         yield [unix_lines(whole_text(source, options.encoding, summary))], [source.id]
     else:
         blocks = line_blocks(source, options.encoding, summary)
-        yield from split_plain(blocks, split, source.id)
+        yield from split_plain(blocks, split, source.id, options.language)
 
 
 def _refuse_misfits(source: Source, file_format: Format, options: ReadOptions) -> None:

@@ -24,6 +24,7 @@ from termbag.reading.options import SPLITS, ReadOptions
 from termbag.reading.passes import Reading
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
+from termbag.settings import values
 
 PathLike = str | os.PathLike[str]
 
@@ -89,6 +90,16 @@ def input_set_of(documents: Files) -> InputSet:
     return documents._input_set
 
 
+def _language(given: str | None) -> str | None:
+    """With "none" there is no language to follow, and English rules are the plainest."""
+    from termbag.analysis.languages import known_codes
+
+    if given is None:
+        return None
+    language = checked("language", given, values.language) or "en"
+    return ",".join(known_codes(language)) or None
+
+
 def _encoding(name: str | None) -> str | None:
     if name is not None and not is_encoding(name):
         raise ValueError("the name of an encoding, such as utf-8, utf-16 or cp1252")
@@ -103,6 +114,7 @@ def read(
     id: str | None = None,
     label: str | None = None,
     split: str | None = None,
+    language: str | None = None,
     select: str | None = None,
     encoding: str | None = None,
     input_format: str | None = None,
@@ -119,6 +131,7 @@ def read(
     id: str | None = None,
     label: str | None = None,
     split: str | None = None,
+    language: str | None = None,
     where: Where = None,
 ) -> TableInMemory: ...
 
@@ -130,6 +143,7 @@ def read(
     id: str | None = None,
     label: str | None = None,
     split: str | None = None,
+    language: str | None = None,
     select: str | None = None,
     encoding: str | None = None,
     input_format: str | None = None,
@@ -149,6 +163,7 @@ def read(
             the name of its subfolder.
         split: "file", "paragraph", "line" or "sentence". By default a lone text file gives its
             lines, a lone page its paragraphs, and several files a document each.
+        language: The language whose rules end sentences. By default each file's or cell's own.
         select: A CSS selector for the parts of a web page to read.
         encoding: The text encoding, if it should not be detected.
         input_format: The format, if the file's name does not tell.
@@ -161,6 +176,7 @@ def read(
         label=label,
         where=conditions_of(where),
         split=checked("split", split, one_of(None, *SPLITS)),
+        language=_language(language),
         select=select,
         encoding=checked("encoding", encoding, _encoding),
         input_format=checked("input_format", input_format, one_of(None, *INPUT_FORMATS)),

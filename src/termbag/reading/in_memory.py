@@ -25,6 +25,7 @@ class TableInMemory(TableDocuments):
             if getattr(options, name):
                 raise SettingError(f"{name} is for files, and this is a table in memory. Drop it.")
         super().__init__(reader, ColumnOptions(options.text, options.id, options.label))
+        self._language = options.language
         self._split = options.split or "file"
         self._where = options.where
         self._latest = [Summary()]  # in a list, which copies with other labels share
@@ -59,4 +60,6 @@ class TableInMemory(TableDocuments):
         if self._split == "file":
             return rows
         ids = as_text(ids_of_chunk(rows, self._numbering, rows_done)).to_list()
-        return split_rows(rows.with_column(Role.ID, ids), self._split, "row", rows_done)
+        return split_rows(
+            rows.with_column(Role.ID, ids), self._split, "row", rows_done, self._language
+        )

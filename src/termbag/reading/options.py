@@ -16,6 +16,7 @@ class ReadOptions(ColumnOptions):
     usual_id: ClassVar[str | None] = "id"
 
     split: str | None = None
+    language: str | None = None
     select: str | None = None
     encoding: str | None = None
     input_format: str | None = None

@@ -1,7 +1,7 @@
 """Cutting text into lines, paragraphs or sentences, each with an id that says where it is."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from termbag.base.limits import LARGEST_TEXT
 from termbag.errors import DataError
@@ -11,14 +11,23 @@ _PARAGRAPH_GAP = re.compile(r"\n(?:[^\S\n]*\n)+")
 Parts = tuple[list[str], list[str]]  # texts, and their ids
 
 
-def _sentences(paragraph: str) -> list[tuple[int, str]]:
+def _main_language(paragraphs: Iterable[str], language: str | None) -> str:
+    """The language whose rules end sentences: the one given, or else that of these paragraphs."""
+    from termbag.analysis.identifying import identify
+    from termbag.analysis.languages import codes_in
+    from termbag.analysis.sampling import spread_excerpts
+
+    return (codes_in(language) or codes_in(identify(spread_excerpts(list(paragraphs)))))[0]
+
+
+def _sentences(paragraph: str, language: str) -> list[tuple[int, str]]:
     """Each sentence and its offset. A line break inside a paragraph is only wrapping."""
     import sentencex
 
     found = []
     offset = 0
     unwrapped = paragraph.replace("\n", " ").encode(errors="replace").decode()
-    for piece in sentencex.segment("en", unwrapped):
+    for piece in sentencex.segment(language, unwrapped):
         if sentence := piece.strip():
             offset = unwrapped.index(sentence, offset)
             found.append((offset, sentence))
@@ -68,15 +77,16 @@ def _plain_paragraphs(blocks: Iterable[str], name: str) -> Iterator[Parts]:
         yield texts, ids
 
 
-def _plain_sentences(blocks: Iterable[str], name: str) -> Iterator[Parts]:
-    for group in _paragraphs(blocks, name):
+def _plain_sentences(blocks: Iterable[str], name: str, language: str | None) -> Iterator[Parts]:
+    for group in filter(None, _paragraphs(blocks, name)):
+        language = _main_language((paragraph for _, paragraph in group), language)
         texts = []
         ids = []
         for first_line, paragraph in group:
             line = first_line
             line_start = 0
             previous = 0
-            for offset, sentence in _sentences(paragraph):
+            for offset, sentence in _sentences(paragraph, language):
                 line += paragraph.count("\n", previous, offset)
                 line_start = max(line_start, paragraph.rfind("\n", previous, offset) + 1)
                 previous = offset
@@ -85,23 +95,30 @@ def _plain_sentences(blocks: Iterable[str], name: str) -> Iterator[Parts]:
         yield texts, ids
 
 
-def split_plain(blocks: Iterable[str], split: str, name: str) -> Iterator[Parts]:
+def split_plain(
+    blocks: Iterable[str], split: str, name: str, language: str | None
+) -> Iterator[Parts]:
     """Split text whose lines an editor can find: ids are `name:line` or `name:line:column`."""
-    splitters = {"line": _plain_lines, "paragraph": _plain_paragraphs, "sentence": _plain_sentences}
+    if split == "sentence":
+        return _plain_sentences(blocks, name, language)
+    splitters = {"line": _plain_lines, "paragraph": _plain_paragraphs}
     return splitters[split](blocks, name)
 
 
-def split_paragraphs(paragraphs: Iterable[str], split: str, name: str) -> Parts:
+def split_paragraphs(
+    paragraphs: Sequence[str], split: str, name: str, language: str | None
+) -> Parts:
     """Split text with no lines of its own: ids are `name#paragraph` or `name#paragraph.part`."""
     texts = []
     ids = []
+    language = _main_language(paragraphs, language) if split == "sentence" else ""
     for number, paragraph in enumerate(paragraphs, 1):
         if split == "paragraph":
             texts.append(paragraph.strip())
             ids.append(f"{name}#{number}")
             continue
         if split == "sentence":
-            parts = [sentence for _, sentence in _sentences(paragraph)]
+            parts = [sentence for _, sentence in _sentences(paragraph, language)]
         else:
             parts = paragraph.split("\n")
         for part_number, part in enumerate(parts, 1):

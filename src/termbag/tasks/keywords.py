@@ -29,7 +29,7 @@ from termbag.vectorizing.contents import membership
 def readable_settings(given: Mapping[str, Any], **defaults: Any) -> Settings:
     """The settings of a task that shows its terms to people."""
     readable = dict.fromkeys(["drop_links", "segment", "drop_numbers", "negation", "phrases"], True)
-    return task_settings(given, language="en", **readable, **defaults)
+    return task_settings(given, language="auto", **readable, **defaults)
 
 
 def contrast(bag: Bag, codes: Int64s, groups: int) -> Any:
@@ -81,14 +81,15 @@ def keywords(
     if kept and by is not None:
         raise SettingError("keep=COLUMN is for documents, and by=COLUMN gives groups. Drop one.")
     if isinstance(texts, Bag):
-        used = bag_settings(texts, settings)
+        asked = bag_settings(texts, settings)
         contents, grouping = selected_rows(texts, ids, by, where)
-        bag = refitted(contents, used)
+        bag = refitted(contents, asked)
     else:
-        used = readable_settings(settings)
+        asked = readable_settings(settings)
         documents, grouping = grouped_documents(texts, ids, by, where)
-        bag = SurfaceCounts(documents, used, kept or grouping.wanted).bag()
+        bag = SurfaceCounts(documents, asked, kept or grouping.wanted).bag()
     contents = contents_of(bag)
+    used = contents.settings
     note = describe(used)
     if by is None:
         scores = bag.matrix

@@ -1,6 +1,7 @@
 """Each document's nearest others by cosine, and groups of near-duplicates."""
 
 import dataclasses
+import functools
 import itertools
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Unpack
@@ -31,6 +32,7 @@ from termbag.tasks.defaults import describe, task_settings
 from termbag.tasks.given_bags import bag_settings, selected_rows, stacked, weighted_anew
 from termbag.tasks.search.postings import Matches, Postings, sparse_rows
 from termbag.vectorizing.bag import Bag, contents_of
+from termbag.vectorizing.choosing import choose_and_count
 from termbag.vectorizing.contents import BagContents
 from termbag.vectorizing.model import Model
 from termbag.vectorizing.pipeline import Pipeline
@@ -102,6 +104,7 @@ class _Compared(NamedTuple):
     matrix: Any
     metadata: Metadata
     other_metadata: Metadata | None
+    settings: Settings  # with any language that was chosen
 
 
 def _with_unit_rows(settings: Settings) -> Settings:
@@ -113,18 +116,19 @@ def _with_unit_rows(settings: Settings) -> Settings:
 def _compare_texts(
     texts: Documents, against: TextInput | None, kept: Wanted, settings: Settings
 ) -> _Compared:
-    pipeline = Pipeline.of(settings)
+    count = functools.partial(choose_and_count, Pipeline.of(settings))
 
-    def count_both(batches: Iterable[Batch]) -> tuple[Counted, Metadata | None]:
+    def count_both(batches: Iterable[Batch]) -> tuple[tuple[Pipeline, Counted], Metadata | None]:
         if against is None:
-            return pipeline.count_terms(batches), None
+            return count(batches), None
         return read_and_count(
-            against, lambda more: pipeline.count_terms(itertools.chain(batches, more)), wanted=kept
+            against, lambda more: count(itertools.chain(batches, more)), wanted=kept
         )
 
-    (counted, other_metadata), metadata = read_and_count(texts, count_both, wanted=kept)
+    (found, other_metadata), metadata = read_and_count(texts, count_both, wanted=kept)
+    pipeline, counted = found
     model, rows = Model.fit_counted(pipeline, counted)
-    return _Compared(model.weighting.matrix(rows), metadata, other_metadata)
+    return _Compared(model.weighting.matrix(rows), metadata, other_metadata, pipeline.settings)
 
 
 def _compare_bags(contents: BagContents, against: Bag | None, settings: Settings) -> _Compared:
@@ -134,7 +138,7 @@ def _compare_bags(contents: BagContents, against: Bag | None, settings: Settings
     else:
         weighting, rows = weighted_anew(*stacked(contents, contents_of(against)), settings)
         other_metadata = contents_of(against).metadata
-    return _Compared(weighting.matrix(rows), contents.metadata, other_metadata)
+    return _Compared(weighting.matrix(rows), contents.metadata, other_metadata, settings)
 
 
 @shows_settings
@@ -188,7 +192,8 @@ def similar(
         used = task_settings(settings)
         documents = filtered(as_documents(texts, ids), where)
         compared = _compare_texts(documents, against, kept, _with_unit_rows(used))
-    matrix, metadata, other_metadata = compared
+    matrix, metadata, other_metadata, _ = compared
+    used = dataclasses.replace(compared.settings, norm=used.norm)
     if groups:
         leaders = group_leaders(matrix, NEAR_DUPLICATE if least is None else least, used.threads)
         return group_table(leaders, metadata, kept, describe(used))

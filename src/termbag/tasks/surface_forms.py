@@ -1,6 +1,8 @@
 """A Bag for people to read: inflections count as one term, under their commonest surface form."""
 
 import dataclasses
+import functools
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -11,11 +13,13 @@ from termbag.documents.chunks import Wanted
 from termbag.documents.counting import read_and_count
 from termbag.documents.documents import Documents
 from termbag.settings import Settings
+from termbag.strings.batches import Batch
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
 from termbag.tables.cells import join_columns
 from termbag.tasks.given_bags import refuse_hashing
 from termbag.vectorizing.bag import Bag
+from termbag.vectorizing.choosing import chosen_for
 from termbag.vectorizing.contents import BagContents
 from termbag.vectorizing.model import Model
 from termbag.vectorizing.pipeline import Pipeline
@@ -40,12 +44,17 @@ class SurfaceCounts:
 
     def __init__(self, documents: Documents, settings: Settings, wanted: Wanted = ()) -> None:
         refuse_hashing(settings)
-        pipeline = Pipeline.of(settings)
+        count = functools.partial(self._count, Pipeline.of(settings))
+        _, self.metadata = read_and_count(documents, count, wanted=wanted)
+
+    def _count(self, pipeline: Pipeline, batches: Iterable[Batch]) -> None:
+        pipeline, batches = chosen_for(pipeline, batches)
+        self.settings = settings = pipeline.settings  # with the language that was chosen
         stem = pipeline.analyzer.stem if settings.unit == "word" else None
         if stem is not None:
             pipeline = pipeline._replace(analyzer=dataclasses.replace(pipeline.analyzer, stem=None))
         self._pipeline = pipeline
-        counted, self.metadata = read_and_count(documents, pipeline.count_terms, wanted=wanted)
+        counted = pipeline.count_terms(batches)
         self._terms = counted.shard.terms
         columns = None
         if stem is not None and len(self._terms):

@@ -52,6 +52,7 @@ class Topics(Table):
 
 def topic_bag(counts: SurfaceCounts, given: Mapping[str, Any]) -> Bag:
     """The counts under the limits and weights that suit topics."""
+    given = {**given, "language": counts.settings.language}
     if counts.metadata.count >= _FEWEST_TO_PRUNE:
         with contextlib.suppress(DataError):  # limits that nobody asked for must not end the job
             return counts.bag(readable_settings(given, min_df=2, max_df=0.5, **_WEIGHTS))

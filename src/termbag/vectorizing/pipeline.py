@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from termbag.analysis import languages
 from termbag.analysis.analyzer import Analyzer
 from termbag.analysis.building import ANALYZER_VERSION, build_analyzer, stop_words_of
 from termbag.counting.columns import HashedColumns, Vocabulary
@@ -28,11 +29,18 @@ def _lines_of(path: str | os.PathLike[str]) -> list[str]:
 
 
 def _stemmer_version(settings: Settings) -> str | None:
-    if settings.stem is None:
+    if settings.stem in (None, languages.AUTO):
         return None
     import Stemmer
 
     return str(Stemmer.version())
+
+
+def _analyzer(settings: Settings, stop_words: Iterable[str]) -> Analyzer:
+    analyzer = build_analyzer(languages.without_awaited(settings), stop_words)
+    if settings.hashing:
+        return dataclasses.replace(analyzer, map_terms=HashedColumns(settings.hashing).names)
+    return analyzer
 
 
 def _fixed_vocabulary(settings: Settings) -> Vocabulary | None:
@@ -65,13 +73,20 @@ class Pipeline(NamedTuple):
         if stop_words is None:
             stop_file = settings.stop_words_file
             file_entries = [] if stop_file is None else map(str.strip, _lines_of(stop_file))
-            stop_words = stop_words_of(settings, file_entries)
-        analyzer = build_analyzer(settings, stop_words)
-        if settings.hashing:
-            analyzer = dataclasses.replace(
-                analyzer, map_terms=HashedColumns(settings.hashing).names
-            )
+            stop_words = stop_words_of(languages.without_awaited(settings), file_entries)
+        analyzer = _analyzer(settings, stop_words)
         return cls(settings, analyzer, _fixed_vocabulary(settings), ANALYZER_VERSION)
+
+    @property
+    def awaits_language(self) -> bool:
+        """Until it is chosen, the analyzer has only the user's own stop words and stems."""
+        return self.settings.language == languages.AUTO
+
+    def in_language(self, language: str) -> Self:
+        """What a pipeline that awaits its language becomes."""
+        settings = languages.in_language(self.settings, language)
+        stop_words = stop_words_of(settings, sorted(self.analyzer.stop_words))
+        return self._replace(settings=settings, analyzer=_analyzer(settings, stop_words))
 
     def count_terms(self, batches: Iterable[Batch]) -> Counted:
         """Find the terms of some texts, and count them in each."""

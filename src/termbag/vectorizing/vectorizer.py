@@ -3,11 +3,12 @@
 import functools
 import inspect
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from typing import Any, Self, Unpack
 
 from termbag import storage
 from termbag.analysis.languages import settings_with_language
+from termbag.analysis.scanner import Tokens
 from termbag.base.arrays import Int64s
 from termbag.base.state import Stateful, lazy
 from termbag.counting.merging import RunningTotal
@@ -17,7 +18,7 @@ from termbag.documents.chunks import Chunk
 from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
 from termbag.documents.documents import (
-    batches_of,
+    Documents,
     chunks_of,
     find_classes,
     may_have_labels,
@@ -30,9 +31,11 @@ from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import count_chunks
 from termbag.errors import DataError, NotFittedError, SettingError
 from termbag.settings import SettingArguments, Settings
+from termbag.strings.batches import Batch
 from termbag.tables.columns import Categorical, ListColumn
 from termbag.tables.table import Table
 from termbag.vectorizing.bag import Bag, contents_of, labelled_matrix
+from termbag.vectorizing.choosing import choose_and_count, choose_and_learn, chosen_for
 from termbag.vectorizing.contents import BagContents, term_table
 from termbag.vectorizing.minibatches import Block, Minibatch, minibatches
 from termbag.vectorizing.model import Model, load_file
@@ -44,8 +47,13 @@ class _Learned:
     """What a vectorizer has learned."""
 
     def __init__(
-        self, pipeline: Pipeline, total: RunningTotal | None = None, model: Model | None = None
+        self,
+        asked: Pipeline,
+        pipeline: Pipeline,
+        total: RunningTotal | None = None,
+        model: Model | None = None,
     ) -> None:
+        self.asked = asked  # what each fit starts from, so that each chooses its own language
         self.pipeline = pipeline
         self._total = total  # every term seen, the pruned ones too; a saved file lacks it
         self._given_model = model
@@ -59,7 +67,8 @@ class _Learned:
             shard = self._total.shard()
             self._total = RunningTotal(self._total.threads, shard)  # the same sum, added up
             return Model.fit(self.pipeline, shard)[0]
-        if self.pipeline.fixed is None or WeightingScheme.of(self.pipeline.settings).needs_corpus:
+        needs_corpus = WeightingScheme.of(self.pipeline.settings).needs_corpus
+        if self.pipeline.fixed is None or needs_corpus or self.pipeline.awaits_language:
             raise NotFittedError(
                 "This Vectorizer has not been fitted. Call fit or fit_transform first."
             )
@@ -75,8 +84,8 @@ class _Learned:
             )
         return RunningTotal(self.pipeline.settings.threads)
 
-    def plus(self, shard: Shard) -> "_Learned":
-        return _Learned(self.pipeline, self.total().plus(shard))
+    def plus(self, pipeline: Pipeline, shard: Shard) -> "_Learned":
+        return _Learned(self.asked, pipeline, self.total().plus(shard))
 
 
 class Vectorizer(Stateful[_Learned]):
@@ -95,7 +104,8 @@ class Vectorizer(Stateful[_Learned]):
     __signature__ = inspect.signature(Settings)
 
     def __init__(self, **settings: Unpack[SettingArguments]) -> None:
-        super().__init__(_Learned(Pipeline.of(settings_with_language(settings))))
+        pipeline = Pipeline.of(settings_with_language(settings))
+        super().__init__(_Learned(pipeline, pipeline))
 
     @staticmethod
     def load(path: str | os.PathLike[str], *, threads: int | None = None) -> "Vectorizer":
@@ -112,31 +122,42 @@ class Vectorizer(Stateful[_Learned]):
 
     def fit(self, texts: TextInput, *, where: Where = None) -> Self:
         """Learn the terms and their statistics. Memory grows with the terms, not with the text."""
-        fit_shard(self, self._learn(texts, where))
+        fit_shard(self, *_learn(self._state.asked, texts, where))
         return self
 
     def _start_over(self, shard: Shard, model: Model) -> None:
-        self._swap(
-            _Learned(self._state.pipeline, RunningTotal(self.settings.threads, shard), model)
-        )
+        total = RunningTotal(self.settings.threads, shard)
+        self._swap(_Learned(self._state.asked, model.pipeline, total, model))
 
     def partial_fit(self, texts: TextInput, *, where: Where = None) -> Self:
-        """Learn from more texts. Any split of a corpus gives exactly the model of one `fit`."""
-        self._state.total()  # a loaded vectorizer is refused before any text is read
-        shard = self._learn(texts, where)
-        self._change(lambda learned: learned.plus(shard))
+        """Learn from more texts. Any split of a corpus gives exactly the model of one `fit`.
+
+        With `language="auto"`, the first texts decide the language.
+        """
+        state = self._state
+        state.total()  # a loaded vectorizer is refused before any text is read
+        if state.pipeline.awaits_language:  # other writers wait, so that only one chooses
+            self._change(lambda learned: learned.plus(*_learn(learned.pipeline, texts, where)))
+        else:
+            pipeline, shard = _learn(state.pipeline, texts, where)
+            self._change(lambda learned: learned.plus(pipeline, shard))
         return self
 
     def merge(self, *others: "Vectorizer") -> Self:
         """A new vectorizer, as if fitted on the texts of this one and of the others."""
-        merged = _Learned(self._state.pipeline)
-        everyone: list[Vectorizer] = [self, *others]
-        for each in everyone:
-            if difference := self._state.pipeline.difference(each._state.pipeline):
+        states = [each._state for each in (self, *others)]
+        chosen = (state.pipeline for state in states if not state.pipeline.awaits_language)
+        pipeline = next(chosen, states[0].pipeline)
+        merged = _Learned(states[0].asked, pipeline)
+        for state in states:
+            theirs = state.pipeline
+            if theirs.awaits_language and not pipeline.awaits_language:  # it has seen no text
+                theirs = theirs.in_language(pipeline.settings.language or "")
+            if difference := pipeline.difference(theirs):
                 raise SettingError(
                     f"These vectorizers differ in {difference}. Fit them alike to merge them."
                 )
-            merged = merged.plus(each._state.total().shard())
+            merged = merged.plus(pipeline, state.total().shard())
         return self._in_state(merged)
 
     def fit_transform(
@@ -152,9 +173,9 @@ class Vectorizer(Stateful[_Learned]):
 
         `where` leaves out other rows, as "rating<=2" does. The Bag holds the columns in `keep`.
         """
-        pipeline = self._state.pipeline
+        count = functools.partial(choose_and_count, self._state.asked)
         wanted = wanted_by(keep)
-        counted, metadata = read_and_count(texts, pipeline.count_terms, ids, labels, wanted, where)
+        (pipeline, counted), metadata = read_and_count(texts, count, ids, labels, wanted, where)
         refuse_missing(metadata, wanted)
         model, rows = Model.fit_counted(pipeline, counted)
         bag = Bag(BagContents(rows, metadata, model.weighting))
@@ -241,8 +262,11 @@ class Vectorizer(Stateful[_Learned]):
         where: Where = None,
     ) -> Table:
         """`id, tokens`: the terms that the analyzer finds in each text, before any are pruned."""
-        analyzer = self._state.pipeline.analyzer
-        tokenize = functools.partial(all_tokens, analyzer=analyzer, threads=self.settings.threads)
+
+        def tokenize(batches: Iterable[Batch]) -> Tokens:
+            pipeline, batches = chosen_for(self._state.pipeline, batches)
+            return all_tokens(batches, pipeline.analyzer, pipeline.settings.threads)
+
         wanted = wanted_by(keep)
         (terms, stream), metadata = read_and_count(texts, tokenize, ids, None, wanted, where)
         tokens = ListColumn(Categorical(terms, stream.ids), stream.offsets)
@@ -278,8 +302,26 @@ class Vectorizer(Stateful[_Learned]):
         """`term, count, documents`, commonest first."""
         return term_table(*self._state.model.corpus[:3])
 
-    def _learn(self, texts: TextInput, where: Where) -> Shard:
-        return self._state.pipeline.learn(batches_of(filtered(as_documents(texts), where)))
+
+def _can_read_twice(texts: TextInput) -> bool:
+    """Files and whatever has a length can be. A generator, stream or cursor cannot."""
+    from termbag.reading.file_documents import Files
+
+    return isinstance(texts, Files) or (
+        isinstance(texts, Sized) and not isinstance(texts, Documents)
+    )
+
+
+def _learn(pipeline: Pipeline, texts: TextInput, where: Where) -> tuple[Pipeline, Shard]:
+    documents = filtered(as_documents(texts), where)
+    return choose_and_learn(
+        pipeline, documents, pipeline.awaits_language and _can_read_twice(texts)
+    )
+
+
+def asked_pipeline_of(vectorizer: Vectorizer) -> Pipeline:
+    """What a fit starts from. It may await its language."""
+    return vectorizer._state.asked
 
 
 def pipeline_of(vectorizer: Vectorizer) -> Pipeline:
@@ -292,15 +334,15 @@ def model_of(vectorizer: Vectorizer) -> Model:
     return vectorizer._state.model
 
 
-def fit_shard(vectorizer: Vectorizer, shard: Shard) -> None:
-    """Fit it on the statistics of texts that were read already."""
-    model, _ = Model.fit(pipeline_of(vectorizer), shard)
+def fit_shard(vectorizer: Vectorizer, pipeline: Pipeline, shard: Shard) -> None:
+    """Fit it on the statistics of texts that the pipeline has read."""
+    model, _ = Model.fit(pipeline, shard)
     vectorizer._start_over(shard, model)
 
 
 def restore_vectorizer(saved: storage.Saved, model: Model) -> Vectorizer:
     """The vectorizer of a saved file, which holds nothing but its model."""
-    return Vectorizer._in_state(_Learned(model.pipeline, model=model))
+    return Vectorizer._in_state(_Learned(model.pipeline, model.pipeline, model=model))
 
 
 def bag_of_each(

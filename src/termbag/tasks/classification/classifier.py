@@ -1,6 +1,7 @@
 """The Classifier: its settings, its predictions, and how it is saved."""
 
 import dataclasses
+import functools
 import os
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Self, Unpack
@@ -31,6 +32,7 @@ from termbag.tasks.classification.learners import Layer, Network
 from termbag.tasks.classification.training import Trained, knows_a_word, train
 from termbag.tasks.defaults import task_settings
 from termbag.tasks.ranking import positive_part, term_lists
+from termbag.vectorizing.choosing import choose_and_count
 from termbag.vectorizing.model import Model, load_file
 from termbag.vectorizing.pipeline import Pipeline
 
@@ -120,10 +122,10 @@ class Classifier(Stateful[_State]):
         Rows with a blank label are left out, with a warning.
         """
         state = self._state
-        counted, metadata = read_and_count(
-            texts, state.pipeline.count_terms, ids, labels, where=where
-        )
-        pipeline = state.pipeline_for(len(set(metadata.labels() or ()) - {None}))
+        count = functools.partial(choose_and_count, state.pipeline)
+        (chosen, counted), metadata = read_and_count(texts, count, ids, labels, where=where)
+        classes = len(set(metadata.labels() or ()) - {None})
+        pipeline = state._replace(pipeline=chosen).pipeline_for(classes)
         trained = train(self.classifier, pipeline, counted, metadata)
         self._change(lambda latest: latest._replace(trained=trained))
         return self

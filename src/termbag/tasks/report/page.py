@@ -192,6 +192,7 @@ def report(
     }
     words = Vectorizer(weighting="count", **plain).fit_transform(documents)
     counts = SurfaceCounts(documents, used)
+    used = counts.settings
     if by is not None:
         groups = grouping.groups(counts.metadata)
         labels = [groups.names[code] for code in groups.codes]

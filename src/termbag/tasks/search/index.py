@@ -16,9 +16,11 @@ from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
 from termbag.documents.ids import Numbering, id_at, one_or_several
 from termbag.documents.memory import TextInput
+from termbag.documents.metadata import Metadata
 from termbag.errors import DataError
 from termbag.kernels.search import Cutoff, SparseRows
 from termbag.settings import SettingArguments, Settings, shows_settings
+from termbag.strings.batches import Batch
 from termbag.strings.packed import Strings
 from termbag.tables.columns import Column, pick, to_list
 from termbag.tables.table import Table
@@ -26,6 +28,7 @@ from termbag.tasks.defaults import task_settings
 from termbag.tasks.search.postings import NO_MATCHES, Postings, sparse_rows
 from termbag.tasks.search.segments import Content, Segment
 from termbag.tasks.search.snapshot import Ranker, Snapshot
+from termbag.vectorizing.choosing import chosen_for
 from termbag.vectorizing.model import Model, load_file
 from termbag.vectorizing.pipeline import Pipeline
 
@@ -55,7 +58,7 @@ class Index(Stateful[Snapshot]):
         where: Where = None,
         **settings: Unpack[SettingArguments],
     ) -> None:
-        pipeline = Pipeline.of(task_settings(settings, language="en", weighting="bm25"))
+        pipeline = Pipeline.of(task_settings(settings, language="auto", weighting="bm25"))
         super().__init__(Snapshot(pipeline, (), Numbering()))
         self.add(texts, ids=ids, where=where)
         ranker = self._state.ranker  # so that the first search is as quick as any other
@@ -81,10 +84,21 @@ class Index(Stateful[Snapshot]):
     def add(
         self, texts: TextInput, *, ids: Iterable[Any] | None = None, where: Where = None
     ) -> Self:
-        """Add documents. Those without ids are numbered on from the last ever added."""
-        count = functools.partial(Content.read, pipeline=self._state.pipeline)
-        content, metadata = read_and_count(texts, count, ids, where=where)
-        self._change(lambda old: old.with_added(metadata, content))
+        """Add documents. Those without ids are numbered on from the last ever added.
+
+        Unless a language was given, the first documents that an index gets decide it.
+        """
+
+        def read(pipeline: Pipeline) -> tuple[Pipeline, Metadata, Content]:
+            count = functools.partial(_content_of, pipeline)
+            (chosen, content), metadata = read_and_count(texts, count, ids, where=where)
+            return chosen, metadata, content
+
+        if self._state.pipeline.awaits_language:  # other writers wait, so that only one chooses
+            self._change(lambda old: old.with_added(*read(old.pipeline)))
+        else:
+            added = read(self._state.pipeline)
+            self._change(lambda old: old.with_added(*added))
         return self
 
     def remove(self, ids: Any) -> Self:
@@ -169,6 +183,11 @@ class Index(Stateful[Snapshot]):
     def load(path: str | os.PathLike[str], *, threads: int | None = None) -> "Index":
         """Open a saved index. Nothing in the file is run."""
         return load_file(path, "index", threads, restore_index)
+
+
+def _content_of(pipeline: Pipeline, batches: Iterable[Batch]) -> tuple[Pipeline, Content]:
+    pipeline, batches = chosen_for(pipeline, batches)
+    return pipeline, Content.read(batches, pipeline)
 
 
 def restore_index(saved: storage.Saved, model: Model) -> Index:

@@ -66,8 +66,11 @@ class Snapshot:
             raise DataError(f"No document has the id {wanted[is_held.argmin()]!r}. See Index.ids.")
         return column_of(wanted)
 
-    def with_added(self, metadata: Metadata, content: Content) -> Self:
-        """Once it has read files, an index numbers all that follows as they are numbered."""
+    def with_added(self, pipeline: Pipeline, metadata: Metadata, content: Content) -> Self:
+        """Once it has read files, an index numbers all that follows as they are numbered.
+
+        `pipeline` is the one that read them: the index's own, with its language chosen.
+        """
         if not metadata.count:
             return self
         as_text = self.numbering.as_text or metadata.numbering.as_text
@@ -82,7 +85,7 @@ class Snapshot:
             )
         segments = merged_if_piled_up((*self.segments, segment), self.pipeline.settings.threads)
         numbered = int(metadata.positions()[-1]) + 1
-        return type(self)(self.pipeline, segments, Numbering(as_text, earlier + numbered))
+        return type(self)(pipeline, segments, Numbering(as_text, earlier + numbered))
 
     def without(self, wanted: list[Any]) -> Self:
         ids = self.known_ids(wanted)
