@@ -59,6 +59,13 @@ def test_the_full_stop_of_a_title_or_initial_ends_no_phrase():
     assert tokens(texts, ngrams=2, phrases=True) == expected
 
 
+@pytest.mark.parametrize("blanks", [0, 62, 63, 64, 65, 128, 200])
+def test_punctuation_anywhere_in_a_long_gap_ends_a_phrase(blanks):
+    gap = " " * blanks
+    texts = [f"aa{gap}; bb", f"aa;{gap}bb", f"aa {gap}bb;"]
+    assert tokens(texts, ngrams=2, phrases=True) == [[], [], ["aa bb"]]
+
+
 def test_numbers_are_dropped_and_other_symbols_are_not():
     assert tokens(["3.2.1 1,000 😍 🇫🇷 C++ ❶"], drop_numbers=True) == [["😍", "🇫🇷", "c++"]]
 

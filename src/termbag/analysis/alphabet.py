@@ -14,7 +14,7 @@ from termbag.analysis.rules import Role, Rule
 from termbag.analysis.symbols import JOINERS, symbol_rules
 from termbag.kernels import fold
 from termbag.kernels.jit.blocks import PUNCTUATION, SPACE, SPOILER
-from termbag.kernels.symbols import FIRST_MARKER, FLAG_HALF
+from termbag.kernels.symbols import FLAG_HALF
 
 _MARKERS = {Role.SPACE: SPACE, Role.PUNCTUATION: PUNCTUATION, Role.SPOILER: SPOILER}
 _ROLE_FACTS = {Role.MARK: fold.MARK, Role.SPACELESS: fold.SPACELESS}
@@ -135,12 +135,14 @@ class Alphabet:
 
         def change(point: int) -> tuple[int, int]:
             folded = int(self._entries[point, 0]) & 0xFF
-            return (0, folded) if folded >= FIRST_MARKER else (0xFF, folded - point)
+            return (0, folded) if folded >= SPOILER else (0xFF, folded - point)
 
-        rules: list[int] = []
+        # Each rule costs time and a later one wins, so one rule covers all punctuation first.
+        background = self._markers[Role.PUNCTUATION]
+        rules = [] if background == SPACE else [0, _ASCII[-1], 0, background]
         for (keep, add), group in itertools.groupby(_ASCII, change):
             points = list(group)
-            if (keep, add) != (0, SPACE):
+            if (keep, add) != (0, background):
                 rules += [points[0], len(points) - 1, keep, add]
         return np.array(rules, np.uint8)
 

@@ -103,28 +103,30 @@ class Negation:
         places = np.empty(words.total // 2, np.int64)
         negators = np.empty(len(places), np.uint8)
         count = kernels.find_negated(words.stream, kinds, dropped, phrases, places, negators)
-        terms = words.terms
-        if count:
-            ids = words.stream.ids
-            places = places[:count]
-            negated = terms.take(numbers[ids[places] & ~NEW_PHRASE])
-            prefixes = self._prefixes.take(negators[:count])
-            pairs, pair_numbers = number_distinct(_joined(prefixes, negated))
-            ids[places] = dropped + 1 + pair_numbers
-            new_numbers = len(terms) + np.arange(len(pairs))
-            terms = Strings.concatenate([terms, pairs])
-            numbers = np.concatenate([numbers, [MISSING], new_numbers], dtype=np.int32)
-        renumber(words.stream, numbers, phrases)
-        return _without_unused(Tokens(terms, words.stream), phrases) if count else words
+        if not count:
+            renumber(words.stream, numbers, phrases)
+            return words
+        ids = words.stream.ids
+        places = places[:count]
+        negated = words.terms.take(numbers[ids[places] & ~NEW_PHRASE])
+        prefixes = self._prefixes.take(negators[:count])
+        pairs, pair_numbers = number_distinct(_joined(prefixes, negated))
+        ids[places] = dropped + 1 + pair_numbers
+        after_words = len(words.terms) + np.arange(len(pairs))
+        numbers = np.concatenate([numbers, [MISSING], after_words], dtype=np.int32)
+        terms = Strings.concatenate([words.terms, pairs])
+        return _renumbered_if_used(Tokens(terms, words.stream), numbers, phrases)
 
 
-def _without_unused(tokens: Tokens, phrases: bool) -> Tokens:
+def _renumbered_if_used(tokens: Tokens, numbers: Int32s, phrases: bool) -> Tokens:
     """A word that was only ever negated, or only ever a negator, is no term."""
-    is_used = np.zeros(len(tokens.terms), np.uint8)
+    is_used = np.zeros(len(numbers), np.uint8)
     kernels.mark_used(tokens.stream, is_used)
-    used = np.flatnonzero(is_used)
-    renumber(tokens.stream, np.cumsum(is_used, dtype=np.int32) - 1, phrases)
-    return Tokens(tokens.terms.take(used), tokens.stream)
+    staying = np.flatnonzero(is_used & (numbers != MISSING))
+    closed_up = np.full(len(numbers), MISSING, np.int32)
+    closed_up[staying] = np.arange(len(staying))
+    renumber(tokens.stream, closed_up, phrases)
+    return Tokens(tokens.terms.take(numbers[staying]), tokens.stream)
 
 
 def _joined(heads: Strings, tails: Strings) -> Strings:

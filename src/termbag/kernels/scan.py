@@ -20,7 +20,15 @@ from termbag.kernels.jit.blocks import (
     word_mask,
 )
 from termbag.kernels.jit.decorators import helper, inline, kernel
-from termbag.kernels.jit.instructions import bytes_at, count_ones, prefetch, shift_right
+from termbag.kernels.jit.instructions import (
+    bytes_at,
+    choose,
+    count_ones,
+    prefetch,
+    shift_right,
+    trailing_zeros,
+)
+from termbag.kernels.jit.masks import range_mask
 from termbag.kernels.symbols import SymbolRules, settle_symbols
 from termbag.kernels.texts import TextPointers
 
@@ -123,9 +131,13 @@ def split_words(
 @inline
 def _mark_phrases(scratch: Scratch, words: int, ids: Int32s) -> None:
     for word in range(1, words):
-        for at in range(scratch.edges[2 * word - 1], scratch.edges[2 * word]):
-            if scratch.folded[at] == PUNCTUATION:
-                ids[word] |= NEW_PHRASE
+        at = int(scratch.edges[2 * word - 1])
+        stop = int(scratch.edges[2 * word])
+        marks = range_mask(scratch.folded, at, PUNCTUATION, SPACE)
+        while stop - at > BLOCK and not marks:
+            at += BLOCK
+            marks = range_mask(scratch.folded, at, PUNCTUATION, SPACE)
+        ids[word] |= choose(at + trailing_zeros(marks) < stop, NEW_PHRASE, 0)
 
 
 @kernel
