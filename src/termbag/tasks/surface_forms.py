@@ -1,6 +1,8 @@
 """A Bag for people to read: inflections count as one term, under their commonest surface form."""
 
 import dataclasses
+import functools
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -8,16 +10,19 @@ from termbag.analysis.analyzer import Analyzer
 from termbag.analysis.folding import PlainLetters
 from termbag.analysis.term_maps import TermMap, chained
 from termbag.base.arrays import Int32s, Int64s
+from termbag.counting.passes import Counted
 from termbag.counting.prune import columns_of
 from termbag.documents.chunks import Wanted
 from termbag.documents.counting import read_and_count
 from termbag.documents.documents import Documents
 from termbag.settings import Settings
+from termbag.strings.batches import Batch
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
 from termbag.tables.cells import join_columns
 from termbag.tasks.given_bags import refuse_hashing
 from termbag.vectorizing.bag import Bag
+from termbag.vectorizing.choosing import chosen_for
 from termbag.vectorizing.contents import BagContents
 from termbag.vectorizing.model import Model
 from termbag.vectorizing.pipeline import Pipeline
@@ -56,16 +61,25 @@ def commonest_forms(families: Int32s, counts: Int64s) -> Int64s:
     return commonest
 
 
+def _count_as_written(
+    pipeline: Pipeline, batches: Iterable[Batch]
+) -> tuple[Pipeline, TermMap | None, Counted]:
+    """The pipeline that did the counting, the map from its words to their stems, and the counts."""
+    pipeline, batches = chosen_for(pipeline, batches)
+    analyzer, stem = as_written(pipeline.analyzer)
+    pipeline = pipeline._replace(analyzer=analyzer)
+    return pipeline, stem, pipeline.count_terms(batches)
+
+
 class SurfaceCounts:
     """Counts of documents under readable terms, not yet pruned or weighted."""
 
     def __init__(self, documents: Documents, settings: Settings, wanted: Wanted = ()) -> None:
         refuse_hashing(settings)
-        pipeline = Pipeline.of(settings)
-        analyzer, stem = as_written(pipeline.analyzer)
-        pipeline = pipeline._replace(analyzer=analyzer)
+        count = functools.partial(_count_as_written, Pipeline.of(settings))
+        (pipeline, stem, counted), self.metadata = read_and_count(documents, count, wanted=wanted)
+        self.settings = pipeline.settings  # with the language that was chosen
         self._pipeline = pipeline
-        counted, self.metadata = read_and_count(documents, pipeline.count_terms, wanted=wanted)
         self._terms = counted.shard.terms
         columns = None
         if stem is not None and len(self._terms):
