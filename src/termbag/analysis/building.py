@@ -20,6 +20,7 @@ from termbag.strings.batches import Texts
 # Raise this whenever some text would give other terms, and keep the old rule for saved files.
 ANALYZER_VERSION = 1
 _WITH_DOTLESS_I = ("az", "tr")
+_WITH_ACCENTED_ENDINGS = ("ca", "cs", "es", "fr", "ga", "hu", "it", "pt")  # their stemmers read them
 
 
 def _stemmer(settings: Settings) -> TermMap | None:
@@ -86,9 +87,11 @@ def _loosened(analyzer: Analyzer, settings: Settings) -> Analyzer:
     """Accents go after stop words, so that Spanish té is not dropped as te."""
     unaccented = Unaccented(languages.codes_in(settings.language))
     has_grams = _main_language(settings) not in (None, *WITHOUT_GRAMS) and analyzer.ngrams[1] == 1
-    # A stemmer does best with the accents. A word typed without them may then get another stem,
-    # and only its grams can make up for that.
-    stem = chained(analyzer.stem, unaccented) if has_grams else chained(unaccented, analyzer.stem)
+    if has_grams and _main_language(settings) in _WITH_ACCENTED_ENDINGS:
+        # A word typed without its accents may get another stem, and its grams make up for that.
+        stem = chained(analyzer.stem, unaccented)
+    else:
+        stem = chained(unaccented, analyzer.stem)
     return dataclasses.replace(analyzer, stem=stem, parts=Parts(unaccented, has_grams))
 
 

@@ -112,8 +112,8 @@ def beyond_ascii(words: Strings) -> Int64s:
     """The positions of the words that are not ASCII."""
     first = words.offsets[0]
     leads = first + np.flatnonzero(words.data[first : words.offsets[-1]] >= _LEAST_LEAD_BYTE)
-    positions = words.offsets.searchsorted(leads, side="right") - 1
-    return positions[np.diff(positions, prepend=-1) > 0]
+    positions: Int64s = words.offsets.searchsorted(leads, side="right") - 1
+    return positions.compress(np.diff(positions, prepend=-1) > 0)
 
 
 def respelled(words: Strings, respell: Callable[[str], str]) -> Strings:
