@@ -55,11 +55,15 @@ def _keys(words: str) -> Int64s:
 
 def symbol_rules(language: str | None, marks_phrases: bool) -> kernels.SymbolRules:
     """The rules of the language with this code. With None, symbols are plain punctuation."""
+    punctuation = PUNCTUATION if marks_phrases else SPACE
+    keep_words = 0, kernels.FIRST_MARKER - 1, 0xFF, 0
+    replace_markers = kernels.FIRST_MARKER, PUNCTUATION - kernels.FIRST_MARKER, 0, punctuation
     return kernels.SymbolRules(
         has_markers=language is not None,
-        punctuation=PUNCTUATION if marks_phrases else SPACE,
+        punctuation=punctuation,
         thousands=kernels.FULL_STOP if language in _DECIMAL_COMMA.split() else kernels.COMMA,
         apostrophe=_APOSTROPHES.get(language or "", kernels.JOINS),
+        sweep=np.array([*keep_words, *replace_markers], np.uint8),
         elisions=_keys(_ELISIONS),
         titles=_keys(_TITLES),
     )

@@ -8,7 +8,7 @@ word that gets shorter is followed by SPACE bytes.
 from typing import NamedTuple
 
 from termbag.base.arrays import Bytes, Int64s
-from termbag.kernels.jit.blocks import BLOCK, PUNCTUATION, SPACE
+from termbag.kernels.jit.blocks import BLOCK, PUNCTUATION, SPACE, fold_block
 from termbag.kernels.jit.decorators import helper, inline
 from termbag.kernels.jit.instructions import copy, trailing_zeros
 from termbag.kernels.jit.masks import range_mask
@@ -44,6 +44,7 @@ class SymbolRules(NamedTuple):
     punctuation: int  # PUNCTUATION, or SPACE if nobody asks where phrases end
     thousands: int  # COMMA or FULL_STOP
     apostrophe: int  # JOINS, SPLITS or STARTS_SUFFIX
+    sweep: Bytes  # rules for `fold_block` that turn the markers left over into `punctuation`
     elisions: Int64s  # keys of words that lose their vowel to the next word
     titles: Int64s  # keys of words whose full stop ends no phrase
 
@@ -242,16 +243,26 @@ def _settle(text: Bytes, at: int, rules: SymbolRules) -> None:
         _settle_flag(text, at)
 
 
+@inline
+def _worth_a_look(text: Bytes, block: int, rules: SymbolRules) -> int:
+    """A bit for each marker of a block, less the many that just end a clause or a sentence."""
+    plain = range_mask(text, block, COMMA, COMMA + 1)
+    if rules.punctuation == SPACE:
+        plain |= range_mask(text, block, FULL_STOP, FULL_STOP + 1)
+    before_words = range_mask(text, block + 1, 0, FIRST_MARKER)
+    return int(range_mask(text, block, FIRST_MARKER, PUNCTUATION) & (before_words | ~plain))
+
+
 @helper
 def settle_symbols(text: Bytes, size: int, rules: SymbolRules) -> None:
-    """Leave no marker in `text[:size]`, which ends with a SPACE and has a spare BLOCK after it."""
+    """Leave no marker in `text[:size]`, which ends with a SPACE. Work space must follow it."""
     if not rules.has_markers:
         return
+    _blank(text, size, size + BLOCK)
     for block in range(0, size, BLOCK):
-        markers = range_mask(text, block, FIRST_MARKER, PUNCTUATION)
+        markers = _worth_a_look(text, block, rules)
         while markers:
-            at = block + trailing_zeros(markers)
-            if at >= size:
-                return
-            _settle(text, at, rules)  # it may have been settled with an earlier one
+            _settle(text, block + trailing_zeros(markers), rules)  # unless an earlier one took it
             markers &= markers - 1
+    for block in range(0, size, BLOCK):
+        fold_block(text, block, text, block, rules.sweep)
