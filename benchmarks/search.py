@@ -58,7 +58,7 @@ def _headlines(texts):
 
 
 def _check_search(index, texts, queries):
-    vectorizer = termbag.Vectorizer(weighting="bm25", stop_words="en", stem="en")
+    vectorizer = termbag.Vectorizer(**index.settings.changed())
     scores = (
         vectorizer.fit_transform(texts).matrix @ vectorizer.transform(queries).counts.T
     ).tocsc()
@@ -125,10 +125,14 @@ def _quality_rows(inputs):
             gains.append(discounts[: len(hits)] @ hits / discounts[: len(relevant)].sum())
         yield [corpora.name(documents), "nDCG@10", f"{np.mean(gains):.3f}"]
     for path in inputs.questions:
+        shares = {}
         for label, records in corpora.by_label(path).items():
             index = _index_of(records)
             right = [index.search(q, 1)["id"] == [r["id"]] for r in records for q in r["questions"]]
-            yield [f"{corpora.name(path)} {label}", "first hit is right", f"{np.mean(right):.1%}"]
+            shares[label] = np.mean(right)
+        shares["mean"] = np.mean(list(shares.values()))
+        for label, share in shares.items():
+            yield [f"{corpora.name(path)} {label}", "first hit is right", f"{share:.1%}"]
 
 
 def reports(inputs):

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 import termbag
-from tests.support.twins import ROUNDS
+from support.twins import ROUNDS
 
 PIECES = [
     *"aeiIİıSsß ẞ.ΣσςάΆΐΰᾳёЁеЕйéÉＵｓ１ﬁﬃĳ₂²™ｶｺﾊｰﾞﾟカ猫⼈أإآاىیيکكﻻﺑـ۱٢שำ",
@@ -82,7 +82,7 @@ def test_stop_words_and_stems_work_on_folded_text():
 
 def test_lemmas_are_looked_up_as_spelled():
     pytest.importorskip("simplemma")
-    assert tokens(["Füßen Fuß"], fold=True, lemmatize="de") == [["fuss", "fuss"]]
+    assert tokens(["Größen Größe"], fold=True, lemmatize="de") == [["grösse", "grösse"]]
 
 
 def test_keywords_are_shown_in_their_commonest_spelling():

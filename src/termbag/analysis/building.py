@@ -20,7 +20,7 @@ from termbag.strings.batches import Texts
 # Raise this whenever some text would give other terms, and keep the old rule for saved files.
 ANALYZER_VERSION = 1
 _WITH_DOTLESS_I = ("az", "tr")
-_WITH_ACCENTED_ENDINGS = ("ca", "cs", "es", "fr", "ga", "hu", "it", "pt")  # their stemmers read them
+_WITH_ACCENTED_ENDINGS = ("ca", "cs", "es", "fr", "ga", "hu", "it", "pt")  # which stemmers read
 
 
 def _stemmer(settings: Settings) -> TermMap | None:

@@ -12,6 +12,7 @@ import termbag
 
 TEXTS = generated.prose(1500, words=800) + generated.prose(20, words=800) * 3
 QUERIES = generated.prose(1600, words=800, longest=9)[-150:]
+LITERAL = {"fold": False, "loose": False}
 
 
 def hits_by_query(table, count):
@@ -29,7 +30,7 @@ def test_generated_queries_give_what_brute_force_gives(small_shares, weighting, 
     scores = (
         (asked.matrix if weighting == "tfidf" else asked.counts) @ documents.matrix.T
     ).toarray()
-    found = termbag.Index(TEXTS, language=None, weighting=weighting).search(QUERIES, top)
+    found = termbag.Index(TEXTS, language=None, weighting=weighting, **LITERAL).search(QUERIES, top)
     for hits, expected in zip(hits_by_query(found, len(QUERIES)), scores, strict=True):
         twins.assert_best(hits, expected, top)
 
@@ -37,7 +38,7 @@ def test_generated_queries_give_what_brute_force_gives(small_shares, weighting, 
 def test_scores_are_those_of_bm25s():
     reference = bm25s.BM25(dtype="float64")
     reference.index([text.split() for text in TEXTS], show_progress=False)
-    index = termbag.Index(TEXTS, stop_words="none", stem="none")
+    index = termbag.Index(TEXTS, stop_words="none", stem="none", **LITERAL)
     for query in filter(None, QUERIES[:40]):
         hits = index.search(query)
         expected = reference.get_scores(query.split())

@@ -3,7 +3,7 @@ import random
 import pytest
 
 import termbag
-from tests.support.twins import ROUNDS
+from support.twins import ROUNDS
 
 WIDTHS = ["ｺｰﾋｰを飲む", "ＵＳＢケーブル", "The ﬁnal ofﬁce report"]
 CASES = ["Die Straße ist gesperrt", "Зелёная ёлка", "ο δρόμος", "Café crème"]
