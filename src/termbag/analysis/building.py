@@ -5,8 +5,11 @@ import functools
 from collections.abc import Iterable
 
 from termbag.analysis import languages
-from termbag.analysis.analyzer import Analyzer, TermMap
+from termbag.analysis.analyzer import Analyzer, Rewrite, TermMap
 from termbag.analysis.contractions import with_whole_contractions
+from termbag.analysis.editing import separator_for
+from termbag.analysis.links import DropLinks
+from termbag.analysis.markup import StripMarkup
 from termbag.analysis.negation import AfterNegator, languages_with_negators
 from termbag.analysis.rules import Rule
 from termbag.analysis.segmenting import segment
@@ -64,14 +67,26 @@ def stop_words_of(settings: Settings, more_entries: Iterable[str]) -> frozenset[
     return _as_words(entries, splitter) if entries else frozenset()
 
 
+def _removals(settings: Settings) -> list[Rewrite]:
+    """Markup goes first, so that a link is seen with its entities decoded."""
+    removals: list[Rewrite] = []
+    if settings.strip_markup:
+        removals.append(StripMarkup(separator_for(settings)))
+    if settings.drop_links:
+        removals.append(DropLinks(separator_for(settings)))
+    return removals
+
+
 def build_analyzer(settings: Settings, stop_words: Iterable[str]) -> Analyzer:
     """`stop_words` is the finished list, from `stop_words_of` or from a saved file."""
     stem = _stemmer(settings)
     negation: tuple[str, ...] = ()
     if settings.negation:
         negation = languages_with_negators(languages.codes_in(settings.language))
+    splitter = _splitter(settings)
     return dataclasses.replace(
-        _splitter(settings),
+        splitter,
+        rewrites=(*_removals(settings), *splitter.rewrites),
         stop_words=frozenset(stop_words),
         drop_numbers=settings.drop_numbers,
         negation=negation,

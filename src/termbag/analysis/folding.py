@@ -14,7 +14,16 @@ from termbag.base.arrays import Int64s
 from termbag.strings.packed import Strings
 
 # Kinds of compatibility form. Superscripts and fractions are left out: 10² is not 102.
-_SHAPES = ("<wide>", "<narrow>", "<font>", "<sub>", "<initial>", "<medial>", "<final>", "<isolated>")
+_SHAPES = (
+    "<wide>",
+    "<narrow>",
+    "<font>",
+    "<sub>",
+    "<initial>",
+    "<medial>",
+    "<final>",
+    "<isolated>",
+)
 _RADICALS = range(0x2E80, 0x2FE0)  # PDF files have them in place of the same Han characters
 # These have a compatibility form, but are the usual way to write.
 _USUAL = {

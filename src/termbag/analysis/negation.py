@@ -64,12 +64,18 @@ def languages_with_negators(codes: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(code for code in codes or ("en",) if code in _LANGUAGES)
 
 
+def negators_of(codes: tuple[str, ...]) -> list[str]:
+    """The words that can begin a negated term."""
+    languages = [_LANGUAGES[code] for code in languages_with_negators(codes)]
+    return [word for language in languages for word in language.negators.split()]
+
+
 class Negation:
     """The words of negation of some languages, spelled as `rule` leaves them."""
 
     def __init__(self, codes: tuple[str, ...], rule: Rule) -> None:
         languages = [_LANGUAGES[code] for code in codes]
-        negators = ["not", *(word for each in languages for word in each.negators.split())]
+        negators = ["not", *negators_of(codes)]
         kinds = {}
         for language in languages:
             kinds |= dict.fromkeys(language.adverbs.split(), kernels.PASSED_OVER)

@@ -1,5 +1,7 @@
 """The commands that show a corpus as it is counted: matrix, terms, explain and tokens."""
 
+from collections.abc import Iterator
+
 import click
 
 import termbag
@@ -37,6 +39,26 @@ def _write_on_cluster(
             dask.fit(vectorizer, parts)
         dask.write_parquet(vectorizer, parts, folder, long=long)
     console.say(summaries.wrote(folder, documents.summary.kept, vectorizer))
+
+
+def _write_with_model(
+    vectorizer: "termbag.Vectorizer", documents: "termbag.Documents", path: str, long: bool
+) -> float | None:
+    """Write as the input is read, and give the share of its words that are unknown."""
+    from termbag.vectorizing.bag import contents_of
+    from termbag.vectorizing.unknown import WordTally, tally_words
+    from termbag.vectorizing.vectorizer import write_streamed
+
+    tally = WordTally()
+
+    def stream(documents: "termbag.Documents") -> Iterator["termbag.Bag"]:
+        nonlocal tally
+        for bag in vectorizer.stream(documents):
+            tally = tally.plus(tally_words(contents_of(bag)))
+            yield bag
+
+    write_streamed(stream, documents, path, long)
+    return tally.unknown_share
 
 
 @command
@@ -84,14 +106,17 @@ def matrix(
     if scheduler:
         _write_on_cluster(vectorizer, inputs, path, scheduler=scheduler, learns=learns, long=long)
         return
+    unknown_share = None
     with inputs.read_for(output) as documents:
-        if path and streams:
-            if learns:
-                vectorizer.fit(documents)
-            vectorizer.write_matrix(documents, path, long=long)
+        if path and streams and learns:
+            vectorizer.fit(documents).write_matrix(documents, path, long=long)
+        elif path and streams:
+            unknown_share = _write_with_model(vectorizer, documents, path, long)
         else:
             count = vectorizer.fit_transform if learns else vectorizer.transform
             bag = count(documents, keep=by.wanted if by else None)
+            if not learns:
+                unknown_share = bag.unknown_share
             if by:
                 bag = bag.sum_by(by)
             if path:
@@ -102,6 +127,8 @@ def matrix(
         console.say(summaries.wrote(path, documents.summary.kept, vectorizer))
     else:
         output.print_matrix(bag, long=long, transpose=transpose)
+    if unknown_share:
+        console.say(summaries.unknown(unknown_share))
 
 
 @command

@@ -21,3 +21,7 @@ def wrote(path: str, rows: int, vectorizer: "Vectorizer", noun: str = "document"
     terms = model_of(vectorizer).vocabulary.width  # `terms` would make a string of each
     shape = f"{plural(rows, noun)} x {plural(terms, 'term')}"
     return f"Wrote {path}: {shape}, {vectorizer.settings.weighting}."
+
+
+def unknown(share: float) -> str:
+    return f"The model does not know {share:.1%} of the words."

@@ -10,6 +10,7 @@ from termbag.analysis.analyzer import Analysis, Analyzer
 from termbag.analysis.scanner import Tokens
 from termbag.base.arrays import Int32s
 from termbag.base.threads import in_parallel, share_count
+from termbag.counting.causes import Cause, causes_of_no_terms, explain
 from termbag.counting.columns import Columns
 from termbag.counting.merging import RunningTotal, merge
 from termbag.counting.rows import Piece, Rows, build_row, build_rows
@@ -31,10 +32,23 @@ def _analyze(
     analyzer: Analyzer,
     threads: int | None,
     finish: Callable[[Analysis], Result],
+    causes: set[Cause] | None = None,
 ) -> Iterator[Result]:
+    """`causes` is told why any part gave no term, because the texts cannot be read again."""
+
+    def analyze(part: Batch) -> Result:
+        analysis = analyzer(part)
+        if causes is not None and not analysis.stream.offsets[-1]:
+            causes.update(causes_of_no_terms(part, analyzer))
+        return finish(analysis)
+
     for batch in analyzer.prepare(batches):
         parts: Sequence[Batch] = batch.split(threads)
-        yield from in_parallel(lambda part: finish(analyzer(part)), parts, threads)
+        yield from in_parallel(analyze, parts, threads)
+
+
+def _explained(shard: Shard, causes: set[Cause]) -> Shard:
+    return shard if len(shard.terms) else shard._replace(why_no_terms=explain(frozenset(causes)))
 
 
 def all_tokens(batches: Iterable[Batch], analyzer: Analyzer, threads: int | None) -> Tokens:
@@ -59,9 +73,10 @@ def learn_terms(batches: Iterable[Batch], analyzer: Analyzer, threads: int | Non
     """Gather statistics and keep no rows, so that memory does not grow with the text."""
     total = RunningTotal(threads)
     pieces = itertools.chain.from_iterable(map(bounded, batches))
-    for shard in _analyze(pieces, analyzer, threads, _shard_of):
+    causes: set[Cause] = set()
+    for shard in _analyze(pieces, analyzer, threads, _shard_of, causes):
         total = total.plus(shard)
-    return total.shard()
+    return _explained(total.shard(), causes)
 
 
 def _look_for_short_text(batches: Iterable[Batch]) -> tuple[Iterable[Batch], Texts | None]:
@@ -104,10 +119,12 @@ class Counted:
     def __init__(self, batches: Iterable[Batch], analyzer: Analyzer, threads: int | None) -> None:
         self._shares: list[CountedShare] = []
         self._threads = threads
-        self.shard, self._ranks = merge(list(self._read(batches, analyzer)), threads)
+        self._causes: set[Cause] = set()
+        shard, self._ranks = merge(list(self._read(batches, analyzer)), threads)
+        self.shard = _explained(shard, self._causes)
 
     def _read(self, batches: Iterable[Batch], analyzer: Analyzer) -> Iterator[Shard]:
-        for shard, share in _analyze(batches, analyzer, self._threads, count_share):
+        for shard, share in _analyze(batches, analyzer, self._threads, count_share, self._causes):
             self._shares.append(share)
             yield shard
 

@@ -57,13 +57,16 @@ def _documents(limit: int | float, documents: int) -> Fraction:
     return Fraction(limit) if isinstance(limit, int) else Fraction(repr(limit)) * documents
 
 
+def refuse_no_terms(shard: Shard) -> None:
+    """Say why documents gave no term, if they gave none."""
+    if not len(shard.terms):
+        why = shard.why_no_terms or "Check the text column, and what the analysis settings drop."
+        raise DataError(f"No terms were found in {plural(shard.documents, 'document')}. {why}")
+
+
 def prune_by(shard: Shard, settings: Settings) -> Int64s | None:
     """Prune by the user's limits, and explain it if nothing is left."""
-    if not len(shard.terms):
-        raise DataError(
-            f"No terms were found in {plural(shard.documents, 'document')}: the texts are empty, "
-            "too short or all stop words. Check the text column and the analysis settings."
-        )
+    refuse_no_terms(shard)
     least = math.ceil(_documents(settings.min_df, shard.documents))
     most = math.floor(_documents(settings.max_df, shard.documents))
     kept = prune(shard, Limits(settings.min_count, least, most, settings.max_terms))

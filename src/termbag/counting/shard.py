@@ -14,6 +14,7 @@ class Shard(NamedTuple):
     document_frequencies: Int64s  # in how many documents
     documents: int
     length: int  # of all documents together
+    why_no_terms: str | None = None  # if there are none, and the texts were at hand to tell
 
     def take(self, positions: Int64s) -> Self:
         return self._replace(

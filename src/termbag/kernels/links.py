@@ -27,7 +27,6 @@ _NEVER_IN_URL = tuple(b'<>"`|')
 _OPENING = tuple(b"([{")
 _CLOSING = tuple(b")]}")
 _ENDS_SENTENCE = tuple(b".,;:!?'")
-_IN_SCHEME = tuple(b"+")
 _IN_HOST = tuple(b"-")
 _IN_MAILBOX = tuple(b"-_+%")
 
@@ -52,6 +51,11 @@ def _previous(text: Text, at: int) -> int:
 def _is_spaced_letter(point: int) -> bool:
     """A digit, or a letter of a script that would put a blank between a link and the next word."""
     return is_alphanumeric(point) or 0xC0 <= point < 0x0E00 or 0x1E00 <= point < 0x2000
+
+
+@inline
+def _is_in_scheme(unit: int) -> bool:
+    return is_alphanumeric(unit) or unit == ord("+")
 
 
 @inline
@@ -119,9 +123,7 @@ def _url(text: Text, at: int, earliest: int, domains: HashTable, edits: Edits) -
     """The URL whose first `/` this is: after a scheme, or after a host with a well-known ending."""
     if spells(text, at - 1, _AFTER_SCHEME):
         start = at - 1
-        while start > earliest and (
-            is_alphanumeric(unit := unit_at(text, start - 1)) or is_among(unit, _IN_SCHEME)
-        ):
+        while start > earliest and _is_in_scheme(unit_at(text, start - 1)):
             start -= 1
         return start, _url_stop(text, at) if start < at - 1 else NOWHERE
     ending = at
@@ -149,8 +151,9 @@ def _www(text: Text, at: int, earliest: int) -> tuple[int, int]:
 @inline
 def _drop(text: Text, domains: HashTable, edits: Edits, end: int) -> int:
     """Append the text without its links. Return the new end, or NOWHERE if it has none."""
-    kept = at = 0
-    while (at := next_among(text, at, _SIGNS)) < text.length:
+    kept = 0  # the text before this position has been dealt with
+    at = next_among(text, 0, _SIGNS)
+    while at < text.length:
         sign = unit_at(text, at)
         if sign == ord("."):
             start, stop = _www(text, at, kept)
@@ -158,11 +161,10 @@ def _drop(text: Text, domains: HashTable, edits: Edits, end: int) -> int:
             start, stop = _url(text, at, kept, domains, edits)
         else:
             start, stop = _address(text, at, kept)
-        if stop == NOWHERE:
-            at += 1
-        else:
+        if stop != NOWHERE:
             end = separate(edits, keep(text, kept, start, edits, end))
-            kept = at = stop
+            kept = stop
+        at = next_among(text, max(at + 1, kept), _SIGNS)
     return keep(text, kept, text.length, edits, end) if kept else NOWHERE
 
 

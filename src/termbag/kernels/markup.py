@@ -149,10 +149,11 @@ def _after_contents(text: Text, at: int, kind: int) -> int:
             if spells(text, position, _COMMENT_END):
                 return position + len(_COMMENT_END)
         return NOWHERE
-    while (at := next_among(text, at, _OPEN_ANGLE)) < text.length:
+    at = next_among(text, at, _OPEN_ANGLE)
+    while at < text.length:
         if spells(text, at, _SCRIPT_END) if kind == SCRIPT else spells(text, at, _STYLE_END):
             return at
-        at += 1
+        at = next_among(text, at + 1, _OPEN_ANGLE)
     return NOWHERE
 
 
@@ -163,7 +164,8 @@ def _numbered_character(text: Text, at: int, html: Html) -> tuple[int, int]:
     base = 16 if is_hexadecimal else 10
     start = stop = at + is_hexadecimal
     point = 0
-    while is_alphanumeric(unit := unit_at(text, stop)):
+    while is_alphanumeric(unit_at(text, stop)):
+        unit = unit_at(text, stop)
         digit = unit - ord("0") if is_digit(unit) else (unit | LOWER_CASE) - ord("a") + 10
         if digit >= base:
             break
@@ -209,10 +211,11 @@ def _strip(text: Text, html: Html, edits: Edits, end: int) -> tuple[int, bool]:
 
     Return the new end, or NOWHERE if it has no markup, and whether an entity stood for `<`.
     """
-    kept = at = 0
+    kept = 0  # the text before this position has been dealt with
     unclosed = 0  # kinds whose end is not worth seeking again
     has_escaped_angle = False
-    while (at := next_among(text, at, _OPENERS)) < text.length:
+    at = next_among(text, 0, _OPENERS)
+    while at < text.length:
         if unit_at(text, at) == ord("&"):
             stop, end = _decode(text, kept, at, html, edits, end)
             has_escaped_angle |= stop != NOWHERE and edits.data[end - 1] == ord("<")
@@ -228,10 +231,9 @@ def _strip(text: Text, html: Html, edits: Edits, end: int) -> tuple[int, bool]:
                 end = keep(text, kept, at, edits, end)
                 if kind != INLINE and kind != _COMMENT:
                     end = separate(edits, end)
-        if stop == NOWHERE:
-            at += 1
-        else:
-            kept = at = stop
+        if stop != NOWHERE:
+            kept = stop
+        at = next_among(text, max(at + 1, kept), _OPENERS)
     return keep(text, kept, text.length, edits, end) if kept else NOWHERE, has_escaped_angle
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from termbag.analysis.analyzer import TermMap
 from termbag.base.arrays import Int32s
-from termbag.counting.prune import columns_of
+from termbag.counting.prune import columns_of, refuse_no_terms
 from termbag.documents.chunks import Wanted
 from termbag.documents.counting import read_and_count
 from termbag.documents.documents import Documents
@@ -46,6 +46,8 @@ class SurfaceCounts:
             pipeline = pipeline._replace(analyzer=dataclasses.replace(pipeline.analyzer, stem=None))
         self._pipeline = pipeline
         counted, self.metadata = read_and_count(documents, pipeline.count_terms, wanted=wanted)
+        if counted.shard.documents and pipeline.fixed is None:
+            refuse_no_terms(counted.shard)
         self._terms = counted.shard.terms
         columns = None
         if stem is not None and len(self._terms):

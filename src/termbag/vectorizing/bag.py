@@ -33,6 +33,7 @@ from termbag.vectorizing.contents import (
 )
 from termbag.vectorizing.explanation import explain_row
 from termbag.vectorizing.minibatches import Block, Minibatch, minibatches
+from termbag.vectorizing.unknown import tally_words
 from termbag.vectorizing.weighting import FittedWeighting
 
 if TYPE_CHECKING:
@@ -104,6 +105,14 @@ class Bag:
     def lengths(self) -> Int64s:
         """Each document's words after stop words, pruned and unknown ones included."""
         return self._contents.rows.lengths.copy()
+
+    @property
+    def unknown_share(self) -> float | None:
+        """The share of these rows' words that have no column, from 0 to 1. Stop words do not count.
+
+        It is None if there are no words, or if `ngrams` leaves single words out.
+        """
+        return tally_words(self._contents).unknown_share
 
     @property
     def term_counts(self) -> Int64s:

@@ -99,7 +99,7 @@ class Model:
 
     def stored(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """The facts and the arrays to save."""
-        terms, counts, document_frequencies, documents, length = self.corpus
+        terms, counts, document_frequencies, documents, length, _ = self.corpus
         facts = {**self.pipeline.facts(), "documents": documents, "length": length}
         return facts, {"terms": terms, "counts": counts, "frequencies": document_frequencies}
 

@@ -3,7 +3,8 @@
 import functools
 import inspect
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Self, Unpack
 
 from termbag import storage
@@ -17,6 +18,7 @@ from termbag.documents.chunks import Chunk
 from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
 from termbag.documents.documents import (
+    Documents,
     batches_of,
     chunks_of,
     find_classes,
@@ -28,7 +30,7 @@ from termbag.documents.ids import Numbering
 from termbag.documents.keeping import Keep, beside, kept_columns, refuse_missing, wanted_by
 from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import count_chunks
-from termbag.errors import DataError, NotFittedError, SettingError
+from termbag.errors import DataError, NotFittedError, SettingError, TermbagWarning
 from termbag.settings import SettingArguments, Settings
 from termbag.tables.columns import Categorical, ListColumn
 from termbag.tables.table import Table
@@ -38,6 +40,11 @@ from termbag.vectorizing.minibatches import Block, Minibatch, minibatches
 from termbag.vectorizing.model import Model, load_file
 from termbag.vectorizing.pipeline import Pipeline
 from termbag.vectorizing.weighting import WeightingScheme
+
+_NOTHING_KNOWN = (
+    "The model knows no term of these texts, so every row is zero. "
+    "Check that they are like the texts that it was fitted on."
+)
 
 
 class _Learned:
@@ -175,6 +182,8 @@ class Vectorizer(Stateful[_Learned]):
         wanted = wanted_by(keep)
         rows, metadata = read_and_count(texts, model.count, ids, labels, wanted, where)
         refuse_missing(metadata, wanted)
+        if not len(rows.indices) and rows.lengths.any():
+            warnings.warn(_NOTHING_KNOWN, TermbagWarning, stacklevel=2)
         return Bag(BagContents(rows, metadata, model.weighting))
 
     def stream(
@@ -223,14 +232,8 @@ class Vectorizer(Stateful[_Learned]):
         long: bool = False,
     ) -> None:
         """`transform` straight into a .parquet or .svmlight file, a few megabytes at a time."""
-        from termbag.tables import matrices, writers
-
         documents = filtered(as_documents(texts, ids, labels), where)
-        needs_classes = writers.format_of(path, matrices.STREAMED_SUFFIXES) != "parquet"
-        classes = find_classes(documents) if needs_classes else []
-        matrices.write_matrix(
-            map(labelled_matrix, self.stream(documents)), path, long, False, classes
-        )
+        write_streamed(self.stream, documents, path, long)
 
     def tokens(
         self,
@@ -280,6 +283,20 @@ class Vectorizer(Stateful[_Learned]):
 
     def _learn(self, texts: TextInput, where: Where) -> Shard:
         return self._state.pipeline.learn(batches_of(filtered(as_documents(texts), where)))
+
+
+def write_streamed(
+    stream: Callable[[Documents], Iterator[Bag]],
+    documents: Documents,
+    path: str | os.PathLike[str],
+    long: bool,
+) -> None:
+    """Write the Bags that `stream` makes of the documents, as they come."""
+    from termbag.tables import matrices, writers
+
+    needs_classes = writers.format_of(path, matrices.STREAMED_SUFFIXES) != "parquet"
+    classes = find_classes(documents) if needs_classes else []
+    matrices.write_matrix(map(labelled_matrix, stream(documents)), path, long, False, classes)
 
 
 def pipeline_of(vectorizer: Vectorizer) -> Pipeline:

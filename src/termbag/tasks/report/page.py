@@ -188,7 +188,7 @@ def report(
     documents = _Held(selected, grouping.wanted)
     plain = {
         name: getattr(used, name)
-        for name in ("keep_case", "strip_accents", "token_pattern", "threads")
+        for name in ("strip_markup", "keep_case", "strip_accents", "token_pattern", "threads")
     }
     words = Vectorizer(weighting="count", **plain).fit_transform(documents)
     counts = SurfaceCounts(documents, used)

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 from termbag.analysis.analyzer import Analyzer
+from termbag.analysis.markup import StripMarkup
 from termbag.strings.batches import Texts
 
 _PIECE = re.compile(r"[^\s!-/:-@\[-`{-~“”‘’«»—–…、。，]+")
@@ -22,6 +23,8 @@ def _hits(analyzer: Analyzer, query: str, text: str) -> list[Hit]:
     if analyzer.unit == "word":
         analyzer = dataclasses.replace(analyzer, ngrams=(1, 1), negation=())
     piece = _PIECE_WITH_SYMBOLS if analyzer.normalizing.symbols else _PIECE
+    if any(isinstance(rewrite, StripMarkup) for rewrite in analyzer.rewrites):
+        piece = re.compile(rf"<[^<>]*>|(?:{piece.pattern}|&(?:amp;)*#?\w+;)+")  # whole, to be known
     matches = list(re.finditer(r"\S+" if analyzer.token_pattern else piece, text))
     pieces = list(dict.fromkeys(match[0] for match in matches))
     wanted, *found = analyzer.token_lists([Texts.of([query, *pieces])])
