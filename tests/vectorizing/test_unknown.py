@@ -27,6 +27,11 @@ def test_a_negated_word_is_one_known_word():
     assert vectorizer.transform(["not good tea", "tea cake"]).unknown_share == 1 / 4
 
 
+def test_the_parts_of_a_word_are_no_words():
+    vectorizer = termbag.Vectorizer(loose=True).fit(["黑猫"])
+    assert vectorizer.transform(["黑猫 白猫"]).unknown_share == 1 / 2
+
+
 def test_text_with_no_known_word_is_warned_of(recwarn):
     vectorizer = termbag.Vectorizer().fit(["a b"])
     assert vectorizer.transform([""]).unknown_share is None

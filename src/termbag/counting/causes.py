@@ -37,7 +37,7 @@ def causes_of_no_terms(batch: Batch, analyzer: Analyzer) -> set[Cause]:
                 causes.add(_OF_REWRITES[type(rewrite)])
     keeping_all = dataclasses.replace(
         analyzer, rewrites=(), stop_words=frozenset(), drop_numbers=False, negation=(), stem=None,
-        ngrams=(1, 1), map_terms=None,
+        ngrams=(1, 1), parts=None, map_terms=None,
     )  # fmt: skip
     words = keeping_all(batch).terms.to_list()
     causes.update(_cause_of_losing(word, analyzer) for word in words)

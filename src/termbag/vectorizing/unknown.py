@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from termbag.analysis.languages import codes_in
 from termbag.analysis.negation import negators_of
+from termbag.analysis.parts import are_parts
 from termbag.settings import Settings
 from termbag.strings.interner import Interner
 from termbag.strings.packed import Strings
@@ -35,12 +36,14 @@ def tally_words(contents: BagContents) -> WordTally:
     total = int(rows.lengths.sum())
     if settings.hashing:
         return WordTally(total, total)
-    if settings.unit != "word" or high == 1:
+    if settings.unit != "word" or (high == 1 and not settings.loose):
         return WordTally(int(rows.counts.sum()), total)
     if low > 1:
         return WordTally()
     counts = rows.term_counts()
     used = np.flatnonzero(counts)
+    if settings.loose:
+        used = used[~are_parts(contents.terms, used)]
     are_words = _are_single_words(contents.terms.take(used), settings)
     return WordTally(int(counts[used[are_words]].sum()), total)
 
