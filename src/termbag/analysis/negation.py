@@ -144,9 +144,11 @@ class AfterNegator:
     def __call__(self, terms: Strings) -> Strings:
         data, offsets = terms.data, terms.offsets
         blanks = offsets[0] + np.flatnonzero(data[offsets[0] : offsets[-1]] == ord(" "))
+        stems = self.stem(terms)
         if not len(blanks):
-            return self.stem(terms)
-        cuts = offsets[:-1].copy()
-        cuts[offsets.searchsorted(blanks, "right") - 1] = blanks + 1
-        negators = Strings.spans(data, offsets[:-1], cuts - offsets[:-1])
-        return _joined(negators, self.stem(Strings.spans(data, cuts, offsets[1:] - cuts)))
+            return stems
+        negated = offsets.searchsorted(blanks, "right") - 1
+        cuts = blanks + 1
+        negators = Strings.spans(data, offsets[negated], cuts - offsets[negated])
+        words = Strings.spans(data, cuts, offsets[negated + 1] - cuts)
+        return stems.replaced(negated, _joined(negators, self.stem(words)))
