@@ -5,9 +5,9 @@ import unicodedata
 
 import pyarrow as pa
 import pytest
+from support.twins import ROUNDS
 
 import termbag
-from support.twins import ROUNDS
 
 PIECES = [
     *"aeiIİıSsß ẞ.ΣσςάΆΐΰᾳёЁеЕйéÉＵｓ１ﬁﬃĳ₂²™ｶｺﾊｰﾞﾟカ猫⼈أإآاىیيکكﻻﺑـ۱٢שำ",

@@ -1,9 +1,9 @@
 import random
 
 import pytest
+from support.twins import ROUNDS
 
 import termbag
-from support.twins import ROUNDS
 
 WIDTHS = ["ｺｰﾋｰを飲む", "ＵＳＢケーブル", "The ﬁnal ofﬁce report"]
 CASES = ["Die Straße ist gesperrt", "Зелёная ёлка", "ο δρόμος", "Café crème"]
