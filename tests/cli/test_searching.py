@@ -10,7 +10,7 @@ NEWS = "id,text\na,Oil prices rose\nb,The price of tea\nc,Rain\n"
 
 def test_a_saved_index_answers_as_the_file_does(command, write):
     built = command("index", write("news.csv", NEWS), "-o", "saved")
-    assert "--stop-words en, --stem en" in built.err
+    assert "Used --language en, --weighting bm25" in built.err
     direct = command("search", "news.csv", "tea prices")
     assert list(direct.rows[0]) == ["query_id", "rank", "id", "score", "text"]
     assert direct.column("text") == ["The price of tea", "Oil prices rose"]

@@ -20,6 +20,7 @@ from termbag.strings.batches import Texts
 # Raise this whenever some text would give other terms, and keep the old rule for saved files.
 ANALYZER_VERSION = 1
 _WITH_DOTLESS_I = ("az", "tr")
+_CUT_IN_PIECES = ("ja", "ko", "th", "zh")
 
 
 def _stemmer(settings: Settings) -> TermMap | None:
@@ -56,12 +57,22 @@ def _splitter(settings: Settings) -> Analyzer:
     return Analyzer(rewrites=rewrites, normalizing=rule, token_pattern=pattern)
 
 
-def _stop_list(names: str, keeps_contractions: bool) -> list[str]:
+def _left_whole(entries: list[str], splitter: Analyzer) -> list[str]:
+    """The entries that stay one word. A piece of a longer one may well be a content word."""
+    pieces = splitter.token_lists([Texts.of(entries)])
+    return [entry for entry, words in zip(entries, pieces, strict=True) if len(words) == 1]
+
+
+def _stop_list(names: str, splitter: Analyzer) -> list[str]:
     entries = []
     for name in names.split(","):
         words = languages.stop_list(name)
-        is_english = languages.language_code(name.strip(" +")) == "en"
-        entries += with_whole_contractions(words) if keeps_contractions and is_english else words
+        code = languages.language_code(name.strip(" +"))
+        if code == "en" and splitter.normalizing.symbols is not None:
+            words = with_whole_contractions(words)
+        elif code in _CUT_IN_PIECES:
+            words = _left_whole(words, splitter)
+        entries += words
     return entries
 
 
@@ -69,8 +80,7 @@ def stop_words_of(settings: Settings, more_entries: Iterable[str]) -> frozenset[
     """The words to drop: those of the `stop_words` setting, and of the other entries."""
     given = settings.stop_words or ()
     splitter = _splitter(settings)
-    keeps_contractions = splitter.normalizing.symbols is not None
-    own_entries = _stop_list(given, keeps_contractions) if isinstance(given, str) else given
+    own_entries = _stop_list(given, splitter) if isinstance(given, str) else given
     entries = (*own_entries, *more_entries)
     return _as_words(entries, splitter) if entries else frozenset()
 

@@ -130,11 +130,14 @@ def codes_in(language: str | None) -> tuple[str, ...]:
     return tuple(dict.fromkeys(language_code(each.strip()) for each in language.split(",")))
 
 
-def language_settings(language: str | None) -> dict[str, str | None]:
-    """The `stop_words` and `stem` that follow from a language. The stems are the main one's."""
+def language_settings(language: str | None, for_search: bool) -> dict[str, str | None]:
+    """The `stop_words` and `stem` that follow from a language. The stems are the main one's.
+
+    Search ranks a little worse with the fuller stop lists, so it takes the usual ones.
+    """
     codes = codes_in(language)
     lists = [
-        code + _FULLER if _has_more_stop_words(_name(code)) else code
+        code + _FULLER if _has_more_stop_words(_name(code)) and not for_search else code
         for code in codes
         if _has_stop_list(_name(code))
     ]
@@ -155,7 +158,7 @@ def in_language(settings: Settings, language: str) -> Settings:
     """The settings with this language, and with its stop words and stems where they awaited it."""
     changes: dict[str, Any] = {
         name: value
-        for name, value in language_settings(language).items()
+        for name, value in language_settings(language, settings.loose).items()
         if getattr(settings, name) == AUTO
     }
     return dataclasses.replace(settings, language=",".join(known_codes(language)), **changes)
@@ -173,7 +176,7 @@ def without_awaited(settings: Settings) -> Settings:
 def settings_with_language(given: Mapping[str, Any]) -> Settings:
     """Settings in which `language` sets whichever of `stop_words` and `stem` are not given."""
     settings = Settings.of(given)
-    if settings.language is None:
+    if (language := settings.language) is None:
         return settings
     following = {}
     if settings.unit == "word":
@@ -181,4 +184,4 @@ def settings_with_language(given: Mapping[str, Any]) -> Settings:
         if not settings.lemmatize:
             following["stem"] = AUTO
     settings = Settings.of(following | {name: getattr(settings, name) for name in given})
-    return settings if settings.language == AUTO else in_language(settings, settings.language)
+    return settings if language == AUTO else in_language(settings, language)

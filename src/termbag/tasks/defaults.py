@@ -29,8 +29,8 @@ def task_settings(given: Mapping[str, Any], **defaults: Any) -> Settings:
 def describe(settings: Settings) -> str:
     """Say which settings were used. What follows from the language goes without saying."""
     changed = settings.changed()
-    shown = {"language": settings.language, "weighting": settings.weighting}
-    for name, usual in language_settings(settings.language).items():
+    shown: dict[str, Any] = {"language": settings.language, "weighting": settings.weighting}
+    for name, usual in language_settings(settings.language, settings.loose).items():
         changed.pop(name, None)
         if getattr(settings, name) != usual:
             shown[name] = getattr(settings, name)

@@ -145,7 +145,7 @@ class Vectorizer(Stateful[_Learned]):
 
     def merge(self, *others: "Vectorizer") -> Self:
         """A new vectorizer, as if fitted on the texts of this one and of the others."""
-        states = [each._state for each in (self, *others)]
+        states = [self._state, *(other._state for other in others)]
         chosen = (state.pipeline for state in states if not state.pipeline.awaits_language)
         pipeline = next(chosen, states[0].pipeline)
         merged = _Learned(states[0].asked, pipeline)

@@ -17,7 +17,11 @@ ARABIC = ["کیک تازه", "مرحـــبا بكم", "أخبار اليوم"]
         (["부산은 바다가 아름답다", "커피를 좋아한다"], ["부산", "커피"], {}),
         (["집에서는 쉰다", "USB를 샀다", "집중한다"], ["집", "usb"], {}),
         (WIDTHS, ["コーヒー", "USB", "office"], {}),
-        (["KIRMIZI ARABA", "Işık çok parlak", "IBM"], ["kırmızı", "ışık", "ibm"], {"language": "tr"}),
+        (
+            ["KIRMIZI ARABA", "Işık çok parlak", "IBM"],
+            ["kırmızı", "ışık", "ibm"],
+            {"language": "tr"},
+        ),
         (CASES, ["STRASSE", "елка", "ΔΡΟΜΟΣ", "cafe"], {}),
         (ARABIC, ["كيك", "مرحبا", "اخبار"], {}),
         (["my résumé", "Łódź"], ["resume", "lodz"], {"language": "en"}),
