@@ -11,7 +11,7 @@ from termbag.analysis.folding import PlainLetters
 from termbag.analysis.term_maps import TermMap, chained
 from termbag.base.arrays import Int32s, Int64s
 from termbag.counting.passes import Counted
-from termbag.counting.prune import columns_of
+from termbag.counting.prune import columns_of, refuse_no_terms
 from termbag.documents.chunks import Wanted
 from termbag.documents.counting import read_and_count
 from termbag.documents.documents import Documents
@@ -80,6 +80,8 @@ class SurfaceCounts:
         (pipeline, stem, counted), self.metadata = read_and_count(documents, count, wanted=wanted)
         self.settings = pipeline.settings  # with the language that was chosen
         self._pipeline = pipeline
+        if counted.shard.documents and pipeline.fixed is None:
+            refuse_no_terms(counted.shard)
         self._terms = counted.shard.terms
         columns = None
         if stem is not None and len(self._terms):
