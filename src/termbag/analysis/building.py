@@ -51,8 +51,7 @@ def _splitter(settings: Settings) -> Analyzer:
     pattern = settings.token_pattern if settings.unit == "word" else r"\S+"
     rule = rule._replace(segmented=settings.segment)
     if settings.symbols and pattern is None:
-        main_language, *_ = languages.codes_in(settings.language) or ("en",)
-        rule = rule._replace(symbols=main_language)
+        rule = rule._replace(symbols=_main_language(settings) or "en")
     rewrites = (segment,) if settings.segment else ()
     return Analyzer(rewrites=rewrites, normalizing=rule, token_pattern=pattern)
 

@@ -70,7 +70,7 @@ class Negation:
     def __init__(self, codes: tuple[str, ...], rule: Rule) -> None:
         languages = [_LANGUAGES[code] for code in codes]
         negators = ["not", *(word for each in languages for word in each.negators.split())]
-        kinds = {}
+        kinds: dict[str, int] = {}
         for language in languages:
             kinds |= dict.fromkeys(language.adverbs.split(), kernels.PASSED_OVER)
             kinds |= dict.fromkeys(language.cancelling.split(), kernels.CANCELS)
