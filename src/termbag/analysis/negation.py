@@ -76,7 +76,7 @@ class Negation:
     def __init__(self, codes: tuple[str, ...], rule: Rule) -> None:
         languages = [_LANGUAGES[code] for code in codes]
         negators = ["not", *negators_of(codes)]
-        kinds = {}
+        kinds: dict[str, int] = {}
         for language in languages:
             kinds |= dict.fromkeys(language.adverbs.split(), kernels.PASSED_OVER)
             kinds |= dict.fromkeys(language.cancelling.split(), kernels.CANCELS)
