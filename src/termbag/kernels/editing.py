@@ -60,7 +60,9 @@ def unit_at(text: Text, at: int) -> int:
         return 0
     if text.shift == 0:
         return int(text.data[at])
-    return load_16_bits(text.data, 2 * at) if text.shift == 1 else load_32_bits(text.data, 4 * at)
+    if text.shift == 1:
+        return int(load_16_bits(text.data, 2 * at))
+    return int(load_32_bits(text.data, 4 * at))
 
 
 @inline
@@ -112,7 +114,7 @@ def next_among(text: Text, at: int, wanted: tuple[int, ...]) -> int:
             matches |= range_mask(text.data, block, each, each + 1)
         matches = shift_right(matches, start - block)
         while matches:
-            at = (start + trailing_zeros(matches)) >> text.shift
+            at = int(start + trailing_zeros(matches)) >> text.shift
             if is_among(unit_at(text, at), wanted):  # and not just one byte of a wide character
                 return at
             matches &= matches - 1

@@ -19,7 +19,7 @@ def _has_only_short_characters(text: Bytes) -> bool:
     leads = range_mask(text, len(text) - BLOCK, _FIRST_LEAD_OF_THREE, 256)
     for at in range(0, len(text) - BLOCK, BLOCK):
         leads |= range_mask(text, at, _FIRST_LEAD_OF_THREE, 256)
-    return leads == 0
+    return not leads
 
 
 @inline

@@ -94,9 +94,11 @@ class Texts:
 
     def replaced(self, rows: Int64s, replacements: "Texts") -> Self:
         """A copy with other texts in these rows."""
-        pointers = TextPointers(*(field.copy() for field in self.pointers))
-        for field, new_values in zip(pointers, replacements.pointers, strict=True):
-            field[rows] = new_values
+        addresses, sizes, forms = self.pointers
+        pointers = TextPointers(addresses.copy(), sizes.copy(), forms.copy())
+        pointers.addresses[rows] = replacements.pointers.addresses
+        pointers.sizes[rows] = replacements.pointers.sizes
+        pointers.forms[rows] = replacements.pointers.forms
         return type(self)(pointers, int(pointers.sizes.sum()), [self.owner, replacements.owner])
 
     def split(self, threads: int | None) -> list[Self]:
