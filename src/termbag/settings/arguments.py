@@ -75,6 +75,9 @@ class SettingArguments(WeightArguments, total=False):
     lemmatize: str | None
     """Count mice as mouse, by dictionary."""
 
+    loose: bool
+    """Ignore accents, and count the parts of words too."""
+
     ngrams: tuple[int, int] | int | str
     """Count runs of this many units."""
 
