@@ -48,9 +48,12 @@ def test_a_format_1_index_numbers_as_text_and_finds_a_number_as_text(folder):
 @pytest.mark.parametrize(("name", "next_id"), list(zip(IDS, [4, "5", 4], strict=True)))
 def test_a_format_2_index_has_its_ids(name, next_id):
     index = termbag.load(FIXTURES / name)
+    literal = dict.fromkeys(["strip_markup", "fold", "symbols", "loose"], False) | {
+        "language": None
+    }
     assert repr(index.ids) == repr(IDS[name])
     assert list(index.search(NEW_TEXTS)) == with_tolerance(
-        list(termbag.Index(TEXTS, ids=IDS[name], language=None).search(NEW_TEXTS))
+        list(termbag.Index(TEXTS, ids=IDS[name], **literal).search(NEW_TEXTS))
     )
     assert index.add(["tea"]).ids[-1] == next_id
 

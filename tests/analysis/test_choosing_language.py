@@ -102,7 +102,7 @@ def test_a_corpus_too_large_to_hold(monkeypatch):
     named = termbag.Vectorizer(language="de,en").fit(texts)
     for given in (texts, iter(texts)):
         fitted = termbag.Vectorizer(language="auto").fit(given)
-        assert fitted.term_table().rows == named.term_table().rows
+        assert list(fitted.term_table()) == list(named.term_table())
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -45,7 +45,7 @@ def test_from_a_sheet_to_a_sheet_with_each_rows_topic(command, survey):
 def test_what_unhappy_customers_say_month_by_month(command, survey):
     outcome = command("keywords", *survey, "--where", "rating<=2", "--by", "date:month", "--top", 1)
     assert outcome.column("id") == ["2026-01", "2026-02", "2026-03"]
-    assert outcome.column("term") == ["late", "broken", "refund"]
+    assert outcome.column("term") == ["late", "broken", "charged"]
     assert "kept 12 of 20 rows" in outcome.err
 
 

@@ -10,6 +10,9 @@ import termbag
 REVIEWS = termbag.read(Path(__file__).parents[2] / "examples/reviews.csv")
 TEXTS = list(REVIEWS)
 ANALYSIS = {"stop_words": "en", "drop_numbers": True, "phrases": True, "ngrams": (1, 2)}
+ANALYSIS |= dict.fromkeys(
+    ["strip_markup", "drop_links", "fold", "symbols", "segment", "negation"], True
+)
 TASKS = [termbag.keywords, termbag.similar, lambda texts, **more: termbag.topics(texts, 2, **more)]
 
 

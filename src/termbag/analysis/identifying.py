@@ -54,12 +54,15 @@ def _may_be_foreign(excerpt: str) -> bool:
 
 
 def _language_of(excerpt: str) -> str | None:
-    """The language's code, or None if the model is unsure or termbag has nothing for it."""
+    """The language's code, or None if there is no telling or termbag has nothing for it."""
     likelihoods: Counter[str] = Counter()
     for code, likelihood in _identifier().rank(excerpt.encode(errors="ignore").decode()):
         likelihoods[_NEAREST.get(code, code)] += likelihood
     [(code, likelihood)] = likelihoods.most_common(1)
-    return code if likelihood >= _LEAST_CONFIDENCE and languages.is_known(code) else None
+    if likelihood >= _LEAST_CONFIDENCE:
+        return code if languages.is_known(code) else None
+    has_english = not _stop_words(_ENGLISH).isdisjoint(_WORD.findall(excerpt.lower()))
+    return _ENGLISH if has_english and not _may_be_foreign(excerpt) else None
 
 
 def identify(excerpts: Iterable[str]) -> str:

@@ -141,8 +141,9 @@ def language_settings(language: str | None, for_search: bool) -> dict[str, str |
         for code in codes
         if _has_stop_list(_name(code))
     ]
-    has_stemmer = bool(codes) and _has_stemmer(_name(codes[0]))
-    return {"stop_words": ",".join(lists) or None, "stem": codes[0] if has_stemmer else None}
+    # English stems leave other scripts alone, so they can serve beside Chinese or Thai.
+    stemmed = (code for code in codes if code in (codes[0], "en") and _has_stemmer(_name(code)))
+    return {"stop_words": ",".join(lists) or None, "stem": next(stemmed, None)}
 
 
 def known_codes(language: str) -> tuple[str, ...]:
