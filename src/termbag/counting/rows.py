@@ -12,7 +12,7 @@ from termbag.base.arrays import Int32s, Int64s
 from termbag.base.threads import even_ranges, in_parallel_apart
 from termbag.counting.shard import Shard
 from termbag.kernels.cells import COUNT_BITS, Cells
-from termbag.kernels.rows import BLOCK_KEYS, differences, fill_rows, longest_row
+from termbag.kernels.rows import BLOCK_KEYS, add_up_columns, differences, fill_rows, longest_row
 from termbag.kernels.short import fill_row
 from termbag.kernels.sorting import sorting_room
 from termbag.strings.packed import Strings
@@ -64,16 +64,25 @@ class Rows(NamedTuple):
     def take(self, rows: Int64s) -> Self:
         return self.of(self.matrix(self.counts)[rows], self.lengths[rows])
 
+    def _totals(self) -> Int64s:
+        """Two rows: each term's count, and its document frequency."""
+        totals = np.zeros(2 * self.width, np.int64)
+        counts = self.counts if self.counts.dtype.kind == "i" else self.counts.astype(np.int64)
+        add_up_columns(self.indices, counts, totals)
+        return totals.reshape(-1, 2).T.copy()
+
     def term_counts(self) -> Int64s:
-        return np.bincount(self.indices, self.counts, self.width).astype(np.int64)
+        counts: Int64s = self._totals()[0]
+        return counts
 
     def document_frequencies(self) -> Int64s:
-        return np.bincount(self.indices, minlength=self.width)
+        document_frequencies: Int64s = self._totals()[1]
+        return document_frequencies
 
     def shard(self, terms: Strings) -> Shard:
-        length = int(self.lengths.sum())
+        counts, document_frequencies = self._totals()
         return Shard(
-            terms, self.term_counts(), self.document_frequencies(), len(self.lengths), length
+            terms, counts, document_frequencies, len(self.lengths), int(self.lengths.sum())
         )
 
     def moved(self, columns: Int32s, width: int) -> Self:

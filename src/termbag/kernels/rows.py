@@ -124,3 +124,12 @@ def fill_rows(
                 counts[end + at] = keys[at] & FULL_CELL
             end += size
     return end
+
+
+@kernel
+@built_for("int32 int32", "int32 int64", "int64 int32", "int64 int64")
+def add_up_columns(indices: Numbers, counts: Numbers, totals: Int64s) -> None:
+    """Add to `totals`, which has two for each column: its count, and how many rows hold it."""
+    for cell in range(len(indices)):
+        totals[2 * indices[cell]] += counts[cell]
+        totals[2 * indices[cell] + 1] += 1

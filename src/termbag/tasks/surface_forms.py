@@ -10,6 +10,7 @@ from termbag.analysis.analyzer import Analyzer
 from termbag.analysis.folding import PlainLetters
 from termbag.analysis.term_maps import TermMap, chained
 from termbag.base.arrays import Int32s, Int64s
+from termbag.base.threads import even_ranges, in_parallel, share_count
 from termbag.counting.passes import Counted
 from termbag.counting.prune import columns_of, refuse_no_terms
 from termbag.documents.chunks import Wanted
@@ -26,6 +27,8 @@ from termbag.vectorizing.choosing import chosen_for
 from termbag.vectorizing.contents import BagContents
 from termbag.vectorizing.model import Model
 from termbag.vectorizing.pipeline import Pipeline
+
+_STEM_COST = 200  # nanoseconds
 
 
 def as_written(analyzer: Analyzer) -> tuple[Analyzer, TermMap | None]:
@@ -51,6 +54,15 @@ def stemmed(terms: Strings, stem: TermMap, has_phrases: bool) -> Strings:
     stems = join_columns([stem(words), " "]).take(numbers)
     bounds = stems.offsets[starts.searchsorted(spaced.offsets)]
     return Strings.spans(stems.data, bounds[:-1], np.diff(bounds) - 1)  # less the last blank
+
+
+def _stemmed_on_threads(terms: Strings, stem: TermMap, settings: Settings) -> Strings:
+    shares = share_count(_STEM_COST * len(terms), settings.threads)
+    parts = [
+        Strings.concatenate([terms.between(*rows)]) for rows in even_ranges(terms.offsets, shares)
+    ]
+    work = functools.partial(stemmed, stem=stem, has_phrases=settings.ngram_range[1] > 1)
+    return Strings.concatenate(in_parallel(work, parts, shares))
 
 
 def commonest_forms(families: Int32s, counts: Int64s) -> Int64s:
@@ -85,7 +97,7 @@ class SurfaceCounts:
         self._terms = counted.shard.terms
         columns = None
         if stem is not None and len(self._terms):
-            stems = stemmed(self._terms, stem, settings.ngram_range[1] > 1)
+            stems = _stemmed_on_threads(self._terms, stem, settings)
             families = number_distinct(stems).numbers
             commonest_form = commonest_forms(families, counted.shard.counts)
             chosen = np.sort(commonest_form)

@@ -64,6 +64,7 @@ def _factorize(matrix: Any, count: int) -> tuple[Floats, Floats]:
     from sklearn.decomposition import NMF
 
     model = NMF(count, init="nndsvda", random_state=0)
+    matrix = matrix.astype(np.float32)  # precise enough to find topics, and quicker
 
     def learn() -> Any:
         if matrix.shape[0] <= _MOST_TO_LEARN_FROM:
@@ -73,11 +74,12 @@ def _factorize(matrix: Any, count: int) -> tuple[Floats, Floats]:
         return model.fit(matrix[np.sort(sample)]).transform(matrix)
 
     with np.errstate(all="ignore"):
-        amounts = solve(learn)
-    lengths = np.linalg.norm(model.components_, axis=1)
+        amounts = solve(learn).astype(np.float64)
+    words = model.components_.astype(np.float64)
+    lengths = np.linalg.norm(words, axis=1)
     amounts *= lengths * (np.diff(matrix.indptr) > 0)[:, None]
     order = np.argsort(-amounts.sum(0), kind="stable")
-    return amounts[:, order], (model.components_ / lengths.clip(1e-300)[:, None])[order]
+    return amounts[:, order], (words / lengths.clip(1e-300)[:, None])[order]
 
 
 def most_topics(bag: Bag) -> int:
@@ -118,7 +120,7 @@ def topics_of(
             f"{plural(len(bag), 'document')} and {plural(bag.shape[1], 'term')}. Use {most} or "
             "fewer."
         )
-    amounts, words = _factorize(bag.matrix.astype(np.float64, copy=False), count)
+    amounts, words = _factorize(bag.matrix, count)
     contents = contents_of(bag)
     settings = contents.settings
     totals = amounts.sum(1)
