@@ -109,7 +109,8 @@ def matrix(
     unknown_share = None
     with inputs.read_for(output) as documents:
         if path and streams and learns:
-            vectorizer.fit(documents).write_matrix(documents, path, long=long)
+            vectorizer.fit(documents)
+            vectorizer.write_matrix(documents, path, long=long)
         elif path and streams:
             unknown_share = _write_with_model(vectorizer, documents, path, long)
         else:
