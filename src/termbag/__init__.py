@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from termbag.reading.file_documents import read as read
     from termbag.tables.table import Table as Table
     from termbag.tasks.classification.classifier import Classifier as Classifier
-    from termbag.tasks.keywords import keywords as keywords
+    from termbag.tasks.keywords.finding import keywords as keywords
     from termbag.tasks.report.page import report as report
     from termbag.tasks.search.index import Index as Index
     from termbag.tasks.similarity import similar as similar
@@ -37,7 +37,7 @@ _HOMES = {
     "TermbagError": "errors",
     "TermbagWarning": "errors",
     "Vectorizer": "vectorizing.vectorizer",
-    "keywords": "tasks.keywords",
+    "keywords": "tasks.keywords.finding",
     "load": "loading",
     "read": "reading.file_documents",
     "report": "tasks.report.page",

@@ -26,7 +26,13 @@ def task_settings(given: Mapping[str, Any], **defaults: Any) -> Settings:
     return settings_with_language(suited | dict(given))
 
 
-def describe(settings: Settings) -> str:
+def readable_settings(given: Mapping[str, Any], **defaults: Any) -> Settings:
+    """The settings of a task that shows its terms to people."""
+    readable = dict.fromkeys(["drop_links", "segment", "drop_numbers", "negation", "phrases"], True)
+    return task_settings(given, language="auto", **readable, **defaults)
+
+
+def describe(settings: Settings, *, weighted: bool = True) -> str:
     """Say which settings were used. What follows from the language goes without saying."""
     changed = settings.changed()
     shown: dict[str, Any] = {"language": settings.language, "weighting": settings.weighting}
@@ -37,6 +43,9 @@ def describe(settings: Settings) -> str:
     for name in names_in("running"):
         changed.pop(name, None)
     shown |= changed
+    if not weighted:
+        for name in names_in("weights"):
+            shown.pop(name, None)
     values = [_format_setting(name, value) for name, value in shown.items() if value is not True]
     switches = [name.replace("_", " ") for name, value in shown.items() if value is True]
     return f"Used {', '.join(values)}" + (f"; {', '.join(switches)}." if switches else ".")

@@ -21,9 +21,8 @@ from termbag.errors import DataError
 from termbag.settings import SettingArguments, shows_settings
 from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table
-from termbag.tasks.defaults import describe
+from termbag.tasks.defaults import describe, readable_settings
 from termbag.tasks.given_bags import bag_settings, refitted, selected_rows
-from termbag.tasks.keywords import readable_settings
 from termbag.tasks.ranking import ranked_terms, term_lists
 from termbag.tasks.solvers import solve
 from termbag.tasks.surface_forms import SurfaceCounts

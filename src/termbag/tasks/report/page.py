@@ -28,8 +28,8 @@ from termbag.tables import charts
 from termbag.tables.columns import to_list
 from termbag.tables.table import take_rows
 from termbag.tables.writers import format_of
-from termbag.tasks.defaults import describe
-from termbag.tasks.keywords import contrast, readable_settings
+from termbag.tasks.defaults import describe, readable_settings
+from termbag.tasks.keywords.keyness import keyness
 from termbag.tasks.ranking import term_lists
 from termbag.tasks.similarity import group_leaders
 from termbag.tasks.surface_forms import SurfaceCounts
@@ -90,7 +90,7 @@ def _signatures(bag: Bag) -> list[dict[str, Any]]:
     groups, codes = encode_labels(labels, contents_of(bag).metadata)
     if len(groups) < 2:
         return []
-    words = _word_lists(contrast(bag, codes, len(groups)), bag, 12)
+    words = _word_lists(keyness(contents_of(bag).rows, codes, len(groups)).scores, bag, 12)
     largest = Counter(codes.tolist()).most_common(_LISTED_GROUPS)
     return [
         {"name": _cut(str(groups[code])), "size": size, "words": words[code]}

@@ -1,11 +1,10 @@
 """Signature words: of each document by TF-IDF, or of each group by contrast with the others."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, Unpack
 
 import numpy as np
 
-from termbag.base.arrays import Int64s
 from termbag.base.checks import checked, whole
 from termbag.base.wording import plural, sentences
 from termbag.documents.conditions import Where
@@ -15,35 +14,15 @@ from termbag.documents.joining import column_of
 from termbag.documents.keeping import Keep, beside, kept_columns, wanted_by
 from termbag.documents.memory import TextInput
 from termbag.errors import DataError, SettingError
-from termbag.settings import SettingArguments, Settings, shows_settings
+from termbag.settings import SettingArguments, shows_settings
 from termbag.tables.columns import pick
 from termbag.tables.table import Table
-from termbag.tasks.defaults import describe, task_settings
+from termbag.tasks.defaults import describe, readable_settings
 from termbag.tasks.given_bags import bag_settings, refitted, selected_rows
-from termbag.tasks.ranking import positive_part, ranked_terms
+from termbag.tasks.keywords.keyness import keyness
+from termbag.tasks.ranking import ranked_terms
 from termbag.tasks.surface_forms import SurfaceCounts
 from termbag.vectorizing.bag import Bag, contents_of
-from termbag.vectorizing.contents import membership
-
-
-def readable_settings(given: Mapping[str, Any], **defaults: Any) -> Settings:
-    """The settings of a task that shows its terms to people."""
-    readable = dict.fromkeys(["drop_links", "segment", "drop_numbers", "negation", "phrases"], True)
-    return task_settings(given, language="auto", **readable, **defaults)
-
-
-def contrast(bag: Bag, codes: Int64s, groups: int) -> Any:
-    """Chi-squared of each term's presence in each group, where it is commoner than elsewhere."""
-    rows = contents_of(bag).rows
-    present = rows.matrix(np.ones(len(rows.counts)))
-    scores = (membership(codes, groups) @ present).sorted_indices()
-    total = float(len(bag))
-    members = np.bincount(codes, minlength=groups).repeat(np.diff(scores.indptr)).astype(float)
-    holders = bag.document_frequencies[scores.indices].astype(float)
-    excess = scores.data * total - members * holders
-    spread = members * (total - members) * holders * (total - holders)
-    scores.data = total * excess * np.abs(excess) / spread.clip(1)
-    return positive_part(scores)
 
 
 @shows_settings
@@ -90,7 +69,7 @@ def keywords(
         bag = SurfaceCounts(documents, asked, kept or grouping.wanted).bag()
     contents = contents_of(bag)
     used = contents.settings
-    note = describe(used)
+    note = describe(used, weighted=by is None)
     if by is None:
         scores = bag.matrix
         names = contents.metadata.ids()
@@ -101,13 +80,17 @@ def keywords(
             raise DataError(
                 f"Every text is in the group {groups.names[0]!r}. A contrast needs two groups."
             )
-        scores = contrast(bag, groups.codes, len(groups.names))
+        scores, counts = keyness(contents.rows, groups.codes, len(groups.names))
         names = column_of(groups.names)
-        note += " Scores are chi-squared on presence."
+        note += " Scores are log-likelihood ratios of counts."
     if len(without := np.flatnonzero(np.diff(scores.indptr) == 0)):
         noun = "document" if by is None else "group"
         example = id_at(names, without[0])
         note += f" No keywords for {plural(len(without), noun)}, such as {example!r}."
     rows, columns = ranked_terms(scores, contents.terms, top, used.threads)
+    if by is not None:
+        terms = columns["term"].numbers
+        columns["count"] = np.asarray(counts[rows, terms], np.int64).ravel()
+        columns["count_elsewhere"] = bag.term_counts[terms] - columns["count"]
     more = kept_columns(contents.metadata, kept, rows) if by is None else groups.part_columns(rows)
     return Table(beside({"id": pick(names, rows), **columns}, more), note)

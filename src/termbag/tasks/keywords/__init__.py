@@ -1,0 +1,1 @@
+"""Keywords: of documents, by weight or as keyphrases, and of groups, by keyness."""
