@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -79,20 +79,32 @@ class Analyzer:
             rule, pattern, self.stop_words, self.drop_numbers, self._marks_phrases, self.negation
         )
 
+    @lazy
+    def every_word(self) -> WordFinder:
+        """Finds stop words too, and marks the words that follow punctuation."""
+        return replace(
+            self.words, stop_words=frozenset(), drop_numbers=False, marks_phrases=True, negation=()
+        )
+
+    @lazy
+    def word_by_word(self) -> "Analyzer":
+        """The same steps, without those that join words or cut them up."""
+        return replace(self, unit="word", ngrams=(1, 1), negation=(), parts=None)
+
     def prepare(self, batches: Iterable[Batch]) -> Iterable[Batch]:
         """Do the work that needs the GIL, before the batches are shared among threads."""
         if not self.words.why_re_splits:
             return batches
-        return self.words.split_by_re(map(self._rewritten, batches))
+        return self.words.split_by_re(map(self.rewritten, batches))
 
-    def _rewritten(self, batch: AnyBatch) -> AnyBatch:
+    def rewritten(self, batch: AnyBatch) -> AnyBatch:
         if isinstance(batch, Texts):
             for rewrite in self.rewrites:
                 batch = rewrite(batch)
         return batch
 
     def __call__(self, batch: Batch) -> Analysis:
-        batch = self._rewritten(batch)
+        batch = self.rewritten(batch)
         low, high = self.ngrams
         if self.unit == "char":
             if not isinstance(batch, Texts):
@@ -136,7 +148,7 @@ class Analyzer:
         low, high = self.ngrams
         if self.unit != "word" or (self.stem is not None and high > 1):
             return None
-        if (found := self.words.short_terms(self._rewritten(text), low, high)) is None:
+        if (found := self.words.short_terms(self.rewritten(text), low, high)) is None:
             return None
         terms, length = found
         if self._has_parts(terms):

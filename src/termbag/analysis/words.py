@@ -64,9 +64,9 @@ class WordFinder:
             if isinstance(batch, TokenLists):
                 yield batch
             else:
-                yield from TokenLists.batches(self._find_all(batch))
+                yield from TokenLists.batches(self.find_all(batch))
 
-    def _find_all(self, texts: Texts) -> Iterator[list[str]]:
+    def find_all(self, texts: Texts) -> Iterator[list[str]]:
         find = re.compile(self.token_pattern or "").findall
         return map(find, map(self.rule.normalize, texts.to_list()))
 
@@ -102,7 +102,7 @@ class WordFinder:
         try:
             return scanner.scan_matches(texts, self._alphabet, automaton)
         except UnsupportedPatternError:  # the characters of these texts need too many states
-            return scanner.number_tokens(TokenLists.of(self._find_all(texts)))
+            return scanner.number_tokens(TokenLists.of(self.find_all(texts)))
 
     def _filtered(self, words: Tokens, shortest: int, longest: int) -> Tokens:
         drops_words = self.stop_words or self.drop_numbers or shortest or longest < UNLIMITED

@@ -1,0 +1,11 @@
+"""Words in context: concordances, collocations, co-occurrences and keyphrases."""
+
+from benchmarks.measure import Report
+
+# Each takes the inputs, and yields rows under HEADER.
+MEASURES = []
+HEADER = ["job", "beside", "theirs", "termbag", "ratio"]
+
+
+def reports(inputs):
+    yield Report("context", HEADER, [row for measure in MEASURES for row in measure(inputs)])
