@@ -17,6 +17,13 @@ from termbag.settings import SettingArguments
 @options.by("Contrast the groups of this column.")
 @options.keep
 @options.top(10, "The most terms to give for each document or group.")
+@click.option(
+    "--examples",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="N",
+    help="Add up to this many sentences that hold each term.",
+)
 @options.inputs
 @options.all_settings
 @options.table_output
@@ -24,6 +31,7 @@ def keywords(
     by: By,
     keep: Keep,
     top: int,
+    examples: int,
     inputs: InputOptions,
     settings: SettingArguments,
     output: OutputOptions,
@@ -31,14 +39,14 @@ def keywords(
     """Find each document's signature words, or each group's.
 
     By default stop words and bare numbers are dropped, inflections count as their commonest
-    spelling, and no n-gram crosses punctuation or a dropped word.
+    spelling, and no n-gram crosses punctuation or a dropped word. --ngrams 1-3 gives keyphrases.
 
     \b
     Example:
-      termbag keywords news.csv --by section --ngrams 1-2
+      termbag keywords news.csv --by section --ngrams 1-2 --examples 2
     """
     with inputs.read_for(output) as documents:
-        table = termbag.keywords(documents, by, top, keep=keep, **settings)
+        table = termbag.keywords(documents, by, top, examples=examples, keep=keep, **settings)
     output.show(table)
 
 

@@ -20,7 +20,7 @@ def _main_language(paragraphs: Iterable[str], language: str | None) -> str:
     return (codes_in(language) or codes_in(identify(spread_excerpts(list(paragraphs)))))[0]
 
 
-def _sentences(paragraph: str, language: str) -> list[tuple[int, str]]:
+def sentences_of(paragraph: str, language: str) -> list[tuple[int, str]]:
     """Each sentence and its offset. A line break inside a paragraph is only wrapping."""
     import sentencex
 
@@ -86,7 +86,7 @@ def _plain_sentences(blocks: Iterable[str], name: str, language: str | None) -> 
             line = first_line
             line_start = 0
             previous = 0
-            for offset, sentence in _sentences(paragraph, language):
+            for offset, sentence in sentences_of(paragraph, language):
                 line += paragraph.count("\n", previous, offset)
                 line_start = max(line_start, paragraph.rfind("\n", previous, offset) + 1)
                 previous = offset
@@ -118,7 +118,7 @@ def split_paragraphs(
             ids.append(f"{name}#{number}")
             continue
         if split == "sentence":
-            parts = [sentence for _, sentence in _sentences(paragraph, language)]
+            parts = [sentence for _, sentence in sentences_of(paragraph, language)]
         else:
             parts = paragraph.split("\n")
         for part_number, part in enumerate(parts, 1):

@@ -14,7 +14,8 @@ from termbag.tables.columns import Categorical, Column, ListColumn
 _CELL_COST = 10  # nanoseconds
 
 
-def _heaviest(matrix: Any, top: int, threads: int | None) -> tuple[Int64s, Ranking]:
+def heaviest(matrix: Any, top: int, threads: int | None) -> tuple[Int64s, Ranking]:
+    """The columns and weights of each row's heaviest cells, and where each row starts."""
     offsets = running_total(np.diff(matrix.indptr).clip(max=min(top, matrix.shape[1])))
     best = Ranking(np.empty(offsets[-1], np.int32), np.empty(offsets[-1]))
     weights = matrix.data.astype(np.float64, copy=False)
@@ -32,7 +33,7 @@ def ranked_terms(
     matrix: Any, terms: Strings, top: int, threads: int | None
 ) -> tuple[Int64s, dict[str, Column]]:
     """The columns `rank, term, score`, and the row of the matrix that each line is about."""
-    offsets, best = _heaviest(matrix, top, threads)
+    offsets, best = heaviest(matrix, top, threads)
     sizes = np.diff(offsets)
     rows = np.arange(len(sizes)).repeat(sizes)
     return rows, {
@@ -44,7 +45,7 @@ def ranked_terms(
 
 def term_lists(matrix: Any, terms: Strings, top: int, threads: int | None) -> ListColumn:
     """A column with a list of each row's heaviest terms."""
-    offsets, best = _heaviest(matrix, top, threads)
+    offsets, best = heaviest(matrix, top, threads)
     return ListColumn(Categorical(terms, best.items), offsets)
 
 

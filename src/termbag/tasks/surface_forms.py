@@ -91,6 +91,8 @@ class SurfaceCounts:
         count = functools.partial(_count_as_written, Pipeline.of(settings))
         (pipeline, stem, counted), self.metadata = read_and_count(documents, count, wanted=wanted)
         self.settings = pipeline.settings  # with the language that was chosen
+        self.analyzer = pipeline.analyzer  # which gives words as they are spelled
+        self.stem = stem
         self._pipeline = pipeline
         if counted.shard.documents and pipeline.fixed is None:
             refuse_no_terms(counted.shard)

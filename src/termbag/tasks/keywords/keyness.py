@@ -61,3 +61,10 @@ def _log_likelihood(
         ratio = np.divide(observed, rate * words, out=np.ones(len(rate)), where=observed > 0)
         total += observed * np.log(ratio)
     return 2 * total * (inside * words_outside > outside * words_inside)
+
+
+def cells_of(counts: Any, groups: Int64s, terms: Any) -> Int64s:
+    """Each group's count of the term beside it."""
+    if not len(groups):  # SciPy would give an empty matrix
+        return np.zeros(0, np.int64)
+    return np.asarray(counts[groups, terms], np.int64).ravel()

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from importlib import resources
 from typing import Any, Unpack
 
@@ -15,10 +15,10 @@ from termbag.base.atomic import replacing
 from termbag.base.checks import checked, optional, whole
 from termbag.base.limits import MOST_TOPICS
 from termbag.base.wording import shortened
-from termbag.documents.chunks import Chunk, Role, Wanted
+from termbag.documents.chunks import Role
 from termbag.documents.conditions import Where
-from termbag.documents.documents import Documents, chunks_of, numbering_of
 from termbag.documents.groups import By, grouped_documents
+from termbag.documents.held import HeldDocuments
 from termbag.documents.ids import id_at
 from termbag.documents.labels import encode_labels
 from termbag.documents.memory import TextInput
@@ -46,22 +46,8 @@ _USUAL_TOPICS = 8
 _FILES = resources.files("termbag.tasks.report")
 
 
-class _Held(Documents):
-    """Documents read once and kept, since the report goes over them several times."""
-
-    def __init__(self, documents: Documents, wanted: Wanted) -> None:
-        self._chunks = list(chunks_of(documents, wanted))
-        self._numbering = numbering_of(documents)
-        self._firsts = np.cumsum([0, *(len(chunk.batch) for chunk in self._chunks)])
-
-    def _read_chunks(self, wanted: Wanted) -> Iterator[Chunk]:
-        return iter(self._chunks)
-
-    def excerpt(self, row: int) -> str:
-        number = int(self._firsts.searchsorted(row, "right")) - 1
-        at = row - self._firsts[number]
-        (text,) = self._chunks[number].batch.between(at, at + 1).to_list()
-        return _cut(" ".join(text[: 4 * _EXCERPT].split()), _EXCERPT)
+def _excerpt(documents: HeldDocuments, row: int) -> str:
+    return _cut(" ".join(documents.text(row)[: 4 * _EXCERPT].split()), _EXCERPT)
 
 
 def _cut(text: str, longest: int = _LONGEST_NAME) -> str:
@@ -109,7 +95,7 @@ def _topic_list(found: Topics) -> list[dict[str, Any]]:
     ]
 
 
-def _duplicates(bag: Bag, documents: _Held) -> dict[str, Any]:
+def _duplicates(bag: Bag, documents: HeldDocuments) -> dict[str, Any]:
     unit_rows = bag.reweight("tfidf").matrix
     contents = contents_of(bag)
     leaders = group_leaders(unit_rows, _NEAR_DUPLICATE, contents.settings.threads)
@@ -121,7 +107,7 @@ def _duplicates(bag: Bag, documents: _Held) -> dict[str, Any]:
         {
             "size": int(sizes[leader]),
             "ids": [_cut(str(id_at(ids, row))) for row in np.flatnonzero(leaders == leader)[:6]],
-            "text": documents.excerpt(leader),
+            "text": _excerpt(documents, leader),
         }
         for leader in largest
     ]
@@ -129,7 +115,7 @@ def _duplicates(bag: Bag, documents: _Held) -> dict[str, Any]:
     return {**totals, "cosine": _NEAR_DUPLICATE, "largest": groups}
 
 
-def _document_list(bag: Bag, documents: _Held, found: Topics) -> list[dict[str, Any]]:
+def _document_list(bag: Bag, documents: HeldDocuments, found: Topics) -> list[dict[str, Any]]:
     rows = np.unique(np.linspace(0, len(bag) - 1, _LISTED_DOCUMENTS).round().astype(np.int64))
     listed = bag[rows]
     topics = take_rows(found.assignments, rows)["topic"]
@@ -146,7 +132,7 @@ def _document_list(bag: Bag, documents: _Held, found: Topics) -> list[dict[str, 
             "label": "" if label is None else _cut(str(label)),
             "topic": topic,
             "words": words,
-            "text": documents.excerpt(row),
+            "text": _excerpt(documents, row),
         }
         for row, name, label, topic, words in zip(*columns, strict=True)
     ]
@@ -185,7 +171,7 @@ def report(
     count = checked("topics", topics, optional(whole(1, MOST_TOPICS)))
     used = readable_settings(settings)
     selected, grouping = grouped_documents(texts, ids, by, where)
-    documents = _Held(selected, grouping.wanted)
+    documents = HeldDocuments(selected, grouping.wanted)
     plain = {
         name: getattr(used, name)
         for name in ("strip_markup", "keep_case", "strip_accents", "token_pattern", "threads")

@@ -1,0 +1,183 @@
+"""Each document's keyphrases, chosen from its runs: the words between stop words and punctuation."""
+
+import functools
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+from numpy.typing import NDArray
+
+from termbag.analysis.analyzer import Analyzer
+from termbag.analysis.negation import Negation
+from termbag.analysis.scanner import Tokens
+from termbag.base.arrays import Floats, Int32s, Int64s
+from termbag.base.threads import even_ranges, in_parallel
+from termbag.counting.prune import refuse_no_terms
+from termbag.counting.words import all_words
+from termbag.kernels.intern import MISSING
+from termbag.kernels.scan import NEW_PHRASE
+from termbag.kernels.words import renumber
+from termbag.strings.batches import Batch
+from termbag.strings.interner import number_distinct
+from termbag.strings.packed import Strings
+from termbag.strings.ragged import positions_within, running_total
+from termbag.tables.cells import join_columns
+from termbag.tables.columns import Categorical, Column
+from termbag.tasks.keywords.pieces import MOST_USES
+from termbag.tasks.ranking import heaviest
+from termbag.tasks.surface_forms import as_written, stemmed
+from termbag.vectorizing.choosing import chosen_for
+from termbag.vectorizing.pipeline import Pipeline
+
+_SINGLE_WORD = 0.3  # what is left of the score of a word that stands alone
+_BLOCK_WORDS = 1 << 15  # sorted at once, within the processor's cache
+
+
+class _Candidates(NamedTuple):
+    """Phrases, each where it first occurs in its document."""
+
+    starts: Int64s
+    sizes: Int64s
+    scores: Floats
+
+
+class _Grams(NamedTuple):
+    """The n-grams of one size. The same words in another document are another n-gram."""
+
+    starts: Int64s  # of each occurrence
+    numbers: Int64s  # its n-gram
+    firsts: Int64s  # where each n-gram first starts
+    counts: Int64s
+
+
+class Keyphrases:
+    """A corpus as its runs, from which the best phrases of each document can be ranked."""
+
+    def __init__(self, pipeline: Pipeline, batches: Iterable[Batch]) -> None:
+        pipeline, batches = chosen_for(pipeline, batches)
+        held = list(batches)
+        self.settings = pipeline.settings
+        self.analyzer, self.stem = as_written(pipeline.analyzer)
+        self._words, (ids, self._offsets) = _kept_words(held, self.analyzer, self.settings.threads)
+        ids = ids[: self._offsets[-1]]
+        if not len(ids):
+            refuse_no_terms(pipeline.learn(held))  # which finds out why
+        self._word_ids = ids & ~NEW_PHRASE
+        self._begins_run = np.append(ids < 0, True)
+        self._begins_run[self._offsets] = True
+        stems = self._words if self.stem is None else stemmed(self._words, self.stem, True)
+        self._stem_ids = number_distinct(stems).numbers[self._word_ids]
+        self._idf = _idf(self._stem_ids, self._offsets)
+
+    def ranked(self, top: int) -> tuple[Int64s, dict[str, Column]]:
+        """The columns `rank, term, score`, and the document that each line is about."""
+        blocks = even_ranges(self._offsets, len(self._word_ids) // _BLOCK_WORDS + 1)
+        found = in_parallel(functools.partial(self._best, top=top), blocks, self.settings.threads)
+        best = _joined(found)
+        rows = self._offsets.searchsorted(best.starts, "right") - 1
+        phrases = self._spelled(best)
+        return rows, {
+            "rank": positions_within(np.bincount(rows)) + 1,
+            "term": Categorical(*number_distinct(phrases)),
+            "score": best.scores,
+        }
+
+    def _best(self, documents: tuple[int, int], top: int) -> _Candidates:
+        offsets = self._offsets[documents[0] : documents[1] + 1]
+        stems = self._stem_ids[offsets[0] : offsets[-1]]
+        begins_run = self._begins_run[offsets[0] : offsets[-1] + 1]
+        local = offsets - offsets[0]
+        found = _candidates(stems, begins_run, local, self._idf, *self.settings.ngram_range)
+        # Ties go to the phrase that starts first, and then to the shorter.
+        order = np.argsort(found.starts, kind="stable")
+        cells = np.arange(len(order), dtype=np.int32)
+        rows = (found.scores[order], cells, found.starts[order].searchsorted(local))
+        matrix = scipy.sparse.csr_matrix(rows, (len(local) - 1, len(order)))
+        best = order[heaviest(matrix, top, 1)[1].items]
+        return _Candidates(found.starts[best] + offsets[0], found.sizes[best], found.scores[best])
+
+    def _spelled(self, phrases: _Candidates) -> Strings:
+        positions = phrases.starts.repeat(phrases.sizes) + positions_within(phrases.sizes)
+        words = join_columns([self._words, " "]).take(self._word_ids[positions])
+        bounds = words.offsets[running_total(phrases.sizes)]
+        return Strings.spans(words.data, bounds[:-1], np.diff(bounds) - 1)  # less the last blank
+
+
+def _kept_words(batches: list[Batch], analyzer: Analyzer, threads: int | None) -> Tokens:
+    """The words that are not dropped, with NEW_PHRASE on each that follows a gap."""
+    words, _, term_of_word, stream = all_words(batches, analyzer, threads)
+    numbers = np.where(term_of_word == MISSING, MISSING, np.arange(len(words))).astype(np.int32)
+    if analyzer.negation:
+        negation = Negation(analyzer.negation, analyzer.normalizing)
+        return negation.join(Tokens(words, stream), negation.kinds_of(words), numbers, True)
+    renumber(stream, numbers, True)
+    return Tokens(words, stream)
+
+
+def _idf(stems: Int32s, offsets: Int64s) -> Floats:
+    documents = len(offsets) - 1
+    shape = (documents, stems.max(initial=0) + 1)
+    by_stem = scipy.sparse.csr_matrix((np.ones(len(stems), bool), stems, offsets), shape).tocsc()
+    by_stem.sum_duplicates()
+    return np.log((1 + documents) / (1 + np.diff(by_stem.indptr))) + 1
+
+
+def _grams(starts: Int64s, keys: Int64s) -> _Grams:
+    distinct, numbers, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    firsts = np.empty(len(distinct), np.int64)
+    firsts[numbers[::-1]] = starts[::-1]  # the last write stays
+    return _Grams(starts, numbers, firsts, counts)
+
+
+def _candidates(
+    stems: Int32s, begins_run: NDArray[np.bool_], offsets: Int64s, idf: Floats, low: int, high: int
+) -> _Candidates:
+    """Score the runs of some documents, and those of their parts that occur twice."""
+    positions = np.arange(len(stems))
+    lengths = np.diff(offsets)
+    documents = np.arange(len(lengths)).repeat(lengths)
+    earliness = 1 / (1 + positions_within(lengths) / lengths[documents])
+    run_bounds = np.flatnonzero(begins_run)
+    words_left = run_bounds[1:].repeat(np.diff(run_bounds)) - positions
+    found = [_Candidates(positions[:0], positions[:0], np.zeros(0))]
+    grams = _grams(positions, documents * len(idf) + stems)
+    for size in range(1, min(high, words_left.max(initial=0)) + 1):
+        can_grow = np.flatnonzero(words_left[grams.starts] > size)
+        starts = grams.starts[can_grow]
+        longer = _grams(starts, grams.numbers[can_grow] * len(idf) + stems[starts + size])
+        if size >= low:
+            # A run that is too long gives its end, where English has the noun.
+            is_whole = (words_left[grams.starts] == size) & (
+                begins_run[grams.starts] | (size == high)
+            )
+            is_candidate = grams.counts > 1
+            is_candidate[grams.numbers[is_whole]] = True
+            is_candidate[_pieces(grams, longer, can_grow, size == high)] = False
+            firsts = grams.firsts[is_candidate]
+            rarity = sum(idf[stems[firsts + word]] for word in range(size))
+            scores = grams.counts[is_candidate] * rarity * earliness[firsts]
+            discount = _SINGLE_WORD if size == 1 else 1
+            found.append(_Candidates(firsts, np.full(len(firsts), size), scores * discount))
+        grams = longer
+    return _joined(found)
+
+
+def _pieces(grams: _Grams, longer: _Grams, heads: Int64s, is_longest: bool) -> Int64s:
+    """The n-grams that mostly occur within one longer phrase, which stands for them.
+
+    Each occurrence of a longer phrase begins with the occurrence in `heads`, and ends with the next.
+    If it is too long to be listed, its end stays.
+    """
+    counts = longer.counts[longer.numbers]
+    head = grams.numbers[heads]
+    tail = grams.numbers[heads + 1]
+    is_repeated = (counts > 1) & (head != tail)
+    pieces = [head] if is_longest else [head, tail]
+    return np.concatenate(
+        [each[is_repeated & (counts > MOST_USES * grams.counts[each])] for each in pieces]
+    )
+
+
+def _joined(parts: Iterable[_Candidates]) -> _Candidates:
+    return _Candidates(*map(np.concatenate, zip(*parts, strict=True)))
