@@ -1,5 +1,6 @@
-"""Each document's keyphrases, chosen from its runs: the words between stop words and punctuation."""
+"""Each document's keyphrases, from the runs of words between stop words and punctuation."""
 
+import dataclasses
 import functools
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from termbag.counting.words import all_words
 from termbag.kernels.intern import MISSING
 from termbag.kernels.scan import NEW_PHRASE
 from termbag.kernels.words import renumber
-from termbag.strings.batches import Batch
+from termbag.strings.batches import Batch, Texts
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import positions_within, running_total
@@ -30,8 +31,13 @@ from termbag.tasks.surface_forms import as_written, stemmed
 from termbag.vectorizing.choosing import chosen_for
 from termbag.vectorizing.pipeline import Pipeline
 
-_SINGLE_WORD = 0.3  # what is left of the score of a word that stands alone
+# The share of its score that a weaker kind of candidate keeps.
+_SINGLE_WORD = 0.3
+_END_OF_LONG_RUN = 0.2
+
+_OPENING_WORDS = 10  # a phrase that starts after these has lost a factor of the root of 2
 _BLOCK_WORDS = 1 << 15  # sorted at once, within the processor's cache
+_IN_WORD = np.array([byte > 0x7F or chr(byte).isalnum() for byte in range(256)])
 
 
 class _Candidates(NamedTuple):
@@ -59,6 +65,9 @@ class Keyphrases:
         held = list(batches)
         self.settings = pipeline.settings
         self.analyzer, self.stem = as_written(pipeline.analyzer)
+        if self.analyzer.token_pattern is None:
+            rewrites = (*self.analyzer.rewrites, _without_inner_hyphens)
+            self.analyzer = dataclasses.replace(self.analyzer, rewrites=rewrites)
         self._words, (ids, self._offsets) = _kept_words(held, self.analyzer, self.settings.threads)
         ids = ids[: self._offsets[-1]]
         if not len(ids):
@@ -104,6 +113,15 @@ class Keyphrases:
         return Strings.spans(words.data, bounds[:-1], np.diff(bounds) - 1)  # less the last blank
 
 
+def _without_inner_hyphens(texts: Texts) -> Texts:
+    """Other punctuation ends a run, but `web-based platforms` is one phrase."""
+    packed = Strings.concatenate([texts.to_strings()])  # a copy, which is ours to edit
+    data = packed.data
+    hyphens = np.flatnonzero(data == ord("-"))
+    data[hyphens[_IN_WORD[data[hyphens - 1]] & _IN_WORD[data[hyphens + 1]]]] = ord(" ")
+    return Texts.packed(data, packed.offsets)
+
+
 def _kept_words(batches: list[Batch], analyzer: Analyzer, threads: int | None) -> Tokens:
     """The words that are not dropped, with NEW_PHRASE on each that follows a gap."""
     words, _, term_of_word, stream = all_words(batches, analyzer, threads)
@@ -137,7 +155,7 @@ def _candidates(
     positions = np.arange(len(stems))
     lengths = np.diff(offsets)
     documents = np.arange(len(lengths)).repeat(lengths)
-    earliness = 1 / (1 + positions_within(lengths) / lengths[documents])
+    earliness = 1 / np.sqrt(1 + positions_within(lengths) / _OPENING_WORDS)
     run_bounds = np.flatnonzero(begins_run)
     words_left = run_bounds[1:].repeat(np.diff(run_bounds)) - positions
     found = [_Candidates(positions[:0], positions[:0], np.zeros(0))]
@@ -147,18 +165,20 @@ def _candidates(
         starts = grams.starts[can_grow]
         longer = _grams(starts, grams.numbers[can_grow] * len(idf) + stems[starts + size])
         if size >= low:
-            # A run that is too long gives its end, where English has the noun.
-            is_whole = (words_left[grams.starts] == size) & (
-                begins_run[grams.starts] | (size == high)
-            )
-            is_candidate = grams.counts > 1
-            is_candidate[grams.numbers[is_whole]] = True
-            is_candidate[_pieces(grams, longer, can_grow, size == high)] = False
-            firsts = grams.firsts[is_candidate]
+            ends_run = words_left[grams.starts] == size
+            shares = np.zeros(len(grams.counts))
+            if size == high:  # so that a text that is one long run has a keyphrase
+                shares[grams.numbers[ends_run]] = _END_OF_LONG_RUN
+            shares[grams.numbers[ends_run & begins_run[grams.starts]]] = 1
+            shares[grams.counts > 1] = 1
+            shares[_pieces(grams, longer, can_grow, size == high)] = 0
+            if size == 1:
+                shares *= _SINGLE_WORD
+            chosen = np.flatnonzero(shares)
+            firsts = grams.firsts[chosen]
             rarity = sum(idf[stems[firsts + word]] for word in range(size))
-            scores = grams.counts[is_candidate] * rarity * earliness[firsts]
-            discount = _SINGLE_WORD if size == 1 else 1
-            found.append(_Candidates(firsts, np.full(len(firsts), size), scores * discount))
+            scores = shares[chosen] * grams.counts[chosen] * rarity * earliness[firsts]
+            found.append(_Candidates(firsts, np.full(len(firsts), size), scores))
         grams = longer
     return _joined(found)
 
@@ -166,7 +186,7 @@ def _candidates(
 def _pieces(grams: _Grams, longer: _Grams, heads: Int64s, is_longest: bool) -> Int64s:
     """The n-grams that mostly occur within one longer phrase, which stands for them.
 
-    Each occurrence of a longer phrase begins with the occurrence in `heads`, and ends with the next.
+    Each occurrence of a longer phrase begins with the one in `heads`, and ends with the next.
     If it is too long to be listed, its end stays.
     """
     counts = longer.counts[longer.numbers]

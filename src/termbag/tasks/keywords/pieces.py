@@ -1,5 +1,6 @@
 """Keeping the pieces of a phrase out of a group's keywords, where the phrase says it all."""
 
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
@@ -29,7 +30,7 @@ def without_pieces(
     groups = np.arange(len(offsets) - 1).repeat(np.diff(offsets))
     counts = cells_of(found.counts, groups, best.items)
     phrases = _as_phrases(terms.take(best.items), stem, settings)
-    for start, stop in zip(offsets[:-1], offsets[1:], strict=True):
+    for start, stop in itertools.pairwise(offsets):
         for piece in _pieces(phrases[start:stop], counts[start:stop]):
             best.scores[start + piece] = 0
     scores = type(found.scores)((best.scores, best.items, offsets), found.scores.shape)

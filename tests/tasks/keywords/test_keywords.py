@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from scipy.stats import chi2_contingency
 from support import generated
 
 import termbag
@@ -44,20 +43,6 @@ def test_inflections_show_their_commonest_spelling_and_phrases_stay_whole():
         "companies": 3,
         "company companies": 1,
     }
-
-
-def test_groups_are_scored_by_chi_squared():
-    texts, groups = generated.prose(90, words=30, longest=9), np.array(list("abc") * 30)
-    bag = termbag.Vectorizer(weighting="binary").fit_transform(texts)
-    expected = {}
-    for term, present in zip(bag.terms, bag.matrix.toarray().T, strict=True):
-        for group in "abc":
-            inside, outside = present[groups == group], present[groups != group]
-            if inside.mean() > outside.mean():
-                table = [[each.sum(), len(each) - each.sum()] for each in (inside, outside)]
-                expected[group, term] = chi2_contingency(table, correction=False).statistic
-    found = termbag.keywords(texts, by=groups, top=99, language=None)
-    assert {(row["id"], row["term"]): row["score"] for row in found} == pytest.approx(expected)
 
 
 def test_groups_come_from_a_column_or_from_subfolders(command, write):

@@ -1,0 +1,99 @@
+import math
+from collections import Counter
+
+import numpy as np
+import pytest
+from support import generated
+
+import termbag
+
+
+def slow_keyness(texts, groups):
+    documents = [Counter(text.split()) for text in texts]
+    expected = {}
+    for group in set(groups):
+        members = [each for each, its in zip(documents, groups, strict=True) if its == group]
+        inside = sum(members, Counter())
+        outside = sum(documents, Counter()) - inside
+        for term, count in inside.items():
+            excess = 0
+            for member in members:
+                if other_words := inside.total() - member.total():
+                    predicted = (count - member[term] + 1) * member.total() / other_words
+                    excess = max(excess, member[term] - max(predicted, 1))
+            cells = [(count - excess, inside.total()), (outside[term], outside.total())]
+            rate = sum(uses for uses, _ in cells) / sum(words for _, words in cells)
+            if cells[0][0] / cells[0][1] > cells[1][0] / cells[1][1]:
+                score = 2 * sum(uses * math.log(uses / rate / size) for uses, size in cells if uses)
+                expected[group, term] = pytest.approx((score, count, outside[term]))
+    return expected
+
+
+@pytest.mark.parametrize(("documents", "longest"), [(90, 9), (6, 400), (4, 50)])
+def test_scores_and_counts_agree_with_a_slow_twin(documents, longest):
+    random = np.random.default_rng(documents)
+    words = [f"w{number}" for number in range(30)]
+    texts = [
+        " ".join(random.choice(words, random.integers(1, longest), p=random.dirichlet([0.3] * 30)))
+        for _ in range(documents)
+    ]
+    groups = (list("abc") * 30)[:documents]
+    found = termbag.keywords(texts, groups, 99, language=None)
+    assert {
+        (row["id"], row["term"]): (row["score"], row["count"], row["count_elsewhere"])
+        for row in found
+    } == slow_keyness(texts, groups)
+
+
+def test_six_books_are_told_apart_by_habits_and_not_by_a_name():
+    prose = " ".join(generated.prose(300))
+    books = [prose + " manners" * 90 + " ball" * 40 + " moor" * 5 + " adieus"] * 3
+    books += [prose + " manners" * 9 + " ball" * 5 + " moor" * 60] * 3
+    books[3] += " Heathcliff" * 500
+    found = termbag.keywords(books, ["Austen"] * 3 + ["Brontë"] * 3, 2, language="en")
+    assert found["term"][:3] == ["manners", "ball", "moor"]
+    assert (found["count"][0], found["count_elsewhere"][0]) == (270, 27)
+    assert found["score"][3] < 2
+
+
+def test_one_review_that_repeats_itself_does_not_lead():
+    texts = ["cold soup"] * 20 + ["spam " * 200] + ["warm soup"] * 200
+    assert termbag.keywords(texts, [0] * 21 + [1] * 200, 1)["term"] == ["cold", "warm"]
+
+
+def test_a_short_note_does_not_overrule_the_book_in_its_group():
+    texts = ["whale sea " * 200, "postscript", "garden sea " * 200]
+    assert termbag.keywords(texts, [0, 0, 1], 1)["term"] == ["whale", "garden"]
+
+
+def test_the_note_names_no_weighting():
+    note = termbag.keywords(["cat", "dog"], [0, 1], weighting="bm25", k1=2).note
+    assert "log-likelihood" in note
+    assert "weighting" not in note
+    assert "k1" not in note
+
+
+@pytest.mark.parametrize("ngrams", [1, (1, 2)])
+@pytest.mark.parametrize("texts", [["cat", "cat"], ["cat", "the"]])
+def test_groups_with_nothing_to_tell_apart(texts, ngrams):
+    found = termbag.keywords(texts, [0, 1], examples=1, ngrams=ngrams)
+    assert list(found) == []
+    assert "No keywords for 2 groups" in found.note
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (["New York Times"] * 5, {"new york times"}),
+        (["rising prices"] * 5 + ["price"], {"rising prices"}),
+        (["rising prices"] * 5 + ["price"] * 5, {"rising prices", "price"}),
+        (["big New York Times"] * 5, {"new york times"}),
+        (["not good"] * 5 + ["good"], {"not good", "good"}),
+        (["ha ha ha ha ha ha ha ha ha ha ha"] * 5, {"ha ha ha"}),
+    ],
+)
+def test_a_phrase_stands_for_its_pieces(texts, expected):
+    found = termbag.keywords(
+        [*texts, "tea " * 30], [0] * len(texts) + [1], ngrams=(1, 3), language="en"
+    )
+    assert {row["term"] for row in found if row["id"] == 0} == expected
