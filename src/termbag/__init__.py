@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from termbag.reading.file_documents import read as read
     from termbag.tables.table import Table as Table
     from termbag.tasks.classification.classifier import Classifier as Classifier
+    from termbag.tasks.concordance import kwic as kwic
     from termbag.tasks.keywords import keywords as keywords
     from termbag.tasks.report.page import report as report
     from termbag.tasks.search.index import Index as Index
@@ -38,6 +39,7 @@ _HOMES = {
     "TermbagWarning": "errors",
     "Vectorizer": "vectorizing.vectorizer",
     "keywords": "tasks.keywords",
+    "kwic": "tasks.concordance",
     "load": "loading",
     "read": "reading.file_documents",
     "report": "tasks.report.page",

@@ -1,10 +1,12 @@
 """Room for the kernels that edit texts, and the texts that they leave."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
-from termbag.kernels.editing import LONGEST_NAME, Edits
+from termbag.base.arrays import Int64s
+from termbag.kernels.editing import LONGEST_NAME, TRAIL_FIELDS, Edits
 from termbag.kernels.intern import HashTable
 from termbag.settings import Settings
 from termbag.strings.batches import Texts
@@ -12,6 +14,7 @@ from termbag.strings.interner import Interner
 from termbag.strings.packed import Strings
 
 _PHRASE_END = " ; "
+_SHORTEST_EDIT = len("<b>")
 
 
 def separator_for(settings: Settings) -> bytes:
@@ -26,13 +29,15 @@ def table_of(names: list[str]) -> HashTable:
     return Interner.of(Strings.of(names)).table
 
 
-def room_for_edits(texts: Texts, separator: bytes) -> Edits:
+def room_for_edits(texts: Texts, separator: bytes, traced: bool = False) -> Edits:
     """Room that is not used is not touched, and so costs nothing."""
+    most_runs = texts.size // _SHORTEST_EDIT + 2 * len(texts)
     return Edits(
         np.empty(len(texts), np.int64),
         np.empty(2 * texts.size + 2 * LONGEST_NAME, np.uint8),
         np.empty(len(texts) + 1, np.int64),
         np.array(list(separator), np.uint8),
+        np.zeros(1 + TRAIL_FIELDS * most_runs if traced else 0, np.int64),
     )
 
 
@@ -41,3 +46,37 @@ def edited(texts: Texts, edits: Edits, count: int) -> Texts:
     if not count:
         return texts
     return texts.replaced(edits.rows[:count], Texts.packed(edits.data, edits.offsets[: count + 1]))
+
+
+class Trail(NamedTuple):
+    """The runs that an edit kept, in order. Places are bytes in the `data` of the two Strings."""
+
+    edited: Strings
+    old_starts: Int64s
+    new_starts: Int64s
+    sizes: Int64s
+
+    def back(self, starts: Int64s, stops: Int64s) -> tuple[Int64s, Int64s]:
+        """Where some spans were. One that begins or ends in an entity takes in all of it."""
+        first = self.new_starts.searchsorted(starts, "right") - 1
+        last = (self.new_starts + self.sizes).searchsorted(stops)
+        into_first = np.minimum(starts - self.new_starts[first], self.sizes[first])
+        into_last = np.maximum(stops - self.new_starts[last], 0)
+        return self.old_starts[first] + into_first, self.old_starts[last] + into_last
+
+
+def trail_of(texts: Strings, edits: Edits, count: int) -> Trail:
+    """What a kernel did to some texts, given room with a trail."""
+    rows = edits.rows[:count]
+    result = texts.replaced(rows, Strings(edits.data, edits.offsets[: count + 1]))
+    entries = edits.trail[1 : 1 + TRAIL_FIELDS * edits.trail[0]]
+    addresses, starts, stops, places = entries.reshape(-1, TRAIL_FIELDS).T
+    text_starts = addresses - texts.data.ctypes.data
+    edit_of_run = texts.offsets[rows].searchsorted(text_starts)
+    shifts = result.offsets[rows] - edits.offsets[:count]
+    untouched = np.setdiff1d(np.arange(len(texts)), rows, assume_unique=True)
+    old_starts = np.concatenate([text_starts + starts, texts.offsets[untouched]])
+    new_starts = np.concatenate([places + shifts[edit_of_run], result.offsets[untouched]])
+    sizes = np.concatenate([stops - starts, texts.sizes()[untouched]])
+    order = np.lexsort((sizes, old_starts))
+    return Trail(result, old_starts[order], new_starts[order], sizes[order])

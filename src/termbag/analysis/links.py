@@ -3,10 +3,11 @@
 import functools
 from dataclasses import dataclass
 
-from termbag.analysis.editing import edited, room_for_edits, table_of
+from termbag.analysis.editing import Trail, edited, room_for_edits, table_of, trail_of
 from termbag.kernels.intern import HashTable
 from termbag.kernels.links import drop_from_texts
 from termbag.strings.batches import Texts
+from termbag.strings.packed import Strings
 
 # With neither a scheme nor www, only a host that ends in one of these begins a link. The endings of
 # file names are left out, so that `node.js/react` stays.
@@ -30,3 +31,10 @@ class DropLinks:
     def __call__(self, texts: Texts) -> Texts:
         edits = room_for_edits(texts, self.separator)
         return edited(texts, edits, drop_from_texts(texts.pointers, _domains(), edits))
+
+    def trails(self, texts: Strings) -> list[Trail]:
+        """The same edit, with the way back from it. There is none if nothing changes."""
+        in_place = Texts.packed(texts.data, texts.offsets)
+        edits = room_for_edits(in_place, self.separator, traced=True)
+        count = drop_from_texts(in_place.pointers, _domains(), edits)
+        return [trail_of(texts, edits, count)] if count else []

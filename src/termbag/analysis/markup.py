@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termbag.analysis.editing import edited, room_for_edits, table_of
+from termbag.analysis.editing import Trail, edited, room_for_edits, table_of, trail_of
 from termbag.base.arrays import Int64s
 from termbag.kernels import markup
 from termbag.strings.batches import Texts
@@ -67,6 +67,23 @@ class StripMarkup:
             return texts
         unescaped, _ = self._stripped(texts.take(rows))  # feeds write a tag as &lt;b&gt;
         return texts.replaced(rows, unescaped)
+
+    def trails(self, texts: Strings) -> list[Trail]:
+        """The same edits, with the way back from each. There are none if nothing changes."""
+        trails: list[Trail] = []
+        rows = np.arange(len(texts))
+        while len(rows) and len(trails) < 2:
+            chosen = Texts.packed(texts.data, texts.offsets).take(rows)
+            edits = room_for_edits(chosen, self.separator, traced=True)
+            may_hold_tags = np.empty(len(rows), np.uint8)
+            count = markup.strip_texts(chosen.pointers, _html(), edits, may_hold_tags)
+            if not count:
+                break
+            edits.rows[:count] = rows[edits.rows[:count]]
+            trails.append(trail_of(texts, edits, count))
+            texts = trails[-1].edited
+            rows = edits.rows[np.flatnonzero(may_hold_tags[:count])]
+        return trails
 
     def _stripped(self, texts: Texts) -> tuple[Texts, Int64s]:
         """Also give the rows in which decoding may have made new tags."""

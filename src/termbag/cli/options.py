@@ -134,6 +134,12 @@ def settings(*groups: str) -> Decorator:
     return bundle("settings", _only_given, _setting_flags(*groups))
 
 
+def named_settings(*names: str) -> Decorator:
+    """A flag for each of these settings, and --threads."""
+    flags = _setting_flags(*_ALL_GROUPS)
+    return bundle("settings", _only_given, {name: flags[name] for name in (*names, "threads")})
+
+
 all_settings = settings(*_ALL_GROUPS)
 
 # Single flags, each a parameter of its own name

@@ -77,10 +77,10 @@ class OutputOptions:
         if self.path is not None:
             table.write(self.path)
         elif self.prints_table:
-            preview = preview_of(table, self._screen_rows())
+            preview = preview_of(table, self.screen_rows())
             is_cut = len(preview.columns[0]) < len(table)
             hint = "--format table shows all." if is_cut else ""
-            print(display.as_text(preview._replace(note=hint), _screen_width()))
+            print(display.as_text(preview._replace(note=hint), screen_width()))
         else:
             _print_lines(writers.table_lines([table], self.layout or "csv"))
 
@@ -97,18 +97,18 @@ class OutputOptions:
         elif long:
             self.show(matrix.long())
         else:
-            width = _screen_width()
-            preview = matrix.preview(self._screen_rows(), width, describe_bag(bag))
+            width = screen_width()
+            preview = matrix.preview(self.screen_rows(), width, describe_bag(bag))
             print(display.as_text(preview, width))
 
-    def _screen_rows(self) -> int | None:
+    def screen_rows(self) -> int | None:
         """How many rows to show: all if a table was asked for, or else what the terminal holds."""
         if self.layout:
             return None
         return max(shutil.get_terminal_size().lines - 4, _FEWEST_ROWS)
 
 
-def _screen_width() -> int:
+def screen_width() -> int:
     """A table that goes to a pipe or a file is hardly cut."""
     return shutil.get_terminal_size((_PIPE_WIDTH, 24)).columns
 

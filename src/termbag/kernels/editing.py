@@ -24,6 +24,7 @@ from termbag.kernels.texts import WIDTH, TextPointers, encode_text
 
 NOWHERE = -1
 LONGEST_NAME = 32
+TRAIL_FIELDS = 4
 LOWER_CASE = 0x20  # the bit that makes an ASCII letter small
 
 
@@ -43,6 +44,9 @@ class Edits(NamedTuple):
     data: Bytes  # twice the size of the texts, and room for a name
     offsets: Int64s
     separator: Bytes  # what stands in for something that ends a phrase
+    # Empty, unless the texts are UTF-8 and their edits are to be traced. Then it has the number of
+    # runs that were kept, and for each its text's address, its start and stop, and its `end`.
+    trail: Int64s
 
 
 @inline
@@ -136,6 +140,13 @@ def look_up(names: HashTable, text: Text, start: int, stop: int, case: int, edit
 @helper
 def keep(text: Text, start: int, stop: int, edits: Edits, end: int) -> int:
     """Append a part of the text to `edits.data[:end]`, and return the new end."""
+    if len(edits.trail):
+        entry = 1 + TRAIL_FIELDS * edits.trail[0]
+        edits.trail[entry] = address_of(text.data)
+        edits.trail[entry + 1] = start
+        edits.trail[entry + 2] = stop
+        edits.trail[entry + 3] = end
+        edits.trail[0] += 1
     part = bytes_at(address_of(text.data) + (start << text.shift), (stop - start) << text.shift)
     return encode_text(part, text.width, edits.data, end)
 

@@ -1,12 +1,13 @@
 """The settings of a vectorizer. Nothing slow is imported here, because `--help` needs them."""
 
 from termbag.settings.arguments import SettingArguments, WeightArguments
-from termbag.settings.declaration import Settings, names_in
+from termbag.settings.declaration import WORD_SETTINGS, Settings, names_in
 from termbag.settings.signatures import shows_settings
 from termbag.settings.values import WEIGHTINGS
 
 __all__ = [
     "WEIGHTINGS",
+    "WORD_SETTINGS",
     "SettingArguments",
     "Settings",
     "WeightArguments",

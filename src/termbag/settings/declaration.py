@@ -211,3 +211,10 @@ class Settings:
 
 def names_in(*groups: str) -> list[str]:
     return [each.name for each in dataclasses.fields(Settings) if each.metadata["group"] in groups]
+
+
+# Those that say what a word is. The others drop, join, stem or weigh words.
+WORD_SETTINGS = (
+    *("language", "strip_markup", "drop_links", "keep_case", "strip_accents", "fold"),
+    *("token_pattern", "symbols", "segment"),
+)

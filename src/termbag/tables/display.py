@@ -47,7 +47,8 @@ def width_of(text: str) -> int:
     return cell_len(text)
 
 
-def _fitted(text: str, width: int, right: bool) -> str:
+def fitted(text: str, width: int, right: bool) -> str:
+    """The text cut or padded to a width, and flush right or left."""
     if width_of(text) > width:
         from rich.cells import set_cell_size
 
@@ -80,7 +81,7 @@ def as_text(preview: Preview, width: int | None = None) -> str:
             break
         widths[widest] -= 1
     lines = [
-        _GAP.join(map(_fitted, row, widths, numeric)).rstrip() for row in zip(*cells, strict=True)
+        _GAP.join(map(fitted, row, widths, numeric)).rstrip() for row in zip(*cells, strict=True)
     ]
     footer = textwrap.wrap(printable(preview.footer()), width)
     return "\n".join([*lines, *footer])

@@ -4,17 +4,15 @@ import dataclasses
 import re
 from collections import Counter
 
-from termbag.analysis.analyzer import Analyzer
-from termbag.analysis.markup import StripMarkup
-from termbag.analysis.parts import PART_MARK
-from termbag.strings.batches import Texts
+import numpy as np
 
-_PIECE = re.compile(r"[^\s!-/:-@\[-`{-~“”‘’«»—–…、。，]+")
-_PIECE_WITH_SYMBOLS = re.compile(
-    rf"{_PIECE.pattern}(?:(?:['’]|(?<=\d)[.,](?=\d)|(?<=\b\w)\.(?=\w\b)){_PIECE.pattern})*"
-    r"(?:\+\+\d*|(?<=\b\w)#)?"
-)
-_SEARCHED_CHARACTERS = 200_000
+from termbag.analysis.analyzer import Analyzer
+from termbag.analysis.parts import PART_MARK
+from termbag.counting.places import Places
+from termbag.counting.words import scan
+from termbag.kernels.scan import NEW_PHRASE
+from termbag.strings.batches import Texts, TokenLists
+from termbag.strings.packed import Strings
 
 Hit = tuple[int, int, str]  # start, stop, term
 
@@ -33,29 +31,31 @@ def _wanted_terms(analyzer: Analyzer, query: str, present: set[str]) -> set[str]
     return wanted
 
 
+def _terms_of(analyzer: Analyzer, words: Strings) -> list[list[str]]:
+    if analyzer.unit == "char":
+        return list(analyzer.token_lists([Texts.packed(words.data, words.offsets)]))
+    return list(analyzer.token_lists([TokenLists(words, np.arange(len(words) + 1))]))
+
+
 def _hits(analyzer: Analyzer, query: str, text: str) -> list[Hit]:
-    """The analyzer does not keep positions, so it is asked about each piece of the text."""
     if analyzer.unit == "word":
         analyzer = dataclasses.replace(analyzer, ngrams=(1, 1), negation=())
-    piece = _PIECE_WITH_SYMBOLS if analyzer.normalizing.symbols else _PIECE
-    if any(isinstance(rewrite, StripMarkup) for rewrite in analyzer.rewrites):
-        piece = re.compile(rf"<[^<>]*>|(?:{piece.pattern}|&(?:amp;)*#?\w+;)+")  # whole, to be known
-    matches = list(re.finditer(r"\S+" if analyzer.token_pattern else piece, text))
-    pieces = list(dict.fromkeys(match[0] for match in matches))
-    found = list(analyzer.token_lists([Texts.of(pieces)]))
-    wanted = _wanted_terms(analyzer, query, set().union(*found))
-    terms_in = dict(zip(pieces, found, strict=True))
+    words, stream = scan(Texts.of([text]), analyzer)
+    terms_of_word = _terms_of(analyzer, words)
+    wanted = _wanted_terms(analyzer, query, set().union(*terms_of_word))
+    is_wanted = np.array([not wanted.isdisjoint(terms) for terms in terms_of_word], bool)
+    ids = stream.ids & ~NEW_PHRASE
+    positions = np.flatnonzero(is_wanted[ids])
+    starts, stops = Places(analyzer).in_characters(text, positions)
     hits = []
-    for match in matches:
-        terms = terms_in[match[0]]
-        for term in set(terms).intersection(wanted):
-            inner = []
-            words = sum(not _is_part(analyzer, each) for each in terms)
-            if words > 1 or _is_part(analyzer, term):
+    for word, start, stop in zip(ids[positions], starts.tolist(), stops.tolist(), strict=True):
+        for term in wanted.intersection(terms_of_word[word]):
+            spans = []
+            if analyzer.unit != "word" or _is_part(analyzer, term):
                 letters = term[1:] if _is_part(analyzer, term) else term
-                inner = list(re.finditer(re.escape(letters.strip()), match[0], re.IGNORECASE))
-            spans = [(match.start() + each.start(), match.start() + each.end()) for each in inner]
-            hits += [(start, stop, term) for start, stop in spans or [match.span()]]
+                within = re.compile(re.escape(letters.strip()), re.IGNORECASE)
+                spans = [match.span() for match in within.finditer(text, start, stop)]
+            hits += [(low, high, term) for low, high in spans or [(start, stop)]]
     return sorted(hits)
 
 
@@ -77,7 +77,7 @@ def _best_start(hits: list[Hit], width: int) -> int:
 
 
 def snippet(analyzer: Analyzer, query: str, text: str, width: int) -> list[tuple[str, bool]]:
-    shown = " ".join(text[:_SEARCHED_CHARACTERS].split())
+    shown = " ".join(text.split())
     hits = _hits(analyzer, query, shown)
     first_hit = _best_start(hits, width * 3 // 4)
     start = max(0, min(first_hit - width // 4, len(shown) - width))

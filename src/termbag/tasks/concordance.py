@@ -1,0 +1,156 @@
+"""Keywords in context: every hit of a word or phrase, with the words on either side."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Unpack
+
+import numpy as np
+
+from termbag.base.arrays import Int64s
+from termbag.base.checks import checked, whole
+from termbag.base.threads import in_parallel
+from termbag.base.wording import listing, plural, sentences
+from termbag.counting.places import Places
+from termbag.counting.words import scan
+from termbag.documents.conditions import Where
+from termbag.documents.counting import read_and_count
+from termbag.documents.keeping import Keep, beside, kept_columns, wanted_by
+from termbag.documents.memory import TextInput
+from termbag.errors import SettingError
+from termbag.kernels.concordance import find_phrase
+from termbag.settings import WORD_SETTINGS, SettingArguments, shows_settings
+from termbag.strings.batches import Batch
+from termbag.strings.packed import Strings
+from termbag.tables.columns import pick
+from termbag.tables.table import Table
+from termbag.tasks.defaults import task_settings
+from termbag.tasks.word_patterns import WordPattern
+from termbag.vectorizing.pipeline import Pipeline
+
+_WIDEST_WINDOW = 1 << 31
+
+
+class _Hits(NamedTuple):
+    """Those of some consecutive documents."""
+
+    documents: int
+    rows: Int64s
+    positions: Int64s
+    left: Strings
+    match: Strings
+    right: Strings
+    is_seen: np.ndarray  # for each word of the pattern, whether any text has it
+
+
+class _Search:
+    def __init__(self, pattern: str, window: int, pipeline: Pipeline) -> None:
+        self.pattern = WordPattern.of(pattern, pipeline.analyzer)
+        self._window = window
+        self._analyzer = pipeline.analyzer
+        self._threads = pipeline.settings.threads
+        self._places = Places(pipeline.analyzer)
+
+    def __call__(self, batches: Iterable[Batch]) -> list[_Hits]:
+        found = []
+        for batch in batches:
+            shares: Sequence[Batch] = batch.split(self._threads)
+            found += in_parallel(self._hits_in, shares, self._threads)
+        return found
+
+    def _hits_in(self, batch: Batch) -> _Hits:
+        words, stream = scan(batch, self._analyzer)
+        fits = self.pattern.fits(words)
+        length = len(fits)
+        hits = np.empty(len(stream.ids), np.int64)
+        count = find_phrase(stream, fits.ravel(), length, self.pattern.has_punctuation, hits)
+        rows = stream.offsets.searchsorted(hits[:count], "right") - 1
+        firsts = hits[:count] - stream.offsets[rows]
+        lasts = firsts + length - 1
+        final = stream.offsets[rows + 1] - stream.offsets[rows] - 1
+        edges = [
+            (firsts - self._window).clip(0),
+            firsts,
+            lasts,
+            (lasts + self._window).clip(0, final),
+        ]
+        lines = self._lines(batch, rows, edges) if count else [Strings.of([])] * 3
+        left, match, right = lines
+        return _Hits(len(batch), rows, firsts, left, match, right, fits.any(axis=1))
+
+    def _lines(self, batch: Batch, rows: Int64s, edges: list[Int64s]) -> list[Strings]:
+        """`edges` has the positions of each line's first word, its hit's ends and its last word."""
+        data, ranges = self._places.in_bytes(batch, np.tile(rows, 4), np.concatenate(edges))
+        line_starts, starts, _, _ = ranges.starts.reshape(4, -1)
+        _, _, stops, line_stops = ranges.stops.reshape(4, -1)
+        parts = [(line_starts, starts), (starts, stops), (stops, line_stops)]
+        return [Strings.spans(data, low, (high - low).clip(0)) for low, high in parts]
+
+
+def _why_no_hits(pattern: WordPattern, found: list[_Hits], documents: int) -> str:
+    if not documents:
+        return "No hits: there are no documents."
+    is_seen = np.any([hits.is_seen for hits in found], axis=0)
+    absent = [word for word, seen in zip(pattern.words, is_seen, strict=True) if not seen]
+    if not absent:
+        how = "" if pattern.has_punctuation else " with no punctuation between them"
+        return f"No hits: the words {listing(pattern.words)} all occur, but never in a row{how}."
+    advice = "" if "*" in absent[0] else f" Words are not stemmed: *{absent[0]}* finds longer ones."
+    return f"No hits: no word of the {plural(documents, 'document')} is {absent[0]!r}.{advice}"
+
+
+@shows_settings
+def kwic(
+    texts: TextInput,
+    pattern: str,
+    window: int = 5,
+    *,
+    ids: Iterable[Any] | None = None,
+    keep: Keep = None,
+    where: Where = None,
+    **settings: Unpack[SettingArguments],
+) -> Table:
+    """`id, position, left, match, right`: every hit of a word or phrase, with the words around it.
+
+    `position` counts a document's words from 0. `left`, `match` and `right`, joined, are a piece
+    of the text just as it was given.
+
+    Args:
+        texts: The documents, in any form that a Vectorizer takes.
+        pattern: A word or several, in which `*` stands for any letters. Case and accents are
+            treated as in the texts. Stop words count, and nothing is stemmed.
+        window: How many words to give on each side.
+        ids: The documents' ids, if they have none.
+        keep: Columns of the input to add to the result, or "all".
+        where: Only the rows that meet this condition, such as "rating<=2", or all of several.
+        **settings: Those of a Vectorizer that say what a word is, such as `keep_case`.
+
+    >>> kwic(["Dogs bark.", "I love my dog, Rex, dearly"], "dog*", window=1)[1]
+    {'id': 1, 'position': 3, 'left': 'my ', 'match': 'dog', 'right': ', Rex'}
+    """
+    window = min(checked("window", window, whole(0)), _WIDEST_WINDOW)
+    kept = wanted_by(keep)
+    used = task_settings(settings, segment=True)
+    if unfit := settings.keys() - {*WORD_SETTINGS, "threads"}:
+        raise SettingError(
+            f"kwic shows words as they stand, so {min(unfit)}=VALUE cannot apply. Drop it."
+        )
+    search = _Search(pattern, window, Pipeline.of(used, stop_words=()))
+    found, metadata = read_and_count(texts, search, ids, wanted=kept, where=where)
+    no_hits = np.zeros(0, np.int64)
+    firsts = np.cumsum([0, *(hits.documents for hits in found)])
+    rows = np.concatenate(
+        [no_hits, *(hits.rows + first for hits, first in zip(found, firsts, strict=False))]
+    )
+    columns = {
+        "id": pick(metadata.ids(), rows),
+        "position": np.concatenate([no_hits, *(hits.positions for hits in found)]),
+        "left": Strings.concatenate([hits.left for hits in found]),
+        "match": Strings.concatenate([hits.match for hits in found]),
+        "right": Strings.concatenate([hits.right for hits in found]),
+    }
+    if len(rows):
+        holders = 1 + np.count_nonzero(np.diff(rows))
+        note = f"{plural(len(rows), 'hit')} in {holders:,} of {plural(metadata.count, 'document')}."
+        note = sentences(note, metadata.about_repeated_ids())
+    else:
+        note = _why_no_hits(search.pattern, found, metadata.count)
+    return Table(beside(columns, kept_columns(metadata, kept, rows)), note)
