@@ -46,6 +46,8 @@ SPELLINGS = [
     ("“C++”,", ["C++"]),
     ("(1,000)", ["1,000"]),
     ("don’t!", ["don’t"]),
+    ("dog's.", ["dog's"]),
+    ("ｶﾞ,", ["ｶﾞ"]),
     ("3.2.1.", ["3.2.1"]),
     ("l'eau", ["l", "eau"]),
     ("a/a/a", ["a", "a", "a"]),
@@ -148,7 +150,7 @@ def test_a_snippet_shows_a_match_deep_in_a_book():
 
 
 def test_the_sentence_around_a_span():
-    text = "A heading\n\nDr. Who came. He saw\na whale. It sank."
-    for word, sentence in [("Who", "Dr. Who came."), ("whale", "He saw\na whale.")]:
+    text = "A heading\n\nDr. Watson came. He saw\na whale. It sank."
+    for word, sentence in [("Watson", "Dr. Watson came."), ("whale", "He saw\na whale.")]:
         start = text.index(word)
         assert text[slice(*sentence_around(text, start, start + len(word), "en"))] == sentence

@@ -2,12 +2,15 @@
 
 import functools
 import itertools
+import re
 import unicodedata
 
 from termbag.analysis.rules import Role, Rule
 from termbag.analysis.symbols import EMOJI_MODIFIERS
 
 _RESPELLED = "'’ʼ.,"  # symbols may drop these from a word, as in 1,000, or exchange them
+_ADDITIONS = EMOJI_MODIFIERS + "\uff9e\uff9f"  # and the voicing of half-width kana
+_ENDING = re.compile(r"['’ʼ]\w+")
 
 
 class _Outlines(dict[int, str]):
@@ -28,7 +31,7 @@ _outlines_of = functools.cache(_Outlines)
 
 
 def _clings(character: str) -> bool:
-    return unicodedata.category(character).startswith("M") or character in EMOJI_MODIFIERS
+    return unicodedata.category(character).startswith("M") or character in _ADDITIONS
 
 
 def _is_pair(word: str, rule: Rule) -> bool:
@@ -58,4 +61,14 @@ def align(piece: str, words: list[str], rule: Rule) -> list[tuple[int, int]]:
             next_pair = following.translate(outlines)
             if len(next_pair) > at - second and outline.startswith(next_pair, second):
                 at = second  # pairs of characters overlap
-    return spans
+    return _with_endings(piece, spans) if rule.symbols and _ENDING.search(piece) else spans
+
+
+def _with_endings(piece: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """An ending that is no word, as in `dog's`, belongs to the word before it."""
+    limits = [start for start, _ in spans[1:]] + [len(piece)]
+    longer = []
+    for (start, stop), limit in zip(spans, limits, strict=False):
+        ending = _ENDING.match(piece, stop, limit)
+        longer.append((start, ending.end() if ending else stop))
+    return longer

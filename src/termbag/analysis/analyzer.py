@@ -87,6 +87,10 @@ class Analyzer:
         )
 
     @lazy
+    def every_word_unmarked(self) -> WordFinder:
+        return replace(self.every_word, marks_phrases=False)
+
+    @lazy
     def word_by_word(self) -> "Analyzer":
         """The same steps, without those that join words or cut them up."""
         return replace(self, unit="word", ngrams=(1, 1), negation=(), parts=None)

@@ -18,13 +18,12 @@ from termbag.analysis.markup import StripMarkup
 from termbag.analysis.scanner import Tokens
 from termbag.base.arrays import Bytes, Int64s
 from termbag.counting.words import scan
-from termbag.kernels.concordance import Ranges, cut_at_blanks
-from termbag.kernels.scan import NEW_PHRASE
+from termbag.kernels.concordance import Packed, Ranges, cut_at_blanks, spot_words
 from termbag.kernels.texts import UTF8, TextPointers
+from termbag.strings import ragged
 from termbag.strings.batches import Batch, Texts, TokenLists
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
-from termbag.strings.ragged import running_total
 
 _PIECE_BYTES = (64, 1)  # the least in a piece, in each round of cutting
 
@@ -40,6 +39,8 @@ class Places:
 
     def in_characters(self, text: str, positions: Int64s) -> tuple[Int64s, Int64s]:
         """Where the words at these positions start and stop in one text."""
+        if not len(positions):
+            return positions, positions
         texts = Strings.of([text])
         starts, stops = self._in_texts(texts, np.zeros_like(positions), positions)
         if text.isascii():
@@ -74,7 +75,7 @@ class Places:
         sizes = ranges.stops - ranges.starts
         forms = np.full(len(sizes), UTF8, np.uint8)
         pointers = TextPointers(data.ctypes.data + ranges.starts, sizes, forms)
-        return scan(Texts(pointers, int(sizes.sum()), data), self._analyzer)
+        return scan(Texts(pointers, int(sizes.sum()), data), self._analyzer, marks_phrases=False)
 
     def _narrow(self, data: Bytes, ranges: Ranges, positions: Int64s, least: int) -> None:
         """Shrink each range to the piece that holds its word, and count positions from there."""
@@ -102,24 +103,31 @@ class Places:
         pieces, numbers = number_distinct(
             Strings.spans(data, wholes.starts, wholes.stops - wholes.starts)
         )
-        words, (ids, offsets) = self._scan(
-            pieces.data, Ranges(pieces.offsets[:-1], pieces.offsets[1:])
-        )
-        ids = ids & ~NEW_PHRASE
-        counts = np.diff(offsets)
-        spans = np.zeros((len(ids), 2), np.int64)
-        spans[:, 1] = pieces.sizes().repeat(counts)
-        is_bare = (counts == 1).repeat(counts) & (words.sizes()[ids] == spans[:, 1])
-        spellings = words.take(ids[~is_bare]).to_list()
-        unsettled = np.flatnonzero(~is_bare[offsets[:-1]])
-        bounds = itertools.pairwise(running_total(counts[unsettled]).tolist())
+        tokens = self._scan(pieces.data, Ranges(pieces.offsets[:-1], pieces.offsets[1:]))
+        spans = self._spans_within(pieces, tokens)
+        wanted = tokens.stream.offsets[numbers[owners]] + positions
+        ranges.stops[:] = ranges.starts + spans.stops[wanted]
+        ranges.starts[:] += spans.starts[wanted]
+
+    def _spans_within(self, pieces: Strings, tokens: Tokens) -> Ranges:
+        """Where each token is in its piece. A kernel does the plain pieces, and Python the rest."""
+        words, stream = tokens
+        spans = Ranges(np.empty(tokens.total, np.int64), np.empty(tokens.total, np.int64))
+        done = np.empty(len(pieces), np.uint8)
+        spot_words(
+            Packed(pieces.data, pieces.offsets), Packed(words.data, words.offsets), stream, spans,
+            done,
+        )  # fmt: skip
+        others = np.flatnonzero(done == 0)
+        their_tokens, offsets = ragged.ranges(stream.offsets, others)
+        spellings = words.take(stream.ids[their_tokens]).to_list()
+        bounds = itertools.pairwise(offsets.tolist())
         found: list[tuple[int, int]] = []
-        for piece, (first, last) in zip(pieces.take(unsettled).to_list(), bounds, strict=True):
+        for piece, (first, last) in zip(pieces.take(others).to_list(), bounds, strict=True):
             found += _in_utf8(piece, align(piece, spellings[first:last], self._analyzer.words.rule))
-        spans[~is_bare] = np.array(found, np.int64).reshape(-1, 2)
-        starts, stops = spans[offsets[numbers[owners]] + positions].T
-        ranges.stops[:] = ranges.starts + stops
-        ranges.starts[:] += starts
+        spans.starts[their_tokens] = [start for start, _ in found]
+        spans.stops[their_tokens] = [stop for _, stop in found]
+        return spans
 
 
 def _distinct(ranges: Ranges) -> tuple[Ranges, Int64s]:
@@ -143,7 +151,7 @@ def _in_utf8(piece: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
 def _in_token_lists(lists: TokenLists, texts: Strings, rows: Int64s, positions: Int64s) -> Ranges:
     """`texts` has each list's tokens with a blank between them."""
     sizes = lists.tokens.sizes()
-    places = running_total(sizes + 1)
+    places = ragged.running_total(sizes + 1)
     firsts = lists.offsets[rows]
     starts = texts.offsets[rows] + places[firsts + positions] - places[firsts]
     return Ranges(starts, starts + sizes[firsts + positions])

@@ -28,9 +28,9 @@ class WordStream(NamedTuple):
     stream: Stream  # ids in `words`, with the NEW_PHRASE bit where punctuation came before
 
 
-def scan(batch: Batch, analyzer: Analyzer) -> Tokens:
-    """Only the `words` and the `stream`, for a task that needs no terms."""
-    finder = analyzer.every_word
+def scan(batch: Batch, analyzer: Analyzer, marks_phrases: bool = True) -> Tokens:
+    """Only the `words` and the `stream`, for a task that needs no terms. Marks take time."""
+    finder = analyzer.every_word if marks_phrases else analyzer.every_word_unmarked
     batch = analyzer.rewritten(batch)
     if finder.why_re_splits and isinstance(batch, Texts):
         batch = TokenLists.of(finder.find_all(batch))

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from termbag.base.arrays import Bytes, Int64s
+from termbag.kernels.editing import LOWER_CASE, is_alphanumeric, is_letter
 from termbag.kernels.jit.decorators import inline, kernel
 from termbag.kernels.scan import NEW_PHRASE, Stream
 
@@ -42,6 +43,56 @@ def cut_at_blanks(data: Bytes, ranges: Ranges, least: int, pieces: Ranges, first
             count += 1
     firsts[len(ranges.starts)] = count
     return count
+
+
+class Packed(NamedTuple):
+    """The arrays of some Strings."""
+
+    data: Bytes
+    offsets: Int64s
+
+
+@inline
+def _is_punctuation(byte: int) -> bool:
+    return byte < 0x80 and not is_alphanumeric(byte)
+
+
+@inline
+def _stands_at(data: Bytes, at: int, words: Packed, word: int) -> bool:
+    """Whether a word's bytes stand here, with any ASCII letter in either case."""
+    for place in range(words.offsets[word], words.offsets[word + 1]):
+        byte = int(data[at])
+        wanted = words.data[place]
+        if byte != wanted and not (is_letter(byte) and byte | LOWER_CASE == wanted):
+            return False
+        at += 1
+    return True
+
+
+@inline
+def _spot_in(piece: int, pieces: Packed, words: Packed, stream: Stream, spans: Ranges) -> bool:
+    start = at = pieces.offsets[piece]
+    stop = pieces.offsets[piece + 1]
+    for token in range(stream.offsets[piece], stream.offsets[piece + 1]):
+        word = stream.ids[token]
+        size = words.offsets[word + 1] - words.offsets[word]
+        while at + size > stop or not _stands_at(pieces.data, at, words, word):
+            if at + size >= stop or not _is_punctuation(pieces.data[at]):
+                return False
+            at += 1
+        spans.starts[token] = at - start
+        at += size
+        spans.stops[token] = at - start
+    while at < stop and _is_punctuation(pieces.data[at]):
+        at += 1
+    return bool(at == stop)
+
+
+@kernel
+def spot_words(pieces: Packed, words: Packed, stream: Stream, spans: Ranges, done: Bytes) -> None:
+    """Find each token within its piece, where a piece is just its words and ASCII punctuation."""
+    for piece in range(len(done)):
+        done[piece] = _spot_in(piece, pieces, words, stream, spans)
 
 
 @inline

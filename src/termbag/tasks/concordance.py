@@ -57,9 +57,9 @@ class _Search:
         return found
 
     def _hits_in(self, batch: Batch) -> _Hits:
-        words, stream = scan(batch, self._analyzer)
+        length = len(self.pattern.words)
+        words, stream = scan(batch, self._analyzer, marks_phrases=length > 1)
         fits = self.pattern.fits(words)
-        length = len(fits)
         hits = np.empty(len(stream.ids), np.int64)
         count = find_phrase(stream, fits.ravel(), length, self.pattern.has_punctuation, hits)
         rows = stream.offsets.searchsorted(hits[:count], "right") - 1
@@ -72,8 +72,7 @@ class _Search:
             lasts,
             (lasts + self._window).clip(0, final),
         ]
-        lines = self._lines(batch, rows, edges) if count else [Strings.of([])] * 3
-        left, match, right = lines
+        left, match, right = self._lines(batch, rows, edges) if count else [Strings.of([])] * 3
         return _Hits(len(batch), rows, firsts, left, match, right, fits.any(axis=1))
 
     def _lines(self, batch: Batch, rows: Int64s, edges: list[Int64s]) -> list[Strings]:
