@@ -25,6 +25,7 @@ def parse_arguments():
         "--other-scripts": "text that is not English, with a `label` for each language if several",
         "--names": "names, such as those of companies",
         "--labelled": "texts with a `label`; topics use the first file",
+        "--keyphrases": "abstracts, each with the `keyphrases` that people gave it",
         "--unseen": "50 MB of text to time every command on; by default the last of --long",
         "--judged": "pairs of files: documents with `id`, and queries with the `relevant` ids",
         "--questions": "documents with `id`, `label` (the language) and the `questions` they "

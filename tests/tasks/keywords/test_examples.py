@@ -42,3 +42,10 @@ def test_the_command(command, write):
 def test_a_bag_has_no_sentences():
     with pytest.raises(termbag.SettingError, match="no sentences"):
         termbag.keywords(termbag.Vectorizer().fit_transform(TEXTS), examples=1)
+
+
+def test_text_without_full_stops_gives_only_the_part_with_the_term():
+    found = termbag.keywords(["tea " * 5000 + "whale", "tea"], examples=1)
+    (example,) = examples_of(found)[0, "whale"]
+    assert example.endswith("whale")
+    assert len(example) <= 1000

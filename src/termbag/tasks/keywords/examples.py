@@ -1,6 +1,7 @@
 """The sentences behind keywords, as their authors wrote them."""
 
 import itertools
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,8 @@ from termbag.tables.columns import Categorical, ListColumn
 from termbag.tasks.keywords.keyphrases import Keyphrases
 from termbag.tasks.surface_forms import SurfaceCounts, stemmed
 from termbag.vectorizing.bag import Bag, contents_of
+
+_LONGEST = 1000  # characters: text without full stops is shown in parts
 
 
 def first_users(
@@ -53,7 +56,9 @@ def example_sentences(
     for row in set(itertools.chain.from_iterable(sources)):
         first = len(sentences)
         for paragraph in paragraphs_of(documents.text(row)):
-            sentences += [sentence for _, sentence in sentences_of(paragraph, language)]
+            for _, sentence in sentences_of(paragraph, language):
+                is_short = len(sentence) <= _LONGEST
+                sentences += [sentence] if is_short else textwrap.wrap(sentence, _LONGEST)
         bounds[row] = np.array([first, len(sentences)], np.int32)
     found, (ids, offsets) = all_tokens(
         [Texts.of(sentences)], corpus.analyzer, corpus.settings.threads

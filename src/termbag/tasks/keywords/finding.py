@@ -153,14 +153,12 @@ def _by_keyness(bag: Bag, grouping: Grouping, stem: TermMap | None, top: int) ->
             f"Every text is in the group {groups.names[0]!r}. A contrast needs two groups."
         )
     found = keyness(contents.rows, groups.codes, len(groups.names))
-    scores = found.scores
-    if used.unit == "word" and used.ngram_range[1] > 1:
-        scores = without_pieces(found, contents.terms, stem, used, top)
+    scores = without_pieces(found, contents.terms, stem, used, top)
     rows, columns = ranked_terms(scores, contents.terms, top, used.threads)
     terms = cast(Categorical, columns["term"]).numbers
     counts = cells_of(found.counts, rows, terms)
     columns |= {"count": counts, "count_elsewhere": bag.term_counts[terms] - counts}
-    method = "Scores are log-likelihood ratios of counts, with each term's heaviest user capped."
+    method = "Scores are log-likelihood ratios of counts, with any one document's excess left out."
     note = f"{describe(used, weighted=False)} {method}"
     return _Ranked(rows, columns, note, contents.metadata, groups)
 

@@ -25,6 +25,8 @@ def without_pieces(
     found: Keyness, terms: Strings, stem: TermMap | None, settings: Settings, top: int
 ) -> Any:
     """The scores of enough of each group's best terms, less those that a phrase stands for."""
+    if settings.unit != "word" or settings.ngram_range[1] == 1:
+        return found.scores
     pieces_of_each = (settings.ngram_range[1] + 1) ** 2
     offsets, best = heaviest(found.scores, top * pieces_of_each, settings.threads)
     groups = np.arange(len(offsets) - 1).repeat(np.diff(offsets))

@@ -11,6 +11,7 @@ from typing import Any, Unpack
 import jinja2
 import numpy as np
 
+from termbag.analysis.term_maps import TermMap
 from termbag.base.atomic import replacing
 from termbag.base.checks import checked, optional, whole
 from termbag.base.limits import MOST_TOPICS
@@ -30,6 +31,7 @@ from termbag.tables.table import take_rows
 from termbag.tables.writers import format_of
 from termbag.tasks.defaults import describe, readable_settings
 from termbag.tasks.keywords.keyness import keyness
+from termbag.tasks.keywords.pieces import without_pieces
 from termbag.tasks.ranking import term_lists
 from termbag.tasks.similarity import group_leaders
 from termbag.tasks.surface_forms import SurfaceCounts
@@ -39,6 +41,7 @@ from termbag.vectorizing.vectorizer import Vectorizer
 
 _LISTED_DOCUMENTS = 5000
 _LISTED_GROUPS = 40
+_GROUP_WORDS = 12
 _EXCERPT = 160
 _LONGEST_NAME = 80
 _NEAR_DUPLICATE = 0.9
@@ -71,12 +74,15 @@ def _figures(words: Bag) -> dict[str, int]:
     }
 
 
-def _signatures(bag: Bag) -> list[dict[str, Any]]:
+def _signatures(bag: Bag, stem: TermMap | None) -> list[dict[str, Any]]:
     labels = [BLANK if each is None else each for each in bag.labels or [None] * len(bag)]
     groups, codes = encode_labels(labels, contents_of(bag).metadata)
     if len(groups) < 2:
         return []
-    words = _word_lists(keyness(contents_of(bag).rows, codes, len(groups)).scores, bag, 12)
+    contents = contents_of(bag)
+    found = keyness(contents.rows, codes, len(groups))
+    scores = without_pieces(found, contents.terms, stem, contents.settings, _GROUP_WORDS)
+    words = _word_lists(scores, bag, _GROUP_WORDS)
     largest = Counter(codes.tolist()).most_common(_LISTED_GROUPS)
     return [
         {"name": _cut(str(groups[code])), "size": size, "words": words[code]}
@@ -197,7 +203,7 @@ def report(
         commonest=_picture(charts.commonest_terms(bag.term_table())),
         rank_frequency=_picture(charts.rank_frequency(words.term_table())),
         heat_map=_picture(charts.heat_map(labelled_matrix(bag))),
-        signatures=_signatures(bag),
+        signatures=_signatures(bag, counts.stem),
         topics=_topic_list(found),
         duplicates=_duplicates(bag, documents),
         documents=_document_list(bag, documents, found),
