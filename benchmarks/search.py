@@ -85,8 +85,12 @@ def _similar_row(what, texts, min_score, ours, theirs):
         options = {"threshold": min_score and min_score - 1e-12, "n_threads": available_threads()}
         return sp_matmul_topn(matrix, matrix.T.tocsr(), 6, sort=True, **options)
 
+    def by_termbag(given):
+        # The peer counts `&amp;` as it is written, so both must.
+        return termbag.similar(given, 5, min_score, strip_markup=False, fold=False, **ours)
+
     slow, expected = timed(by_peer, texts)
-    fast, found = timed_warm(lambda given: termbag.similar(given, 5, min_score, **ours), texts)
+    fast, found = timed_warm(by_termbag, texts)
     rows = np.array(found["id"], int)
     others = np.array(found["other"], int)
     scores = np.split(np.array(found["score"]), rows.searchsorted(np.arange(1, len(texts))))
