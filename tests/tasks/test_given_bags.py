@@ -13,7 +13,18 @@ ANALYSIS = {"stop_words": "en", "drop_numbers": True, "phrases": True, "ngrams":
 ANALYSIS |= dict.fromkeys(
     ["strip_markup", "drop_links", "fold", "symbols", "segment", "negation"], True
 )
-TASKS = [termbag.keywords, termbag.similar, lambda texts, **more: termbag.topics(texts, 2, **more)]
+
+
+def keywords_by_weight(texts, **more):
+    """A Bag has no order of words, so it gives no keyphrases."""
+    return termbag.keywords(texts, **{"weighting": "tfidf", **more})
+
+
+TASKS = [
+    keywords_by_weight,
+    termbag.similar,
+    lambda texts, **more: termbag.topics(texts, 2, **more),
+]
 
 
 def bag_of(texts):
@@ -41,7 +52,7 @@ def test_some_rows_are_a_corpus_of_their_own_and_take_new_ids():
     ids = list("abcdefghij")
     expected = termbag.topics(TEXTS[:10], 2, ids=ids, language=None, **ANALYSIS)
     assert termbag.topics(bag, 2, ids=ids).assignments["id"] == expected.assignments["id"]
-    expected = termbag.keywords(TEXTS[:10], ids=ids, language=None, **ANALYSIS)
+    expected = termbag.keywords(TEXTS[:10], ids=ids, language=None, weighting="tfidf", **ANALYSIS)
     assert list(termbag.keywords(bag, ids=ids)) == list(expected)
     assert bag.ids == REVIEWS.ids[:10]
 

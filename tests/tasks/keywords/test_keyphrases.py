@@ -70,6 +70,6 @@ def test_a_weighting_or_a_limit_ranks_every_ngram():
 
 
 def test_texts_without_phrases():
-    assert "No keywords for 2 documents" in termbag.keywords(["tea", ""], ngrams=2).note
-    with pytest.raises(termbag.DataError, match="stop word"):
+    assert "No keywords for 2 documents" in termbag.keywords(["tea", "", "hot tea"], ngrams=2).note
+    with pytest.raises(termbag.DataError, match="Stop words"):
         termbag.keywords(["the", "and"], ngrams=(1, 3))

@@ -70,11 +70,12 @@ class Keyphrases:
             self.analyzer = dataclasses.replace(self.analyzer, rewrites=rewrites)
         self._words, (ids, self._offsets) = _kept_words(held, self.analyzer, self.settings.threads)
         ids = ids[: self._offsets[-1]]
-        if not len(ids):
-            refuse_no_terms(pipeline.learn(held))  # which finds out why
         self._word_ids = ids & ~NEW_PHRASE
         self._begins_run = np.append(ids < 0, True)
         self._begins_run[self._offsets] = True
+        longest_run = np.diff(np.flatnonzero(self._begins_run)).max(initial=0)
+        if longest_run < self.settings.ngram_range[0]:
+            refuse_no_terms(pipeline.learn(held))  # which finds out why
         stems = self._words if self.stem is None else stemmed(self._words, self.stem, True)
         self._stem_ids = number_distinct(stems).numbers[self._word_ids]
         self._idf = _idf(self._stem_ids, self._offsets)
@@ -138,7 +139,8 @@ def _idf(stems: Int32s, offsets: Int64s) -> Floats:
     shape = (documents, stems.max(initial=0) + 1)
     by_stem = scipy.sparse.csr_matrix((np.ones(len(stems), bool), stems, offsets), shape).tocsc()
     by_stem.sum_duplicates()
-    return np.log((1 + documents) / (1 + np.diff(by_stem.indptr))) + 1
+    idf: Floats = np.log((1 + documents) / (1 + np.diff(by_stem.indptr))) + 1
+    return idf
 
 
 def _grams(starts: Int64s, keys: Int64s) -> _Grams:
