@@ -15,13 +15,13 @@ ANALYSIS |= dict.fromkeys(
 )
 
 
-def keywords_by_weight(texts, **more):
+def by_weight(texts, **more):
     """A Bag has no order of words, so it gives no keyphrases."""
     return termbag.keywords(texts, **{"weighting": "tfidf", **more})
 
 
 TASKS = [
-    keywords_by_weight,
+    by_weight,
     termbag.similar,
     lambda texts, **more: termbag.topics(texts, 2, **more),
 ]
