@@ -38,13 +38,19 @@ class InputOptions:
         return documents
 
     @contextlib.contextmanager
-    def read_for(self, output: OutputOptions | SaveOptions | None) -> Iterator["Files"]:
+    def read_for(
+        self, output: OutputOptions | SaveOptions | None, plot: str | None = None
+    ) -> Iterator["Files"]:
         """The documents, with a progress bar, and afterwards a line that says what was read."""
         from termbag.reading.file_documents import input_set_of
 
         documents = self.open()
         if output is not None:
             output.check()  # after opening, which tells the guard what must not be replaced
+        if plot is not None:
+            from termbag.tables.charts.figures import check_path
+
+            check_path(plot)
         with console.progress(input_set_of(documents).progress):
             yield documents
         if documents.summary.files:

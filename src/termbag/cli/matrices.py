@@ -13,9 +13,6 @@ from termbag.cli.outputs import OutputOptions
 from termbag.errors import SettingError
 from termbag.settings import SettingArguments
 
-_USUAL_BARS = 20
-_MOST_BARS = 100
-
 
 def _write_on_cluster(
     vectorizer: "termbag.Vectorizer",
@@ -135,7 +132,15 @@ def matrix(
 @command
 @options.by("Count within each group of this column.")
 @options.top(None, "Show only this many terms, or this many of each group.")
-@click.option("--plot", metavar="FILE", help="Also draw the commonest, as .png, .svg or .pdf.")
+@options.plot("Also draw the commonest, or with --by their share of each group's words.")
+@click.option("--cloud", is_flag=True, help="Make the plot a word cloud.")
+@click.option(
+    "--term",
+    "chosen",
+    metavar="TERM",
+    multiple=True,
+    help="With --by, plot this term and not the commonest. Repeat the flag for more.",
+)
 @options.inputs
 @options.settings("analysis", "vocabulary")
 @options.table_output
@@ -143,6 +148,8 @@ def terms(
     by: By,
     top: int | None,
     plot: str | None,
+    cloud: bool,
+    chosen: tuple[str, ...],
     inputs: InputOptions,
     settings: SettingArguments,
     output: OutputOptions,
@@ -153,19 +160,28 @@ def terms(
     Examples:
       termbag terms articles/ --stop-words en --top 20
       termbag terms survey.csv --stop-words en --by date:month --top 5
+      termbag terms survey.csv --by date:month --term late --plot late.png
     """
+    if cloud and (by or plot is None):
+        raise SettingError("--cloud draws the whole input. Give it --plot FILE, and no --by.")
+    if chosen and not (by and plot):
+        raise SettingError("--term chooses what is drawn for groups. Give --by and --plot too.")
     vectorizer = termbag.Vectorizer(**settings)
-    with inputs.read_for(output) as documents:
+    with inputs.read_for(output, plot) as documents:
         if by:
             bag = vectorizer.fit_transform(documents, keep=by.wanted)
             table = bag.term_table(by, top)
         else:
             table = vectorizer.fit(documents).term_table()[:top]
-    if plot is not None:
-        from termbag.tables import charts
+    if plot is not None and by:
+        bag.plot("shares", plot, by=by, terms=chosen or None, top=top)
+    elif plot is not None:
+        from termbag.tables.charts.cloud import word_cloud
+        from termbag.tables.charts.corpus import commonest_terms
+        from termbag.tables.charts.figures import saved
 
-        bars = min(top or _USUAL_BARS, _MOST_BARS)
-        charts.save(charts.commonest_terms(vectorizer.term_table(), bars), plot)
+        draw = word_cloud if cloud else commonest_terms
+        saved(draw(table, top), plot)
     output.show(table)
 
 

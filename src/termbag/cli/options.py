@@ -91,7 +91,6 @@ _ON_IN_SOME_TASKS = (
     *("strip_markup", "drop_links", "fold", "symbols", "segment"),
     *("drop_numbers", "negation", "loose", "phrases"),
 )
-_NUMERIC_SHAPES = ("N", "X", "N|SHARE")
 _ALL_GROUPS = ("analysis", "vocabulary", "weights")
 
 
@@ -103,13 +102,20 @@ def _number(text: str) -> int | float:
         return float(text)
 
 
+def _base(text: str) -> float | str:
+    return text if text == "e" else _number(text)
+
+
+_VALUE_TYPES = {"N": _number, "X": _number, "N|SHARE": _number, "X|e": _base}
+
+
 def _setting_flag(field: dataclasses.Field[Any]) -> Decorator:
     name = flag_name(field.name)
     heading = field.metadata["group"].capitalize()
     about = field.metadata["about"]
     shape = field.metadata["shape"]
     if shape is not None:
-        kind = _number if shape in _NUMERIC_SHAPES else str
+        kind = _VALUE_TYPES.get(shape, str)
         return flag(name, heading=heading, help=about, metavar=shape, type=kind)
     if field.name in _ON_IN_SOME_TASKS:
         name += "/" + flag_name(f"no_{field.name}")
@@ -179,6 +185,10 @@ def by(about: str) -> Decorator:
         callback=_grouping,
         help=f"{about} {how} Repeat the flag to combine columns.",
     )
+
+
+def plot(about: str) -> Decorator:
+    return click.option("--plot", metavar="FILE", help=f"{about} Name a .png, .svg or .pdf.")
 
 
 def top(default: int | None, about: str) -> Decorator:

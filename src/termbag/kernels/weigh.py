@@ -6,10 +6,8 @@ from typing import NamedTuple
 from termbag.base.arrays import Floats, Int64s, Numbers
 from termbag.kernels.jit.decorators import built_for, inline, kernel
 
-COUNT, BINARY, RELATIVE, LOG, LOG2, DOUBLE_LOG2, AUGMENTED, LOG_AVERAGE, BM25 = range(9)
+COUNT, BINARY, RELATIVE, LOG, DOUBLE_LOG, AUGMENTED, LOG_AVERAGE, BM25 = range(8)
 NO_NORM, L1, L2, UNIQUE, CHARACTERS = range(5)
-
-_LOG2_E = 1 / math.log(2)
 
 
 class Formula(NamedTuple):
@@ -20,6 +18,7 @@ class Formula(NamedTuple):
     idf: Floats  # empty for none
     term_sizes: Floats  # only for the CHARACTERS norm
     logs: Floats  # ln(0), ln(1), ...: most counts are small
+    log_scale: float  # turns ln into the logarithm of the tf's base
     pivot: float  # a row is divided by (1 - slope) * pivot + slope * norm
     slope: float
     k1: float
@@ -56,16 +55,16 @@ def _term_frequencies(
         for at in range(size):
             row[at] = 0.5 + 0.5 * counts[at] / most
     else:
-        base = 1.0 if tf == LOG else _LOG2_E
+        scale = formula.log_scale
         total = 0.0
         for at in range(size):
-            row[at] = 1 + base * _ln(counts[at], formula.logs)
+            row[at] = 1 + scale * _ln(counts[at], formula.logs)
             total += counts[at]
-        if tf == DOUBLE_LOG2:
+        if tf == DOUBLE_LOG:
             for at in range(size):
-                row[at] = 1 + base * math.log(row[at])
+                row[at] = 1 + scale * math.log(row[at])
         elif tf == LOG_AVERAGE:
-            average = 1 + base * math.log(total / size)
+            average = 1 + scale * math.log(total / size)
             for at in range(size):
                 row[at] /= average
 

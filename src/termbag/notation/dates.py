@@ -115,3 +115,12 @@ def period_named(text: str) -> str | None:
     """Which kind of period this names, as 2026-03 names a month."""
     kinds = (period for period, name in _PERIOD_NAMES.items() if re.fullmatch(name, text))
     return next(kinds, None)
+
+
+def start_of(name: str, period: str) -> datetime:
+    """The first moment of the period that `PERIODS` gives this name."""
+    if period in ("week", "day"):
+        return datetime.fromisoformat(name)
+    year, _, rest = name.partition("-")
+    month = 3 * int(rest[1]) - 2 if period == "quarter" else int(rest or 1)
+    return datetime(int(year), month, 1)

@@ -14,6 +14,9 @@ class WeightArguments(TypedDict, total=False):
     norm: str | None
     """Scale rows this way, whatever the weighting."""
 
+    log_base: float | str | None
+    """Take logarithms to this base, whatever the weighting."""
+
     k1: float
     """How slowly BM25 saturates with count."""
 

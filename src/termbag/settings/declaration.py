@@ -140,6 +140,10 @@ class Settings:
         "auto", "weights", one_of("auto", "l1", "l2", "none", None), "l1|l2|none",
         "Scale rows this way, whatever the weighting.",
     )  # fmt: skip
+    log_base: float | str | None = _setting(
+        None, "weights", optional(values.log_base), "X|e",
+        "Take logarithms to this base, whatever the weighting.",
+    )  # fmt: skip
     k1: float = _setting(1.5, "weights", number(), "X", "How slowly BM25 saturates with count.")
     b: float = _setting(0.75, "weights", number(0, 1), "X", "How much BM25 corrects for length.")
     pivot: float | None = _setting(

@@ -3,6 +3,7 @@
 Each returns the value in its standard form, or raises ValueError saying what is allowed.
 """
 
+import math
 import numbers
 import os
 import re
@@ -55,6 +56,14 @@ def weighting(value: Any) -> str:
     if isinstance(value, str) and (value in WEIGHTINGS or re.fullmatch(_SMART_CODE, value)):
         return value
     raise ValueError(f"one of {', '.join(WEIGHTINGS)}, or a SMART code such as smart:ltc")
+
+
+def log_base(value: Any) -> float:
+    if isinstance(value, str) and value == "e":
+        return math.e
+    if isinstance(value, numbers.Real) and 1 < float(value) < math.inf:
+        return float(value)
+    raise ValueError("a number above 1, such as 2 or 10, or 'e'")
 
 
 def language(value: Any) -> str | None:

@@ -147,8 +147,8 @@ class Bag:
         return positions_of_ids(wanted.tolist(), self._contents.metadata.ids())
 
     def reweight(self, weighting: str | None = None, **settings: Unpack[WeightArguments]) -> Self:
-        """The same counts under another weighting, or another `norm`, `k1`, `b`, `pivot` or
-        `slope`.
+        """The same counts under another weighting, or another `norm`, `log_base`, `k1`, `b`,
+        `pivot` or `slope`.
         """
         if unfit := settings.keys() - set(names_in("weights")):
             raise SettingError(
@@ -213,21 +213,47 @@ class Bag:
             position = positions_of_ids(one_or_several([id]), contents.metadata.ids())
         return explain_row(contents.rows.take(position), contents.weighting)
 
-    def plot(self, chart: str = "terms", path: str | os.PathLike[str] | None = None) -> "Figure":
-        """A Matplotlib figure of the commonest "terms", their "rank" and count, or a "heatmap".
+    def plot(
+        self,
+        chart: str | None = None,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        by: By = None,
+        terms: str | Iterable[str] | None = None,
+        top: int | None = None,
+    ) -> "Figure":
+        """A Matplotlib figure. With a `path`, it is also saved as .png, .svg or .pdf.
 
-        With a `path`, it is also saved as .png, .svg or .pdf.
+        Args:
+            chart: The commonest "terms" as bars or as a "cloud", their "rank" and count, a
+                "heatmap" of weights, or the terms' "shares" of each group's words. By default
+                "terms", or "shares" if `by` or `terms` is given.
+            path: The file to write.
+            by: The groups of "shares", as for `sum_by`.
+            terms: The terms of "shares". By default the commonest.
+            top: How many of the commonest terms to draw.
         """
-        from termbag.tables import charts
+        from termbag.tables.charts import cloud, corpus, figures
+        from termbag.vectorizing.plotting import share_chart
 
-        if checked("chart", chart, one_of("terms", "rank", "heatmap")) == "heatmap":
-            figure = charts.heat_map(labelled_matrix(self))
+        top = checked("top", top, optional(whole()))
+        chart = checked("chart", chart, one_of("terms", "cloud", "rank", "heatmap", "shares", None))
+        is_grouped = by is not None or terms is not None
+        if is_grouped and chart not in ("shares", None):
+            raise SettingError(
+                f"by and terms are for the chart 'shares', not {chart!r}. Drop them."
+            )
+        if is_grouped or chart == "shares":
+            figure = share_chart(self._contents, by, terms, top)
+        elif chart == "heatmap":
+            figure = corpus.heat_map(labelled_matrix(self))
+        elif chart == "rank":
+            figure = corpus.rank_frequency(self.term_table())
+        elif chart == "cloud":
+            figure = cloud.word_cloud(self.term_table(), top)
         else:
-            draw = charts.commonest_terms if chart == "terms" else charts.rank_frequency
-            figure = draw(self.term_table())
-        if path is not None:
-            charts.save(figure, path)
-        return figure
+            figure = corpus.commonest_terms(self.term_table(), top)
+        return figures.saved(figure, path)
 
     def write(
         self, path: str | os.PathLike[str], *, long: bool = False, transpose: bool = False

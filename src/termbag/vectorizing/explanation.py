@@ -36,8 +36,8 @@ def explain_row(row: Rows, weighting: FittedWeighting) -> Table:
             f"mean length = {formula.mean_length:g}",
         ]
     note = (
-        f"weight = tf x idf / norm, where tf = {TF[scheme.tf].formula}; idf = "
-        f"{IDF[scheme.idf].formula}; norm = {norm}; {', '.join(known)}."
+        f"weight = tf x idf / norm, where tf = {TF[scheme.tf].written(scheme.log_base)}; idf = "
+        f"{IDF[scheme.idf].written(scheme.log_base)}; norm = {norm}; {', '.join(known)}."
     )
     table = Table(
         {"term": corpus.terms.take(row.indices), **columns},

@@ -1,5 +1,6 @@
 """Weightings: a choice of tf, idf and norm. The names are presets."""
 
+import math
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -15,6 +16,29 @@ from termbag.settings import Settings
 
 _NOTHING = np.zeros(0)
 _LOGS = np.log(np.arange(256).clip(1))
+_EXACT_LOGARITHMS = {math.e: np.log, 2: np.log2, 10: np.log10}
+
+
+class Logarithm(NamedTuple):
+    """The logarithm to one base."""
+
+    base: float
+
+    @property
+    def name(self) -> str:
+        return "ln" if self.base == math.e else f"log{self.base:.15g}"
+
+    @property
+    def scale(self) -> float:
+        """What a natural logarithm is multiplied by."""
+        return 1 / math.log(self.base)
+
+    def __call__(self, values: NDArray[Any]) -> Any:
+        exact = _EXACT_LOGARITHMS.get(self.base)
+        return exact(values) if exact else np.log(values) * self.scale
+
+    def of_one_plus(self, values: NDArray[Any]) -> Any:
+        return np.log1p(values) * self.scale
 
 
 class Factor(NamedTuple):
@@ -22,29 +46,40 @@ class Factor(NamedTuple):
 
     formula: str
     how: Any
+    usual_base: float = math.e  # of each `log` in the formula
+
+    def logarithm(self, log_base: float | None) -> Logarithm:
+        return Logarithm(log_base or self.usual_base)
+
+    def written(self, log_base: float | None) -> str:
+        """The formula, with the base of its logarithms."""
+        return self.formula.replace("log", self.logarithm(log_base).name)
 
 
 TF = {
     "count": Factor("count", kernels.COUNT),
     "binary": Factor("1", kernels.BINARY),
     "relative": Factor("count / length", kernels.RELATIVE),
-    "log": Factor("1 + ln(count)", kernels.LOG),
-    "log2": Factor("1 + log2(count)", kernels.LOG2),
-    "double_log2": Factor("1 + log2(1 + log2(count))", kernels.DOUBLE_LOG2),
+    "log": Factor("1 + log(count)", kernels.LOG),
+    "log2": Factor("1 + log(count)", kernels.LOG, 2),
+    "double_log2": Factor("1 + log(1 + log(count))", kernels.DOUBLE_LOG, 2),
     "augmented": Factor("0.5 + 0.5 count / greatest count", kernels.AUGMENTED),
-    "log_average": Factor("(1 + log2(count)) / (1 + log2(mean count))", kernels.LOG_AVERAGE),
+    "log_average": Factor("(1 + log(count)) / (1 + log(mean count))", kernels.LOG_AVERAGE, 2),
     "bm25": Factor("count / (count + k1 (1 - b + b length / mean length))", kernels.BM25),
 }
 IDF = {
     "none": Factor("1", None),
-    "plain": Factor("ln(N / df)", lambda n, df: np.log(n / df)),
-    "smooth": Factor("ln((1 + N) / (1 + df)) + 1", lambda n, df: np.log((1 + n) / (1 + df)) + 1),
-    "unsmoothed": Factor("ln(N / df) + 1", lambda n, df: np.log(n / df) + 1),
-    "log2": Factor("log2(N / df)", lambda n, df: np.log2(n / df)),
-    "log2_plus": Factor("log2((N + 1) / df)", lambda n, df: np.log2((n + 1) / df)),
-    "odds": Factor("max(0, log2((N - df) / df))", lambda n, df: np.log2(np.fmax((n - df) / df, 1))),
+    "plain": Factor("log(N / df)", lambda log, n, df: log(n / df)),
+    "smooth": Factor("log((1 + N) / (1 + df)) + 1", lambda log, n, df: log((1 + n) / (1 + df)) + 1),
+    "unsmoothed": Factor("log(N / df) + 1", lambda log, n, df: log(n / df) + 1),
+    "log2": Factor("log(N / df)", lambda log, n, df: log(n / df), 2),
+    "log2_plus": Factor("log((N + 1) / df)", lambda log, n, df: log((n + 1) / df), 2),
+    "odds": Factor(
+        "max(0, log((N - df) / df))", lambda log, n, df: log(np.fmax((n - df) / df, 1)), 2
+    ),
     "bm25": Factor(
-        "ln(1 + (N - df + 0.5) / (df + 0.5))", lambda n, df: np.log1p((n - df + 0.5) / (df + 0.5))
+        "log(1 + (N - df + 0.5) / (df + 0.5))",
+        lambda log, n, df: log.of_one_plus((n - df + 0.5) / (df + 0.5)),
     ),
 }
 NORM = {
@@ -88,6 +123,7 @@ class WeightingScheme(NamedTuple):
     slope: float = 1.0
     k1: float = 0.0
     b: float = 0.0
+    log_base: float | None = None
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
@@ -100,7 +136,8 @@ class WeightingScheme(NamedTuple):
             norm = settings.norm or "none"
         if settings.pivot is not None and norm == "none":
             norm = "l2"
-        return cls(tf, idf, norm, settings.pivot, settings.slope, settings.k1, settings.b)
+        log_base = None if settings.log_base is None else float(settings.log_base)
+        return cls(tf, idf, norm, settings.pivot, settings.slope, settings.k1, settings.b, log_base)
 
     @property
     def is_whole(self) -> bool:
@@ -131,10 +168,15 @@ class WeightingScheme(NamedTuple):
         idf = None
         if self.idf != "none":
             idf = inverse_frequencies(
-                self.idf, corpus.documents, corpus.document_frequencies, unseen=0
+                self.idf,
+                corpus.documents,
+                corpus.document_frequencies,
+                unseen=0,
+                log_base=self.log_base,
             )
         return plain_formula(self.tf, idf, self.norm)._replace(
             term_sizes=sizes,
+            log_scale=TF[self.tf].logarithm(self.log_base).scale,
             pivot=pivot or 0.0,
             slope=1.0 if pivot is None else self.slope,
             k1=self.k1,
@@ -144,9 +186,9 @@ class WeightingScheme(NamedTuple):
 
 
 def plain_formula(tf: str, idf: Floats | None, norm: str) -> Formula:
-    """A formula with no pivot and no BM25, for `weigh`."""
+    """A formula with natural logarithms, no pivot and no BM25, for `weigh`."""
     idf = _NOTHING if idf is None else idf
-    return Formula(TF[tf].how, NORM[norm].how, idf, _NOTHING, _LOGS, 0.0, 1.0, 0.0, 0.0, 1.0)
+    return Formula(TF[tf].how, NORM[norm].how, idf, _NOTHING, _LOGS, 1.0, 0.0, 1.0, 0.0, 0.0, 1.0)
 
 
 def inverse_frequencies(
@@ -155,13 +197,15 @@ def inverse_frequencies(
     document_frequencies: NDArray[Any],
     dtype: Any = float,
     unseen: int | None = None,
+    log_base: float | None = None,
 ) -> NDArray[Any]:
     """Each term's idf. With `unseen`, that is the idf of a term that is in no document."""
     # With fewer possible values than terms, each value is worked out once and looked up.
     by_table = documents < len(document_frequencies)
     df = np.arange(documents + 1) if by_table else document_frequencies
+    log = IDF[idf].logarithm(log_base)
     with np.errstate(divide="ignore", invalid="ignore"):
-        values: NDArray[Any] = IDF[idf].how(documents, df.astype(dtype))
+        values: NDArray[Any] = IDF[idf].how(log, documents, df.astype(dtype))
     if unseen is not None:
         values[df == 0] = unseen
     return values.take(document_frequencies) if by_table else values

@@ -24,7 +24,8 @@ from termbag.documents.labels import encode_labels
 from termbag.documents.memory import TextInput
 from termbag.documents.references import BLANK
 from termbag.settings import SettingArguments, shows_settings
-from termbag.tables import charts
+from termbag.tables.charts.corpus import commonest_terms, heat_map, rank_frequency
+from termbag.tables.charts.figures import render
 from termbag.tables.columns import to_list
 from termbag.tables.table import take_rows
 from termbag.tables.writers import format_of
@@ -154,7 +155,7 @@ def _document_list(bag: Bag, documents: _Held, found: Topics) -> list[dict[str, 
 
 def _picture(figure: Any) -> str:
     """As an image, in which a browser runs nothing."""
-    return "data:image/svg+xml;base64," + base64.b64encode(charts.render(figure, "svg")).decode()
+    return "data:image/svg+xml;base64," + base64.b64encode(render(figure, "svg")).decode()
 
 
 @shows_settings
@@ -208,9 +209,9 @@ def report(
         title=_cut(title, 200),
         settings=describe(used),
         figures=_figures(words),
-        commonest=_picture(charts.commonest_terms(bag.term_table())),
-        rank_frequency=_picture(charts.rank_frequency(words.term_table())),
-        heat_map=_picture(charts.heat_map(labelled_matrix(bag))),
+        commonest=_picture(commonest_terms(bag.term_table())),
+        rank_frequency=_picture(rank_frequency(words.term_table())),
+        heat_map=_picture(heat_map(labelled_matrix(bag))),
         signatures=_signatures(bag),
         topics=_topic_list(found),
         duplicates=_duplicates(bag, documents),

@@ -1,0 +1,1 @@
+"""Charts, as Matplotlib figures. `figures` has what they share, and saves them."""
