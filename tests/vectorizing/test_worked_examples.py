@@ -78,6 +78,23 @@ def test_tf_idf(vectorize, settings, expected):
     np.testing.assert_allclose(found, expected, atol=5e-7)
 
 
+def test_tf_idf_in_base_ten(vectorize):
+    texts = ["this is a a sample", "this is another another example example example"]
+    _, second = vectorize(texts, weighting="textbook", log_base=10)
+    assert round(second["example"], 3) == 0.129
+
+
+def test_mannings_lnc_ltc():
+    """His million documents, with "auto" in 5,000 and so on, scaled down to a thousand."""
+    others = 4 * ["auto"] + 50 * ["best"] + 9 * ["car"] + 936 * ["x"]
+    vectorizer = termbag.Vectorizer(weighting="smart:lnc", log_base=10)
+    document = vectorizer.fit_transform(["car insurance auto insurance", *others]).matrix[0]
+    query = vectorizer.transform(["best car insurance"]).reweight("smart:lfc").matrix
+    assert document.toarray()[0].round(2).tolist() == [0.52, 0, 0.52, 0.68, 0]
+    assert query.toarray()[0].round(2).tolist() == [0, 0.34, 0.52, 0.78, 0]
+    assert round((query @ document.T)[0, 0], 2) == 0.8
+
+
 def test_a_rows_length_counts_the_words_outside_the_vocabulary(vectorize):
     first, _ = vectorize(WALK, weighting="textbook", vocabulary=["man", "went", "walk"])
     assert first["man"] == pytest.approx(0.099021, abs=5e-7)

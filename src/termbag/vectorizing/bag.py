@@ -240,9 +240,7 @@ class Bag:
         chart = checked("chart", chart, one_of("terms", "cloud", "rank", "heatmap", "shares", None))
         is_grouped = by is not None or terms is not None
         if is_grouped and chart not in ("shares", None):
-            raise SettingError(
-                f"by and terms are for the chart 'shares', not {chart!r}. Drop them."
-            )
+            raise SettingError(f"by and terms are for 'shares', not {chart!r}. Drop them.")
         if is_grouped or chart == "shares":
             figure = share_chart(self._contents, by, terms, top)
         elif chart == "heatmap":

@@ -14,14 +14,14 @@ from matplotlib.figure import Figure
 
 from termbag.base import guard
 from termbag.base.atomic import replacing
-from termbag.base.wording import shortened
+from termbag.base.wording import printable
 from termbag.errors import TermbagWarning
 from termbag.tables.writers import format_of
 
 PICTURE_SUFFIXES = ("png", "svg", "pdf")
 COLOUR = "#2563eb"
 BAR_HEIGHT = 0.19  # inches
-_LONGEST_LABEL = 22
+_LONGEST_LABEL = 26
 _PANELS_IN_A_ROW = 3
 GREY = "#9ca3af"
 FONTS = (
@@ -47,7 +47,15 @@ def style() -> Iterator[None]:
 
 
 def labels(names: list[str]) -> list[str]:
-    return [shortened(name, _LONGEST_LABEL) for name in names]
+    return [printable(_cut_in_middle(name)) for name in names]
+
+
+def _cut_in_middle(name: str) -> str:
+    """Long names, such as paths, often differ only at the end."""
+    if len(name) <= _LONGEST_LABEL:
+        return name
+    half = _LONGEST_LABEL // 2
+    return f"{name[: half - 1]}…{name[-half:]}"
 
 
 class _Chart(Figure):

@@ -15,7 +15,8 @@ MOST_TERMS = 10  # Matplotlib has this many colours for lines
 _MOST_GROUPS = 30
 _MOST_TICKS = 7
 _MOST_LARGE_MARKERS = 60
-_TITLE = "Share of the words"
+_MARKERS = "os^vD<>phX"
+_TITLE = "Share of the counted words"
 
 
 class GroupCounts(NamedTuple):
@@ -61,8 +62,10 @@ def share_lines(found: GroupCounts, starts: list[datetime | None]) -> Figure:
     undated = sum(found.lengths[group] for group, start in enumerate(starts) if start is None)
     with style():
         figure, axes = titled_axes(9, 4.2, f"{_TITLE} over time")
-        size = 4 if len(shown) <= _MOST_LARGE_MARKERS else 1.5
-        lines = axes.plot(moments, shares, marker="o", markersize=size, clip_on=False)
+        size = 6 if len(shown) <= _MOST_LARGE_MARKERS else 1.5
+        lines = axes.plot(moments, shares, markersize=size, fillstyle="none", clip_on=False)
+        for line, marker in zip(lines, _MARKERS, strict=False):
+            line.set_marker(marker)  # so that a line shows where another lies over it
         axes.legend(
             lines, labels(found.terms), frameon=False, loc="upper left", bbox_to_anchor=(1, 1)
         )
