@@ -16,7 +16,7 @@ MAKERS = {
     "Classifier": lambda: termbag.Classifier().fit(TEXTS, LABELS),
     "Documents": lambda: termbag.read(ROOT / "examples/reviews.csv"),
     "Index": lambda: termbag.Index(TEXTS),
-    "Table": lambda: termbag.keywords(TEXTS),
+    "Table": lambda: termbag.Vectorizer().tokens(TEXTS),
     "Vectorizer": lambda: termbag.Vectorizer().fit(TEXTS),
 }
 SAVED_KINDS = ["Classifier", "Index", "Vectorizer"]

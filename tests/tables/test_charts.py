@@ -140,3 +140,27 @@ def test_an_unknown_term_is_refused_with_the_nearest():
 @pytest.mark.parametrize("flags", [["--cloud"], ["--term=a"], ["--term=a", "--plot=x.png"]])
 def test_a_flag_that_would_do_nothing_is_refused(command, write, flags):
     assert "--plot" in command("terms", write("x.txt", "a"), *flags).err
+
+
+def test_keyness_bars_are_the_scores(drawn, write):
+    rows = "text,shop\n" + "tea tea tea milk,$a$\n" * 3 + "beer beer wine tea milk,b\n" * 3
+    path = write("x.csv", rows)
+    table = termbag.keywords(termbag.read(path, text="text"), "shop")
+    for figure in (table.plot(), drawn("keywords", path, "--text=text", "--by=shop")):
+        assert [axes.get_title("left") for axes in figure.axes] == ["$a$", "b"]
+        first, second = figure.axes
+        assert names_of(first) + names_of(second) == table["term"]
+        assert widths_of(first) + widths_of(second) == table["score"]
+        assert first.get_xlim() == second.get_xlim()
+        assert texts_of(first)[0].endswith("(9 / 3)")
+
+
+def test_of_many_documents_the_first_have_their_keywords_drawn():
+    figure = termbag.keywords([f"word{number}" for number in range(20)]).plot()
+    assert list(map(names_of, figure.axes)) == [[f"word{number}"] for number in range(12)]
+    assert "first 12 of 20 documents" in figure.get_suptitle()
+
+
+def test_no_keywords_is_said():
+    (axes,) = termbag.keywords(["tea", "tea"], by=[1, 2]).plot().axes
+    assert texts_of(axes) == ["There are no keywords."]

@@ -17,6 +17,7 @@ from termbag.settings import SettingArguments
 @options.by("Contrast the groups of this column.")
 @options.keep
 @options.top(10, "The most terms to give for each document or group.")
+@options.plot("Also draw the scores as bars.")
 @options.inputs
 @options.all_settings
 @options.table_output
@@ -24,6 +25,7 @@ def keywords(
     by: By,
     keep: Keep,
     top: int,
+    plot: str | None,
     inputs: InputOptions,
     settings: SettingArguments,
     output: OutputOptions,
@@ -37,8 +39,10 @@ def keywords(
     Example:
       termbag keywords news.csv --by section --ngrams 1-2
     """
-    with inputs.read_for(output) as documents:
+    with inputs.read_for(output, plot) as documents:
         table = termbag.keywords(documents, by, top, keep=keep, **settings)
+    if plot is not None:
+        table.plot(plot)
     output.show(table)
 
 

@@ -16,10 +16,10 @@ from termbag.documents.memory import TextInput
 from termbag.errors import DataError, SettingError
 from termbag.settings import SettingArguments, shows_settings
 from termbag.tables.columns import pick
-from termbag.tables.table import Table
 from termbag.tasks.defaults import describe, readable_settings
 from termbag.tasks.given_bags import bag_settings, refitted, selected_rows
 from termbag.tasks.keywords.keyness import keyness
+from termbag.tasks.keywords.result import Keywords
 from termbag.tasks.ranking import ranked_terms
 from termbag.tasks.surface_forms import SurfaceCounts
 from termbag.vectorizing.bag import Bag, contents_of
@@ -35,7 +35,7 @@ def keywords(
     keep: Keep = None,
     where: Where = None,
     **settings: Unpack[SettingArguments],
-) -> Table:
+) -> Keywords:
     """`id, rank, term, score`: the words that set each document, or each group, apart.
 
     By default stop words and bare numbers are dropped, inflections count as their commonest
@@ -93,4 +93,4 @@ def keywords(
         columns["count"] = np.asarray(counts[rows, terms], np.int64).ravel()
         columns["count_elsewhere"] = bag.term_counts[terms] - columns["count"]
     more = kept_columns(contents.metadata, kept, rows) if by is None else groups.part_columns(rows)
-    return Table(beside({"id": pick(names, rows), **columns}, more), note)
+    return Keywords(beside({"id": pick(names, rows), **columns}, more), note)
