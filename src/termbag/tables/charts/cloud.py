@@ -55,7 +55,7 @@ def laid_out(terms: Table, top: int | None) -> Any:
         width=800,
         height=480,
         scale=2,
-        margin=4,
+        margin=8,
         max_words=len(counts),
         max_font_size=110,
         prefer_horizontal=1,

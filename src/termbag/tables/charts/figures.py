@@ -75,12 +75,12 @@ def panels(names: list[str], bars: int, title: str) -> tuple[Figure, list[Any]]:
     """A grid with a named panel for each name, tall enough for this many bars."""
     columns = min(len(names), _PANELS_IN_A_ROW)
     rows = math.ceil(len(names) / columns)
-    size = (2 + 3 * columns, 0.5 + rows * (0.7 + BAR_HEIGHT * max(bars, 3)))
+    size = (2 + 3.5 * columns, 0.5 + rows * (0.7 + BAR_HEIGHT * max(bars, 3)))
     figure = _Chart(figsize=size, layout="constrained")
     figure.suptitle(title, x=0.01, ha="left", fontweight="bold")
     grid = [figure.add_subplot(rows, columns, number + 1) for number in range(len(names))]
     for axes, name in zip(grid, labels(names), strict=True):
-        axes.set_title(name, loc="left")
+        axes.set_title(name, loc="left", fontsize="medium")
     return figure, grid
 
 
