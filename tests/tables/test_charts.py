@@ -164,3 +164,29 @@ def test_of_many_documents_the_first_have_their_keywords_drawn():
 def test_no_keywords_is_said():
     (axes,) = termbag.keywords(["tea", "tea"], by=[1, 2]).plot().axes
     assert texts_of(axes) == ["There are no keywords."]
+
+
+def marks_of(axes):
+    """Each mark's position and row."""
+    return [tuple(ends.mean(axis=0).round(6)) for ends in axes.collections[0].get_segments()]
+
+
+def test_dispersion_marks_each_hit_on_its_documents_strip(drawn, write, small_shares):
+    texts = ["Tea, and the teapot", "no hit in this text", "a cup of tea"]
+    by_library = termbag.kwic(texts, "tea*", ids=[1, 2, 3]).plot()
+    for figure in (by_library, drawn("kwic", write("x.txt", "\n".join(texts)), "tea*")):
+        (axes,) = figure.axes
+        assert (names_of(axes), widths_of(axes)) == (["1", "2", "3"], [4, 5, 4])
+        assert marks_of(axes) == [(0, 0), (3, 0), (3, 2)]
+
+
+def test_of_many_documents_those_with_most_hits_have_a_strip():
+    (axes,) = termbag.kwic(["tea " * size for size in range(50)], "tea").plot().axes
+    assert widths_of(axes) == list(range(10, 50))
+    assert marks_of(axes) == [(at, row) for row in range(40) for at in range(row + 10)]
+    assert "40 of 50 documents" in axes.get_title("left")
+
+
+def test_no_hits_is_said(folder):
+    (axes,) = termbag.kwic(["milk"], r"$\nope$").plot("x.png").axes
+    assert texts_of(axes) == ["There are no hits."]

@@ -74,6 +74,7 @@ def _print_lines(hits: "Table", output: OutputOptions) -> None:
     help="How many words to give on each side.",
 )
 @options.keep
+@options.plot("Also draw where in each document the hits fall.")
 @options.inputs_without_paths
 @options.named_settings(*WORD_SETTINGS)
 @options.table_output
@@ -81,6 +82,7 @@ def kwic(
     words: tuple[str, ...],
     window: int,
     keep: Keep,
+    plot: str | None,
     inputs: InputOptions,
     settings: SettingArguments,
     output: OutputOptions,
@@ -97,8 +99,10 @@ def kwic(
     *paths, pattern = words
     if not paths:
         raise termbag.SettingError("Give an input, and then a pattern in quotes.")
-    with dataclasses.replace(inputs, paths=tuple(paths)).read_for(output) as documents:
+    with dataclasses.replace(inputs, paths=tuple(paths)).read_for(output, plot) as documents:
         hits = termbag.kwic(documents, pattern, window, keep=keep, **settings)
+    if plot is not None:
+        hits.plot(plot)
     if output.prints_table and len(hits):
         _print_lines(hits, output)
     else:

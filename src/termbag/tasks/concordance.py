@@ -1,7 +1,8 @@
 """Keywords in context: every hit of a word or phrase, with the words on either side."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Unpack
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 
@@ -20,19 +21,52 @@ from termbag.kernels.concordance import find_phrase
 from termbag.settings import WORD_SETTINGS, SettingArguments, shows_settings
 from termbag.strings.batches import Batch
 from termbag.strings.packed import Strings
-from termbag.tables.columns import pick
+from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table
 from termbag.tasks.defaults import task_settings
 from termbag.tasks.word_patterns import WordPattern
 from termbag.vectorizing.pipeline import Pipeline
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 _WIDEST_WINDOW = 1 << 31
+
+
+class _Spread(NamedTuple):
+    """The id and the length of every document, and the row and the position of every hit."""
+
+    ids: Column
+    lengths: Int64s
+    rows: Int64s
+    positions: Int64s
+
+
+class Concordance(Table):
+    """`id, position, left, match, right`: a table of hits, which can draw where they fall."""
+
+    def __init__(
+        self, columns: Mapping[str, Column], note: str, pattern: str, spread: _Spread
+    ) -> None:
+        super().__init__(columns, note)
+        self._pattern = pattern
+        self._spread = spread
+
+    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
+        """A strip for each document, with a mark at each hit.
+
+        With a `path`, the figure is also saved as .png, .svg or .pdf.
+        """
+        from termbag.tables.charts.dispersion import dispersion
+        from termbag.tables.charts.figures import saved
+
+        return saved(dispersion(self._pattern, *self._spread), path)
 
 
 class _Hits(NamedTuple):
     """Those of some consecutive documents."""
 
-    documents: int
+    lengths: Int64s  # of each document, in words
     rows: Int64s
     positions: Int64s
     left: Strings
@@ -65,7 +99,8 @@ class _Search:
         rows = stream.offsets.searchsorted(hits[:count], "right") - 1
         firsts = hits[:count] - stream.offsets[rows]
         lasts = firsts + length - 1
-        final = stream.offsets[rows + 1] - stream.offsets[rows] - 1
+        lengths = np.diff(stream.offsets)
+        final = lengths[rows] - 1
         edges = [
             (firsts - self._window).clip(0),
             firsts,
@@ -74,7 +109,7 @@ class _Search:
         ]
         lines = self._lines(batch, rows, edges) if count else [Strings.of([])] * 3
         left, match, right = lines
-        return _Hits(len(batch), rows, firsts, left, match, right, fits.any(axis=1))
+        return _Hits(lengths, rows, firsts, left, match, right, fits.any(axis=1))
 
     def _lines(self, batch: Batch, rows: Int64s, edges: list[Int64s]) -> list[Strings]:
         """`edges` has the positions of each line's first word, its hit's ends and its last word."""
@@ -107,7 +142,7 @@ def kwic(
     keep: Keep = None,
     where: Where = None,
     **settings: Unpack[SettingArguments],
-) -> Table:
+) -> Concordance:
     """`id, position, left, match, right`: every hit of a word or phrase, with the words around it.
 
     `position` counts a document's words from 0. `left`, `match` and `right`, joined, are a piece
@@ -136,13 +171,14 @@ def kwic(
     search = _Search(pattern, window, Pipeline.of(used, stop_words=()))
     found, metadata = read_and_count(texts, search, ids, wanted=kept, where=where)
     no_hits = np.zeros(0, np.int64)
-    firsts = np.cumsum([0, *(hits.documents for hits in found)])
+    firsts = np.cumsum([0, *(len(hits.lengths) for hits in found)])
     rows = np.concatenate(
         [no_hits, *(hits.rows + first for hits, first in zip(found, firsts, strict=False))]
     )
-    columns = {
+    positions = np.concatenate([no_hits, *(hits.positions for hits in found)])
+    columns: dict[str, Column] = {
         "id": pick(metadata.ids(), rows),
-        "position": np.concatenate([no_hits, *(hits.positions for hits in found)]),
+        "position": positions,
         "left": Strings.concatenate([hits.left for hits in found]),
         "match": Strings.concatenate([hits.match for hits in found]),
         "right": Strings.concatenate([hits.right for hits in found]),
@@ -153,4 +189,6 @@ def kwic(
         note = sentences(note, metadata.about_repeated_ids())
     else:
         note = _why_no_hits(search.pattern, found, metadata.count)
-    return Table(beside(columns, kept_columns(metadata, kept, rows)), note)
+    lengths = np.concatenate([no_hits, *(hits.lengths for hits in found)])
+    spread = _Spread(metadata.ids(), lengths, rows, positions)
+    return Concordance(beside(columns, kept_columns(metadata, kept, rows)), note, pattern, spread)
