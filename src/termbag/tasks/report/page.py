@@ -4,7 +4,7 @@ import base64
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from importlib import resources
 from typing import Any, Unpack
 
@@ -15,21 +15,22 @@ from termbag.base.atomic import replacing
 from termbag.base.checks import checked, optional, whole
 from termbag.base.limits import MOST_TOPICS
 from termbag.base.wording import shortened
-from termbag.documents.chunks import Chunk, Role, Wanted
+from termbag.documents.chunks import Role
 from termbag.documents.conditions import Where
-from termbag.documents.documents import Documents, chunks_of, numbering_of
 from termbag.documents.groups import By, grouped_documents
+from termbag.documents.held import HeldDocuments
 from termbag.documents.ids import id_at
 from termbag.documents.labels import encode_labels
 from termbag.documents.memory import TextInput
 from termbag.documents.references import BLANK
 from termbag.settings import SettingArguments, shows_settings
-from termbag.tables import charts
+from termbag.tables.charts.corpus import commonest_terms, heat_map, rank_frequency
+from termbag.tables.charts.figures import render
 from termbag.tables.columns import to_list
 from termbag.tables.table import take_rows
 from termbag.tables.writers import format_of
-from termbag.tasks.defaults import describe
-from termbag.tasks.keywords import contrast, readable_settings
+from termbag.tasks.defaults import describe, readable_settings
+from termbag.tasks.keywords.keyness import keyness
 from termbag.tasks.ranking import term_lists
 from termbag.tasks.similarity import group_leaders
 from termbag.tasks.surface_forms import SurfaceCounts
@@ -46,22 +47,8 @@ _USUAL_TOPICS = 8
 _FILES = resources.files("termbag.tasks.report")
 
 
-class _Held(Documents):
-    """Documents read once and kept, since the report goes over them several times."""
-
-    def __init__(self, documents: Documents, wanted: Wanted) -> None:
-        self._chunks = list(chunks_of(documents, wanted))
-        self._numbering = numbering_of(documents)
-        self._firsts = np.cumsum([0, *(len(chunk.batch) for chunk in self._chunks)])
-
-    def _read_chunks(self, wanted: Wanted) -> Iterator[Chunk]:
-        return iter(self._chunks)
-
-    def excerpt(self, row: int) -> str:
-        number = int(self._firsts.searchsorted(row, "right")) - 1
-        at = row - self._firsts[number]
-        (text,) = self._chunks[number].batch.between(at, at + 1).to_list()
-        return _cut(" ".join(text[: 4 * _EXCERPT].split()), _EXCERPT)
+def _excerpt(documents: HeldDocuments, row: int) -> str:
+    return _cut(" ".join(documents.text(row)[: 4 * _EXCERPT].split()), _EXCERPT)
 
 
 def _cut(text: str, longest: int = _LONGEST_NAME) -> str:
@@ -90,7 +77,7 @@ def _signatures(bag: Bag) -> list[dict[str, Any]]:
     groups, codes = encode_labels(labels, contents_of(bag).metadata)
     if len(groups) < 2:
         return []
-    words = _word_lists(contrast(bag, codes, len(groups)), bag, 12)
+    words = _word_lists(keyness(contents_of(bag).rows, codes, len(groups)).scores, bag, 12)
     largest = Counter(codes.tolist()).most_common(_LISTED_GROUPS)
     return [
         {"name": _cut(str(groups[code])), "size": size, "words": words[code]}
@@ -109,7 +96,7 @@ def _topic_list(found: Topics) -> list[dict[str, Any]]:
     ]
 
 
-def _duplicates(bag: Bag, documents: _Held) -> dict[str, Any]:
+def _duplicates(bag: Bag, documents: HeldDocuments) -> dict[str, Any]:
     unit_rows = bag.reweight("tfidf").matrix
     contents = contents_of(bag)
     leaders = group_leaders(unit_rows, _NEAR_DUPLICATE, contents.settings.threads)
@@ -121,7 +108,7 @@ def _duplicates(bag: Bag, documents: _Held) -> dict[str, Any]:
         {
             "size": int(sizes[leader]),
             "ids": [_cut(str(id_at(ids, row))) for row in np.flatnonzero(leaders == leader)[:6]],
-            "text": documents.excerpt(leader),
+            "text": _excerpt(documents, leader),
         }
         for leader in largest
     ]
@@ -129,7 +116,7 @@ def _duplicates(bag: Bag, documents: _Held) -> dict[str, Any]:
     return {**totals, "cosine": _NEAR_DUPLICATE, "largest": groups}
 
 
-def _document_list(bag: Bag, documents: _Held, found: Topics) -> list[dict[str, Any]]:
+def _document_list(bag: Bag, documents: HeldDocuments, found: Topics) -> list[dict[str, Any]]:
     rows = np.unique(np.linspace(0, len(bag) - 1, _LISTED_DOCUMENTS).round().astype(np.int64))
     listed = bag[rows]
     topics = take_rows(found.assignments, rows)["topic"]
@@ -146,7 +133,7 @@ def _document_list(bag: Bag, documents: _Held, found: Topics) -> list[dict[str, 
             "label": "" if label is None else _cut(str(label)),
             "topic": topic,
             "words": words,
-            "text": documents.excerpt(row),
+            "text": _excerpt(documents, row),
         }
         for row, name, label, topic, words in zip(*columns, strict=True)
     ]
@@ -154,7 +141,7 @@ def _document_list(bag: Bag, documents: _Held, found: Topics) -> list[dict[str, 
 
 def _picture(figure: Any) -> str:
     """As an image, in which a browser runs nothing."""
-    return "data:image/svg+xml;base64," + base64.b64encode(charts.render(figure, "svg")).decode()
+    return "data:image/svg+xml;base64," + base64.b64encode(render(figure, "svg")).decode()
 
 
 @shows_settings
@@ -185,7 +172,7 @@ def report(
     count = checked("topics", topics, optional(whole(1, MOST_TOPICS)))
     used = readable_settings(settings)
     selected, grouping = grouped_documents(texts, ids, by, where)
-    documents = _Held(selected, grouping.wanted)
+    documents = HeldDocuments(selected, grouping.wanted)
     plain = {
         name: getattr(used, name)
         for name in ("strip_markup", "keep_case", "strip_accents", "token_pattern", "threads")
@@ -208,9 +195,9 @@ def report(
         title=_cut(title, 200),
         settings=describe(used),
         figures=_figures(words),
-        commonest=_picture(charts.commonest_terms(bag.term_table())),
-        rank_frequency=_picture(charts.rank_frequency(words.term_table())),
-        heat_map=_picture(charts.heat_map(labelled_matrix(bag))),
+        commonest=_picture(commonest_terms(bag.term_table())),
+        rank_frequency=_picture(rank_frequency(words.term_table())),
+        heat_map=_picture(heat_map(labelled_matrix(bag))),
         signatures=_signatures(bag),
         topics=_topic_list(found),
         duplicates=_duplicates(bag, documents),
