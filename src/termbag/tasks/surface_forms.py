@@ -56,7 +56,7 @@ def stemmed(terms: Strings, stem: TermMap, has_phrases: bool) -> Strings:
     return Strings.spans(stems.data, bounds[:-1], np.diff(bounds) - 1)  # less the last blank
 
 
-def _stemmed_on_threads(terms: Strings, stem: TermMap, settings: Settings) -> Strings:
+def stemmed_on_threads(terms: Strings, stem: TermMap, settings: Settings) -> Strings:
     shares = share_count(_STEM_COST * len(terms), settings.threads)
     parts = [
         Strings.concatenate([terms.between(*rows)]) for rows in even_ranges(terms.offsets, shares)
@@ -97,7 +97,7 @@ class SurfaceCounts:
         self._terms = counted.shard.terms
         columns = None
         if stem is not None and len(self._terms):
-            stems = _stemmed_on_threads(self._terms, stem, settings)
+            stems = stemmed_on_threads(self._terms, stem, settings)
             families = number_distinct(stems).numbers
             commonest_form = commonest_forms(families, counted.shard.counts)
             chosen = np.sort(commonest_form)

@@ -1,0 +1,257 @@
+"""Collocations: words that stand together more often than chance would have them."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termbag.base.arrays import Floats, Int32s, Int64s
+from termbag.base.checks import checked, whole
+from termbag.base.limits import LONGEST_COLLOCATION, WIDEST_WINDOW
+from termbag.base.wording import plural, sentences
+from termbag.counting.columns import Vocabulary
+from termbag.counting.neighbours import places_of, some_places, split_places, symbols_of
+from termbag.counting.words import word_stream
+from termbag.documents.conditions import Where
+from termbag.documents.memory import TextInput
+from termbag.errors import SettingError
+from termbag.kernels.neighbours import Places
+from termbag.kernels.scan import NEW_PHRASE
+from termbag.settings import SettingArguments, names_in, shows_settings
+from termbag.settings.values import ngram_range
+from termbag.strings.batches import Texts
+from termbag.strings.ordering import sorted_order
+from termbag.strings.packed import Strings
+from termbag.strings.ragged import positions_within, running_total
+from termbag.tables.cells import join_columns
+from termbag.tables.table import Table
+from termbag.tasks.defaults import describe
+from termbag.tasks.running_text import RunningText, context_settings
+from termbag.tasks.surface_forms import commonest_forms
+
+_USUAL_WINDOW = 5
+
+
+class _Found(NamedTuple):
+    phrases: Strings
+    counts: Int64s
+    scores: Floats
+
+
+def association(both: Int64s, first: Int64s, second: Int64s, total: int) -> Floats:
+    """Dunning's log-likelihood ratio, or 0 where `both` is no more than chance would give.
+
+    Of `total` cases, `first` have one property, `second` have another, and `both` have the two.
+    """
+    scores = np.zeros(len(both))
+    drawn = np.flatnonzero(both * total > first * second)
+    both, first, second = both[drawn], first[drawn], second[drawn]
+    for observed, row, column in (
+        (both, first, second),
+        (first - both, first, total - second),
+        (second - both, total - first, second),
+        (total - first - second + both, total - first, total - second),
+    ):
+        scores[drawn] += 2 * observed * np.log(observed.clip(1) * total / (row * column))
+    return scores
+
+
+def _best(scores: Floats, top: int) -> Int64s:
+    """Where the `top` positive scores are, and any that tie with the last."""
+    least = np.partition(scores, -top)[-top] if len(scores) > top else 0
+    return np.flatnonzero((scores > 0) & (scores >= least))
+
+
+def _spans(starts: NDArray[Any], sizes: NDArray[Any]) -> Int64s:
+    positions: Int64s = starts.repeat(sizes) + positions_within(sizes)
+    return positions
+
+
+def _all_positions(places: Places) -> Int32s:
+    return places.positions[_spans(places.starts, places.counts)]
+
+
+def _commonest_spellings(text: RunningText, places: Places, size: int) -> Strings:
+    """Each phrase as it is most often written. A tie goes to the spelling that comes first."""
+    words = text.words
+    occurrences = _all_positions(places)
+    ids = words.stream.ids[occurrences[:, None] + np.arange(size)].ravel() & ~NEW_PHRASE
+    offsets = running_total(places.counts)
+    spellings = Places(np.arange(0, len(ids), size, np.int32), offsets[:-1], places.counts)
+    for distance in range(size):
+        spellings = split_places(ids, len(words.words), spellings, distance, 1, 1)
+    spellings = some_places(spellings, spellings.positions[spellings.starts].argsort())
+    phrases = offsets.searchsorted(spellings.starts, "right") - 1
+    commonest = commonest_forms(phrases.astype(np.int32), spellings.counts)
+    starts = spellings.positions[spellings.starts[commonest]]
+    parts: list[Any] = []
+    for distance in range(size):
+        parts += [" ", words.words.take(ids[starts + distance])]
+    return join_columns(parts[1:])
+
+
+def _symbol_of_word(text: RunningText) -> tuple[Int32s, int]:
+    """The stems' ids, then one for each dropped word. Also how many symbols that makes."""
+    symbols = text.by_word(text.stem_of_term, -1)
+    dropped = np.flatnonzero(symbols < 0)
+    symbols[dropped] = len(text.stems) + np.arange(len(dropped))
+    return symbols, len(text.stems) + len(dropped)
+
+
+def _phrases(text: RunningText, sizes: tuple[int, int], least: int, top: int) -> Iterator[_Found]:
+    """The best of each size. Frequent runs of words grow by a word at a time."""
+    shortest, longest = sizes
+    threads = text.settings.threads
+    stems = len(text.stems)
+    symbol_of_word, blank = _symbol_of_word(text)
+    symbols = symbols_of(text.words.stream, symbol_of_word, blank, threads, in_phrases=True)
+    total = len(symbols.ids) - 1
+    word_counts = symbols.counts
+    counts_at: dict[int, Int32s] = {}  # by size: the count of the run that starts at each position
+
+    def count_of(starts: Int32s, size: int) -> Int64s:
+        if size == 1:
+            return word_counts[symbols.ids[starts] & ~NEW_PHRASE]
+        return counts_at[size][starts].astype(np.int64)
+
+    # The second part of a longer phrase may start with a dropped word.
+    places = places_of(symbols, stems if longest == 2 else blank)
+    places = some_places(places, np.flatnonzero(places.counts >= least))
+    for size in range(2, longest + 1):
+        places = split_places(symbols.ids, blank, places, size - 1, least, threads)
+        if size < longest:
+            counts_at[size] = np.zeros(total, np.int32)
+            counts_at[size][_all_positions(places)] = places.counts.repeat(places.counts)
+        if size < shortest:
+            continue
+        starts = places.positions[places.starts]
+        ends = np.maximum(symbols.ids[starts] & ~NEW_PHRASE, symbols.ids[starts + size - 1])
+        candidates = some_places(places, np.flatnonzero(ends < stems))
+        starts = starts[ends < stems]
+        scores = np.full(len(starts), np.inf)
+        for cut in range(1, size):
+            parts = count_of(starts, cut), count_of(starts + cut, size - cut)
+            scores = np.minimum(scores, association(candidates.counts, *parts, total))
+        best = _best(scores, top)
+        spellings = _commonest_spellings(text, some_places(candidates, best), size)
+        yield _Found(spellings, candidates.counts[best], scores[best])
+
+
+def _is_form_of(text: RunningText, word: str) -> NDArray[np.bool_]:
+    """For each word of the corpus, whether it is this one or an inflection of it."""
+    asked = word_stream(Texts.of([word]), text.analyzer)
+    if (count := len(asked.stream.ids)) != 1:
+        raise SettingError(f"near={word!r:.80} is read as {plural(count, 'word')}. Give one.")
+    if len(asked.terms):
+        stem = Vocabulary(text.stemmed(asked.terms)).find(text.stems)
+        return np.equal(text.by_word(stem[text.stem_of_term], -1), 0)
+    return np.equal(Vocabulary(asked.words).find(text.words.words), 0)
+
+
+def _within_window(hits: Int64s, offsets: Int64s, window: int) -> Int64s:
+    """The positions that are so near to a hit and in its document, once each."""
+    documents = offsets.searchsorted(hits, "right")
+    starts = np.maximum(hits - window, offsets[documents - 1])
+    stops = np.minimum(hits + window + 1, offsets[documents])
+    starts[1:] = np.maximum(starts[1:], stops[:-1])
+    return _spans(starts, stops - starts)
+
+
+def _companions(text: RunningText, word: str, window: int, least: int, top: int) -> _Found:
+    words = text.words
+    is_form = _is_form_of(text, word)
+    ids = words.stream.ids & ~NEW_PHRASE
+    hits = np.flatnonzero(is_form[ids])
+    nearby = ids[_within_window(hits, words.stream.offsets, window)]
+    stems = len(text.stems)
+    stem_of_word = text.by_word(text.stem_of_term, stems)
+    stem_of_word[is_form] = stems
+
+    def by_stem(word_counts: Int64s) -> Int64s:
+        return np.bincount(stem_of_word, word_counts, stems + 1)[:-1].astype(np.int64)
+
+    nearby_counts = np.bincount(nearby, minlength=len(is_form))
+    counts = by_stem(nearby_counts)
+    overall = by_stem(np.bincount(ids, minlength=len(is_form)))
+    in_windows = np.full(stems, len(nearby) - len(hits))
+    scores = association(counts, in_windows, overall, len(ids) - len(hits))
+    best = _best(np.where(counts >= least, scores, 0), top)
+    spellings = words.words.take(commonest_forms(stem_of_word, nearby_counts)[best])
+    return _Found(spellings, counts[best], scores[best])
+
+
+def _ranked(found: list[_Found], top: int) -> dict[str, Any]:
+    phrases = Strings.concatenate([each.phrases for each in found])
+    counts = np.concatenate([each.counts for each in found])
+    scores = np.concatenate([each.scores for each in found])
+    order = sorted_order(phrases)
+    order = order[np.argsort(-scores[order], kind="stable")[:top]]
+    return {"phrase": phrases.take(order), "count": counts[order], "score": scores[order]}
+
+
+def _sizes(value: Any) -> tuple[int, int]:
+    try:
+        shortest, longest = ngram_range(value)
+    except ValueError:
+        shortest = longest = 0
+    if shortest < 2 or longest > LONGEST_COLLOCATION:
+        raise ValueError(f"a number of words or a range such as 2-3, within 2-{LONGEST_COLLOCATION}")
+    return shortest, longest
+
+
+@shows_settings
+def collocations(
+    texts: TextInput,
+    size: int | tuple[int, int] | str = 2,
+    near: str | None = None,
+    min_count: int = 3,
+    top: int = 50,
+    *,
+    window: int | None = None,
+    where: Where = None,
+    **settings: Unpack[SettingArguments],  # type: ignore[misc]
+) -> Table:
+    """`phrase, count, score`: the words that go together, by log-likelihood ratio.
+
+    No phrase crosses punctuation, or starts or ends with a stop word. Inflections count as one,
+    under their commonest spelling.
+
+    Args:
+        texts: The documents, in any form that a Vectorizer takes.
+        size: The words in a phrase, from 2 to 5, or a range such as (2, 3) or "2-3".
+        near: Give this word's companions in place of phrases.
+        min_count: How often a phrase or a companion must occur.
+        top: The most rows to give.
+        window: With `near`, how many words to look to each side. By default 5.
+        where: Only the rows that meet this condition, such as "rating<=2", or all of several.
+        **settings: The analysis settings of a Vectorizer.
+
+    >>> texts = ["The Bank of England met.", "Ask the Bank of England.", "Bank of England rates"]
+    >>> collocations(texts, size=3)["phrase"]
+    ['bank of england']
+    """
+    sizes = checked("size", size, _sizes)
+    least = max(checked("min_count", min_count, whole(0)), 1)
+    top = checked("top", top, whole())
+    if near is None and window is not None:
+        raise SettingError("window is how far to look around near=WORD. Give near, or drop it.")
+    if near is not None and sizes != (2, 2):
+        raise SettingError("near=WORD gives single words, so size does not apply. Drop one.")
+    if not isinstance(near, str | None):
+        raise SettingError(f"near={near!r:.80} cannot be used. Give one word.")
+    window = checked("window", _USUAL_WINDOW if window is None else window, whole(1, WIDEST_WINDOW))
+    asked = context_settings("collocations", settings, names_in("vocabulary", "weights"))
+    text = RunningText(texts, asked, where)
+    if near is None:
+        found = list(_phrases(text, sizes, least, top))
+        wanted = "phrase occurs"
+    else:
+        found = [_companions(text, near, window, least, top)]
+        wanted = f"word is near {near!r:.80}"
+    columns = _ranked(found, top)
+    note = describe(text.settings).replace(f", weighting={text.settings.weighting}", "")
+    note = sentences(note, "Scores are log-likelihood ratios.")
+    if not len(columns["count"]):
+        note += f" No {wanted} at least {plural(least, 'time')}, and more often than by chance."
+    return Table(columns, note)

@@ -1,0 +1,72 @@
+"""The first step of collocations and co-occurrences: words as written, and the stem of each."""
+
+import dataclasses
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from termbag.base.arrays import Int32s
+from termbag.counting.words import WordStream, all_words
+from termbag.documents.conditions import Where
+from termbag.documents.counting import read_and_count
+from termbag.documents.memory import TextInput
+from termbag.errors import DataError, SettingError
+from termbag.settings import Settings, names_in
+from termbag.strings.batches import Batch
+from termbag.strings.interner import number_distinct
+from termbag.strings.packed import Strings
+from termbag.tasks.defaults import task_settings
+from termbag.tasks.surface_forms import as_written, stemmed_on_threads
+from termbag.vectorizing.choosing import chosen_for
+from termbag.vectorizing.pipeline import Pipeline
+
+_NOT_WORD_BY_WORD = ("ngrams", "unit", "negation", "loose", "phrases", "dictionary", "hashing")
+
+
+def context_settings(
+    task: str, given: Mapping[str, Any], unfit: Iterable[str] = (), **defaults: Any
+) -> Settings:
+    """The task's settings. Those that are `unfit`, or give anything but words, are refused."""
+    readable = dict.fromkeys(["drop_links", "segment", "drop_numbers"], True)
+    settings = task_settings(given, language="auto", **readable, **defaults)
+    for name in (*_NOT_WORD_BY_WORD, *unfit):
+        if name in settings.changed():
+            raise SettingError(f"{name} does not apply to {task}. Drop it.")
+    return settings
+
+
+class RunningText:
+    """A corpus, word by word.
+
+    Attributes:
+        words: Its words. Their terms are spelled as in the text.
+        stems: The distinct stems of those terms.
+        stem_of_term: Each term's id in `stems`.
+    """
+
+    def __init__(self, texts: TextInput, settings: Settings, where: Where) -> None:
+        unweighted = {name: getattr(Settings, name) for name in names_in("weights")}
+        self.pipeline = Pipeline.of(dataclasses.replace(settings, **unweighted))
+        self.words, metadata = read_and_count(texts, self._read, where=where)
+        if not metadata.count:
+            raise DataError("There are no documents. Check that the input is not empty.")
+        weights = {name: getattr(settings, name) for name in unweighted}
+        self.settings = dataclasses.replace(self.pipeline.settings, **weights)
+        self.stems, self.stem_of_term = number_distinct(self.stemmed(self.words.terms))
+
+    def _read(self, batches: Iterable[Batch]) -> WordStream:
+        self.pipeline, batches = chosen_for(self.pipeline, batches)
+        self.analyzer, self._stem = as_written(self.pipeline.analyzer)
+        return all_words(batches, self.analyzer, self.pipeline.settings.threads)
+
+    def stemmed(self, terms: Strings) -> Strings:
+        """The stem of each term."""
+        if self._stem is None or not len(terms):
+            return terms
+        return stemmed_on_threads(terms, self._stem, self.settings)
+
+    def by_word(self, of_term: Int32s, blank: int) -> Int32s:
+        """A number for each word from one for each term. A dropped word, or -1, gives `blank`."""
+        numbers = np.append(of_term, np.int32(-1))[self.words.term_of_word]
+        return np.where(numbers < 0, np.int32(blank), numbers)
