@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from termbag.tables.table import Table as Table
     from termbag.tasks.classification.classifier import Classifier as Classifier
     from termbag.tasks.keywords import keywords as keywords
+    from termbag.tasks.neighbours import cooccurrences as cooccurrences
+    from termbag.tasks.phrases import collocations as collocations
     from termbag.tasks.report.page import report as report
     from termbag.tasks.search.index import Index as Index
     from termbag.tasks.similarity import similar as similar
@@ -37,6 +39,8 @@ _HOMES = {
     "TermbagError": "errors",
     "TermbagWarning": "errors",
     "Vectorizer": "vectorizing.vectorizer",
+    "collocations": "tasks.phrases",
+    "cooccurrences": "tasks.neighbours",
     "keywords": "tasks.keywords",
     "load": "loading",
     "read": "reading.file_documents",

@@ -8,7 +8,7 @@ import click
 
 import termbag
 from termbag.base import guard
-from termbag.cli import answers, compiling, console, learning, matrices, models, searching
+from termbag.cli import answers, compiling, console, learning, matrices, models, phrases, searching
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -25,7 +25,7 @@ def termbag_command() -> None:
     """
 
 
-for module in (matrices, models, searching, answers, learning, compiling):
+for module in (matrices, models, searching, answers, phrases, learning, compiling):
     for each in vars(module).values():
         if isinstance(each, click.Command):
             termbag_command.add_command(each)

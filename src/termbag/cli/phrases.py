@@ -16,7 +16,9 @@ from termbag.settings import SettingArguments
 @command
 @click.option("--size", default="2", metavar="N|LOW-HIGH", help="Words in a phrase, from 2 to 5.")
 @click.option("--near", metavar="WORD", help="Give this word's companions in place of phrases.")
-@click.option("--window", type=int, metavar="N", help="How far --near looks each way. By default 5.")
+@click.option(
+    "--window", type=int, metavar="N", help="How far --near looks each way. By default 5."
+)
 @click.option(
     "--min-count", default=3, show_default=True, metavar="N", help="How often each must occur."
 )

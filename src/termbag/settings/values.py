@@ -13,7 +13,7 @@ from typing import Any
 from termbag.base.checks import is_whole
 from termbag.base.limits import LONGEST_NGRAM
 
-WEIGHTINGS = ("count", "binary", "frequency", "textbook", "tfidf", "sublinear", "bm25")
+WEIGHTINGS = ("count", "binary", "frequency", "textbook", "tfidf", "sublinear", "bm25", "ppmi")
 
 _SMART_CODE = "smart:[ntbldaL][nxftp][nxcub]"
 

@@ -42,7 +42,8 @@ def _chosen_columns(text: RunningText) -> tuple[Strings, Int32s]:
     term_of_word = text.by_word(np.arange(len(terms), dtype=np.int32), len(terms))
     term_counts, _ = symbol_counts(stream, term_of_word, len(terms))
     counts, holders = symbol_counts(stream, text.by_word(text.stem_of_term, stems), stems)
-    names = terms.take(commonest_forms(text.stem_of_term, term_counts))
+    forms = sorted_order(terms)  # so that a tie does not depend on the order of the texts
+    names = terms.take(forms[commonest_forms(text.stem_of_term[forms], term_counts[forms])])
     order = sorted_order(names)
     corpus = Shard(names, counts, holders, len(stream.offsets) - 1, int(counts.sum())).take(order)
     if (kept := prune_by(corpus, text.settings)) is not None:

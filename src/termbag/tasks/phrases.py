@@ -196,7 +196,9 @@ def _sizes(value: Any) -> tuple[int, int]:
     except ValueError:
         shortest = longest = 0
     if shortest < 2 or longest > LONGEST_COLLOCATION:
-        raise ValueError(f"a number of words or a range such as 2-3, within 2-{LONGEST_COLLOCATION}")
+        raise ValueError(
+            f"a number of words or a range such as 2-3, within 2-{LONGEST_COLLOCATION}"
+        )
     return shortest, longest
 
 

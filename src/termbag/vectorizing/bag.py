@@ -24,6 +24,7 @@ from termbag.tables import display
 from termbag.tables.columns import to_list
 from termbag.tables.labelled_matrix import CsrArrays, LabelledMatrix
 from termbag.tables.table import Table, take_rows
+from termbag.vectorizing.association import PairWeighting
 from termbag.vectorizing.contents import (
     BagContents,
     checked_matrix,
@@ -34,7 +35,6 @@ from termbag.vectorizing.contents import (
 from termbag.vectorizing.explanation import explain_row
 from termbag.vectorizing.minibatches import Block, Minibatch, minibatches
 from termbag.vectorizing.unknown import tally_words
-from termbag.vectorizing.weighting import FittedWeighting
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -158,7 +158,8 @@ class Bag:
         if weighting is not None:
             given = {"weighting": weighting, "norm": "auto", "pivot": None, **given}
         changed = dataclasses.replace(self._contents.settings, **given)
-        refitted = FittedWeighting(changed, self._contents.weighting.corpus)
+        fitted = self._contents.weighting
+        refitted = type(fitted)(changed, fitted.corpus)
         return type(self)(self._contents._replace(weighting=refitted))
 
     def sum_by(self, groups: By = None) -> Self:
@@ -313,4 +314,5 @@ def labelled_matrix(bag: Bag) -> LabelledMatrix:
 def describe_bag(bag: Bag) -> str:
     """Its shape and weighting, in a line."""
     documents, terms = bag.shape
-    return f"{plural(documents, 'document')} x {plural(terms, 'term')}, {bag.weighting}."
+    noun = "term" if isinstance(contents_of(bag).weighting, PairWeighting) else "document"
+    return f"{plural(documents, noun)} x {plural(terms, 'term')}, {bag.weighting}."

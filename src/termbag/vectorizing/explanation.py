@@ -7,8 +7,27 @@ from termbag.tables.table import Table, take_rows
 from termbag.vectorizing.weighting import IDF, NORM, TF, FittedWeighting, weigh
 
 
+def _explain_ppmi(row: Rows, weighting: FittedWeighting) -> Table:
+    corpus = weighting.corpus
+    weight = weighting.weights(row)
+    columns = {
+        "count": row.counts.astype(np.int64),
+        "row_total": np.full(len(weight), row.lengths[0]),
+        "column_total": corpus.counts[row.indices],
+        "weight": weight,
+    }
+    note = (
+        "weight = max(0, log(count x N / (row_total x column_total))) / norm, where "
+        f"norm = {NORM[weighting.scheme.norm].formula}; N = {corpus.length:,} co-occurrences."
+    )
+    table = Table({"term": corpus.terms.take(row.indices), **columns}, note)
+    return take_rows(table, np.argsort(-weight, kind="stable"))
+
+
 def explain_row(row: Rows, weighting: FittedWeighting) -> Table:
     """Every figure comes from the weighting itself, run with one more step each time."""
+    if weighting.settings.weighting == "ppmi":
+        return _explain_ppmi(row, weighting)
     formula = weighting.formula
     scheme = weighting.scheme
     corpus = weighting.corpus

@@ -20,6 +20,7 @@ from termbag.storage import Saved
 from termbag.strings.batches import Batch, Texts
 from termbag.strings.interner import first_repeat
 from termbag.strings.packed import Strings
+from termbag.vectorizing.weighting import refuse_ppmi
 
 
 def _lines_of(path: str | os.PathLike[str]) -> list[str]:
@@ -70,6 +71,7 @@ class Pipeline(NamedTuple):
 
     @classmethod
     def of(cls, settings: Settings, stop_words: Iterable[str] | None = None) -> Self:
+        refuse_ppmi(settings)  # before any text is read
         if stop_words is None:
             stop_file = settings.stop_words_file
             file_entries = [] if stop_file is None else map(str.strip, _lines_of(stop_file))

@@ -10,6 +10,7 @@ from termbag.base.arrays import Floats
 from termbag.base.threads import even_ranges, in_parallel, share_count
 from termbag.counting.rows import Rows, row_bound
 from termbag.counting.shard import Shard
+from termbag.errors import SettingError
 from termbag.kernels import weigh as kernels
 from termbag.kernels.weigh import Formula
 from termbag.settings import Settings
@@ -113,6 +114,15 @@ _SMART_LETTERS = (
 )
 
 
+def refuse_ppmi(settings: Settings) -> None:
+    """For whatever has documents as its rows."""
+    if settings.weighting == "ppmi":
+        raise SettingError(
+            "weighting='ppmi' is for pairs of terms, and these rows are documents. Use it with "
+            "cooccurrences, or choose another weighting, such as tfidf."
+        )
+
+
 class WeightingScheme(NamedTuple):
     """Which tf, idf and norm the settings ask for. It knows nothing of any corpus."""
 
@@ -127,6 +137,7 @@ class WeightingScheme(NamedTuple):
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
+        refuse_ppmi(settings)
         if settings.weighting in _PRESETS:
             tf, idf, norm = _PRESETS[settings.weighting]
         else:
