@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from termbag.tables.table import Table as Table
     from termbag.tasks.classification.classifier import Classifier as Classifier
     from termbag.tasks.concordance import kwic as kwic
-    from termbag.tasks.keywords import keywords as keywords
+    from termbag.tasks.keywords.finding import keywords as keywords
     from termbag.tasks.neighbours import cooccurrences as cooccurrences
     from termbag.tasks.phrases import collocations as collocations
     from termbag.tasks.report.page import report as report
@@ -42,7 +42,7 @@ _HOMES = {
     "Vectorizer": "vectorizing.vectorizer",
     "collocations": "tasks.phrases",
     "cooccurrences": "tasks.neighbours",
-    "keywords": "tasks.keywords",
+    "keywords": "tasks.keywords.finding",
     "kwic": "tasks.concordance",
     "load": "loading",
     "read": "reading.file_documents",

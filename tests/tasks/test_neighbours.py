@@ -61,6 +61,7 @@ def test_ppmi_follows_its_formula():
         assert np.allclose(ppmi.matrix.toarray(), expected)
         assert ppmi.matrix.nnz == np.count_nonzero(expected)
         assert np.allclose(ppmi[3:5].matrix.toarray(), expected[3:5])
+    assert np.allclose(asked.reweight(log_base=2).matrix.toarray(), expected / np.log(2))
     unit = expected / np.linalg.norm(expected, axis=1, keepdims=True)
     assert np.allclose(asked.reweight(norm="l2").matrix.toarray(), unit)
     assert asked.explain(0)["weight"][0] == pytest.approx(expected[0].max())

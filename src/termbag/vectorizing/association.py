@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from termbag.counting.rows import Rows
 from termbag.counting.shard import Shard
 from termbag.settings import Settings
-from termbag.vectorizing.weighting import FittedWeighting, weigh
+from termbag.vectorizing.weighting import Factor, FittedWeighting, weigh
+
+PPMI = Factor("max(0, log(count x N / (row_total x column_total)))", None)
 
 
 class PairWeighting(FittedWeighting):
@@ -30,6 +32,6 @@ class PairWeighting(FittedWeighting):
         ratios = rows.lengths.astype(np.float64).repeat(np.diff(rows.indptr))
         ratios *= self.corpus.counts.take(rows.indices)
         np.divide(rows.counts * float(self.corpus.length), ratios, out=ratios)
-        weights: NDArray[Any] = np.log(ratios.clip(1, out=ratios), out=ratios)
+        weights = PPMI.logarithm(self.settings.log_base)(ratios.clip(1, out=ratios))
         # They stand in for counts, so that any norm applies.
         return weigh(rows._replace(counts=weights), self.formula, weights, self.settings.threads)

@@ -4,6 +4,7 @@ import numpy as np
 
 from termbag.counting.rows import Rows
 from termbag.tables.table import Table, take_rows
+from termbag.vectorizing.association import PPMI
 from termbag.vectorizing.weighting import IDF, NORM, TF, FittedWeighting, weigh
 
 
@@ -17,7 +18,7 @@ def _explain_ppmi(row: Rows, weighting: FittedWeighting) -> Table:
         "weight": weight,
     }
     note = (
-        "weight = max(0, log(count x N / (row_total x column_total))) / norm, where "
+        f"weight = {PPMI.written(weighting.settings.log_base)} / norm, where "
         f"norm = {NORM[weighting.scheme.norm].formula}; N = {corpus.length:,} co-occurrences."
     )
     table = Table({"term": corpus.terms.take(row.indices), **columns}, note)
