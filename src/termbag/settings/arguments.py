@@ -109,7 +109,7 @@ class SettingArguments(WeightArguments, total=False):
     """Hash the terms into this many columns."""
 
     weighting: str
-    """count, binary, frequency, textbook, tfidf, sublinear, bm25, ppmi, or a code like smart:ltc."""
+    """count, binary, frequency, textbook, tfidf, sublinear, bm25, ppmi, or one like smart:ltc."""
 
     threads: int | None
     """Use at most this many threads, not all cores."""

@@ -134,7 +134,7 @@ class Settings:
         "weights",
         values.weighting,
         "NAME",
-        f"{', '.join(values.WEIGHTINGS)}, or a code like smart:ltc.",
+        f"{', '.join(values.WEIGHTINGS)}, or one like smart:ltc.",
     )
     norm: str | None = _setting(
         "auto", "weights", one_of("auto", "l1", "l2", "none", None), "l1|l2|none",
