@@ -78,7 +78,7 @@ def _commonest_spellings(text: RunningText, places: Places, size: int) -> String
     occurrences = _all_positions(places)
     ids = words.stream.ids[occurrences[:, None] + np.arange(size)].ravel() & ~NEW_PHRASE
     offsets = running_total(places.counts)
-    spellings = Places(np.arange(0, len(ids), size, np.int32), offsets[:-1], places.counts)
+    spellings = Places(np.arange(0, len(ids), size, dtype=np.int32), offsets[:-1], places.counts)
     for distance in range(size):
         spellings = split_places(ids, len(words.words), spellings, distance, 1, 1)
     spellings = some_places(spellings, spellings.positions[spellings.starts].argsort())
@@ -112,7 +112,7 @@ def _phrases(text: RunningText, sizes: tuple[int, int], least: int, top: int) ->
 
     def count_of(starts: Int32s, size: int) -> Int64s:
         if size == 1:
-            return word_counts[symbols.ids[starts] & ~NEW_PHRASE]
+            return word_counts.take(symbols.ids[starts] & ~NEW_PHRASE).astype(np.int64)
         return counts_at[size][starts].astype(np.int64)
 
     # The second part of a longer phrase may start with a dropped word.
@@ -203,7 +203,7 @@ def _sizes(value: Any) -> tuple[int, int]:
 
 
 @shows_settings
-def collocations(
+def collocations(  # type: ignore[misc]  # min_count is a setting too
     texts: TextInput,
     size: int | tuple[int, int] | str = 2,
     near: str | None = None,
@@ -212,7 +212,7 @@ def collocations(
     *,
     window: int | None = None,
     where: Where = None,
-    **settings: Unpack[SettingArguments],  # type: ignore[misc]
+    **settings: Unpack[SettingArguments],
 ) -> Table:
     """`phrase, count, score`: the words that go together, by log-likelihood ratio.
 
@@ -252,8 +252,7 @@ def collocations(
         found = [_companions(text, near, window, least, top)]
         wanted = f"word is near {near!r:.80}"
     columns = _ranked(found, top)
-    note = describe(text.settings).replace(f", weighting={text.settings.weighting}", "")
-    note = sentences(note, "Scores are log-likelihood ratios.")
+    note = sentences(describe(text.settings, weighted=False), "Scores are log-likelihood ratios.")
     if not len(columns["count"]):
         note += f" No {wanted} at least {plural(least, 'time')}, and more often than by chance."
     return Table(columns, note)

@@ -16,7 +16,7 @@ from termbag.settings import Settings, names_in
 from termbag.strings.batches import Batch
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
-from termbag.tasks.defaults import task_settings
+from termbag.tasks.defaults import readable_settings
 from termbag.tasks.surface_forms import as_written, stemmed_on_threads
 from termbag.vectorizing.choosing import chosen_for
 from termbag.vectorizing.pipeline import Pipeline
@@ -28,8 +28,7 @@ def context_settings(
     task: str, given: Mapping[str, Any], unfit: Iterable[str] = (), **defaults: Any
 ) -> Settings:
     """The task's settings. Those that are `unfit`, or give anything but words, are refused."""
-    readable = dict.fromkeys(["drop_links", "segment", "drop_numbers"], True)
-    settings = task_settings(given, language="auto", **readable, **defaults)
+    settings = readable_settings({"negation": False, "phrases": False, **given}, **defaults)
     for name in (*_NOT_WORD_BY_WORD, *unfit):
         if name in settings.changed():
             raise SettingError(f"{name} does not apply to {task}. Drop it.")

@@ -32,6 +32,6 @@ class PairWeighting(FittedWeighting):
         ratios = rows.lengths.astype(np.float64).repeat(np.diff(rows.indptr))
         ratios *= self.corpus.counts.take(rows.indices)
         np.divide(rows.counts * float(self.corpus.length), ratios, out=ratios)
-        weights = PPMI.logarithm(self.settings.log_base)(ratios.clip(1, out=ratios))
+        weights = PPMI.logarithm(self.scheme.log_base)(ratios.clip(1, out=ratios))
         # They stand in for counts, so that any norm applies.
         return weigh(rows._replace(counts=weights), self.formula, weights, self.settings.threads)

@@ -18,7 +18,7 @@ def _explain_ppmi(row: Rows, weighting: FittedWeighting) -> Table:
         "weight": weight,
     }
     note = (
-        f"weight = {PPMI.written(weighting.settings.log_base)} / norm, where "
+        f"weight = {PPMI.written(weighting.scheme.log_base)} / norm, where "
         f"norm = {NORM[weighting.scheme.norm].formula}; N = {corpus.length:,} co-occurrences."
     )
     table = Table({"term": corpus.terms.take(row.indices), **columns}, note)
