@@ -24,6 +24,7 @@ from termbag.settings import SettingArguments
     metavar="N",
     help="Add up to this many sentences that hold each term.",
 )
+@options.plot("Also draw the scores as bars.")
 @options.inputs
 @options.all_settings
 @options.table_output
@@ -32,6 +33,7 @@ def keywords(
     keep: Keep,
     top: int,
     examples: int,
+    plot: str | None,
     inputs: InputOptions,
     settings: SettingArguments,
     output: OutputOptions,
@@ -45,8 +47,10 @@ def keywords(
     Example:
       termbag keywords news.csv --by section --ngrams 1-2 --examples 2
     """
-    with inputs.read_for(output) as documents:
+    with inputs.read_for(output, plot) as documents:
         table = termbag.keywords(documents, by, top, examples=examples, keep=keep, **settings)
+    if plot is not None:
+        table.plot(plot)
     output.show(table)
 
 

@@ -45,7 +45,7 @@ def sentence_around(text: str, start: int, stop: int, language: str) -> tuple[in
             low = gap.end()
         elif gap.start() >= stop:
             high = min(high, gap.start())
-    for offset, sentence in _sentences(text[low:high], language):
+    for offset, sentence in sentences_of(text[low:high], language):
         first = low + offset
         last = first + len(sentence)
         if first < stop and start < last:
