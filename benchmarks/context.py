@@ -1,10 +1,10 @@
 """Words in context: concordances, collocations, co-occurrences and keyphrases."""
 
-from benchmarks import phrases
+from benchmarks import concordance, phrases
 from benchmarks.measure import Report
 
 # Each takes the inputs, and yields rows under HEADER.
-MEASURES = [phrases.collocations, phrases.cooccurrences]
+MEASURES = [concordance.kwic, phrases.collocations, phrases.cooccurrences]
 HEADER = ["job", "beside", "theirs", "termbag", "ratio"]
 
 
