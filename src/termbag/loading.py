@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+from termbag.base.wording import listing
 from termbag.documents.stored import from_json
 from termbag.storage import Saved, opened
 from termbag.strings.packed import Strings
@@ -46,6 +47,8 @@ def describe(path: str | os.PathLike[str]) -> Table:
             "weighting": model.pipeline.settings.weighting,
             **model.pipeline.settings.changed(),
         }
+        if "dictionary" in facts:
+            facts["dictionary"] = listing(model.corpus.terms.to_list())
         if saved.kind == "classifier":
             facts["classifier"] = saved.facts["classifier"]
             facts["classes"] = from_json(saved.facts["classes"])

@@ -21,7 +21,7 @@ Do not edit: `python tests/settings/test_arguments.py` writes this from `Setting
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TypedDict
 '''
 TAKE_SETTINGS = ["Vectorizer", "Index", "Classifier", "keywords", "topics", "similar", "report"]

@@ -66,6 +66,8 @@ class Analyzer:
     phrases: bool = False
     parts: Parts | None = None
     map_terms: TermMap | None = None
+    marks_punctuation: bool = False  # single words keep their NEW_PHRASE bit
+    dictionary: Callable[[Tokens], Tokens] | None = None  # given every word, stop words too
 
     @lazy
     def words(self) -> WordFinder:
@@ -75,8 +77,9 @@ class Analyzer:
         else:
             rule = self.normalizing._replace(letters=r"\S")
             pattern = None
+        stop_words = self.stop_words if self.dictionary is None else frozenset()
         return WordFinder(
-            rule, pattern, self.stop_words, self.drop_numbers, self._marks_phrases, self.negation
+            rule, pattern, stop_words, self.drop_numbers, self._marks_phrases, self.negation
         )
 
     def prepare(self, batches: Iterable[Batch]) -> Iterable[Batch]:
@@ -100,6 +103,8 @@ class Analyzer:
             tokens = ngrams.character_grams(batch, self._alphabet, low, high)
         else:
             tokens = self.words(batch)
+            if self.dictionary is not None:
+                return Analysis(*self.dictionary(tokens), tokens.stream.offsets)
             if high == 1 and self._has_parts(tokens.terms):
                 return self._with_parts(tokens, self.stem, tokens.stream.offsets)
             if self.stem is not None:
@@ -155,7 +160,8 @@ class Analyzer:
 
     @lazy
     def _marks_phrases(self) -> bool:
-        return self.phrases and self.unit == "word" and self.ngrams[1] > 1
+        has_phrases = self.phrases and self.unit == "word" and self.ngrams[1] > 1
+        return has_phrases or self.marks_punctuation
 
     @lazy
     def _alphabet(self) -> Alphabet:

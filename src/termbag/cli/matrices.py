@@ -194,7 +194,7 @@ def explain(
 @command
 @options.keep
 @options.inputs
-@options.settings("analysis")
+@options.settings("analysis", "dictionary")
 @options.table_output
 def tokens(
     keep: Keep, inputs: InputOptions, settings: SettingArguments, output: OutputOptions

@@ -120,7 +120,7 @@ def _setting_flags(*groups: str) -> dict[str, Decorator]:
     return {
         field.name: _setting_flag(field)
         for field in dataclasses.fields(Settings)
-        if field.metadata["group"] in (*groups, "running")
+        if field.metadata["group"] in (*groups, "running") or field.name in groups
     }
 
 
@@ -130,7 +130,7 @@ def _only_given(**values: object) -> dict[str, object]:
 
 
 def settings(*groups: str) -> Decorator:
-    """A flag for each setting in these groups, and --threads."""
+    """A flag for each setting in these groups or of these names, and --threads."""
     return bundle("settings", _only_given, _setting_flags(*groups))
 
 

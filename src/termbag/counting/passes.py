@@ -38,7 +38,7 @@ def _analyze(
 
     def analyze(part: Batch) -> Result:
         analysis = analyzer(part)
-        if causes is not None and not analysis.stream.offsets[-1]:
+        if causes is not None and analyzer.dictionary is None and not analysis.stream.offsets[-1]:
             causes.update(causes_of_no_terms(part, analyzer))
         return finish(analysis)
 

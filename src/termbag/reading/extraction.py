@@ -26,7 +26,7 @@ from termbag.reading.summary import Summary
 from termbag.strings.batches import Texts
 
 
-def _format_of(source: Source, options: ReadOptions) -> str:
+def format_of(source: Source, options: ReadOptions) -> str:
     """The format given, or the one in the name, or else the one that the content shows."""
     if options.input_format:
         return options.input_format
@@ -165,7 +165,7 @@ def documents_in(
 def _documents(
     source: Source, is_alone: bool, options: ReadOptions, summary: Summary
 ) -> Iterator[Chunk | PendingDocuments]:
-    file_format = FORMATS[_format_of(source, options)]
+    file_format = FORMATS[format_of(source, options)]
     if not source.in_folder:
         _refuse_misfits(source, file_format, options)
     if isinstance(file_format, TableFormat):

@@ -4,7 +4,7 @@ Do not edit: `python tests/settings/test_arguments.py` writes this from `Setting
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TypedDict
 
 
@@ -101,6 +101,9 @@ class SettingArguments(WeightArguments, total=False):
 
     vocabulary: Iterable[str] | str | os.PathLike[str] | None
     """Use just these terms, in this order."""
+
+    dictionary: Mapping[str, Iterable[str]] | str | os.PathLike[str] | None
+    """Count categories of words, wildcards and phrases: a table of category, pattern."""
 
     hashing: int | None
     """Hash the terms into this many columns."""

@@ -125,6 +125,10 @@ class Settings:
         "FILE",
         "Use just these terms, in this order.",
     )
+    dictionary: Mapping[str, Iterable[str]] | str | os.PathLike[str] | None = _setting(
+        None, "vocabulary", optional(values.dictionary), "FILE",
+        "Count categories of words, wildcards and phrases: a table of category, pattern.",
+    )  # fmt: skip
     hashing: int | None = _setting(
         None, "vocabulary", optional(whole(1, MOST_HASHED_COLUMNS)), "N",
         "Hash the terms into this many columns.",
@@ -196,12 +200,16 @@ class Settings:
             "stem": ["lemmatize"],
             "hashing": ["vocabulary", *limits],
             "vocabulary": limits,
+            "dictionary": [
+                *("vocabulary", "hashing", *limits),
+                *("ngrams", "drop_numbers", "negation", "loose"),
+            ],
         }
         for name, others in conflicts.items():
             for other in others:
                 if {name, other} <= given:
                     raise SettingError(f"{name} and {other} cannot be used together. Drop one.")
-        word_settings = ["token_pattern", "loose", "phrases", "negation"]
+        word_settings = ["token_pattern", "loose", "phrases", "negation", "dictionary"]
         if self.unit == "char":
             word_settings += ["stop_words", "stop_words_file", "drop_numbers", "stem", "lemmatize"]
         for name in word_settings:

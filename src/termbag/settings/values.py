@@ -14,6 +14,8 @@ from termbag.base.limits import LONGEST_NGRAM
 
 WEIGHTINGS = ("count", "binary", "frequency", "textbook", "tfidf", "sublinear", "bm25")
 
+Categories = tuple[tuple[str, tuple[str, ...]], ...]  # each one's name and entries
+
 _SMART_CODE = "smart:[ntbldaL][nxftp][nxcub]"
 
 
@@ -86,3 +88,24 @@ def path(value: Any) -> str:
 
 def vocabulary(value: Any) -> str | tuple[str, ...]:
     return path(value) if isinstance(value, str | os.PathLike) else _words(value)
+
+
+def categories(value: Any) -> Categories:
+    """From a mapping, or from its items, which is how they are saved."""
+    items = list(value.items()) if isinstance(value, Mapping) else value
+    is_list = isinstance(items, list | tuple) and len(items) > 0
+    if not is_list or not all(isinstance(item, list | tuple) and len(item) == 2 for item in items):
+        raise ValueError('one or more categories with their entries, as in {"late": ["delay*"]}')
+    found: dict[str, tuple[str, ...]] = {}
+    for name, entries in items:
+        if not isinstance(name, str) or not name.strip() or name in found:
+            raise ValueError(f"categories with distinct names, all text (see {name!r})")
+        try:
+            found[str(name)] = _words([entries] if isinstance(entries, str) else entries)
+        except ValueError:
+            raise ValueError(f"a list of strings for each category (see {name!r})") from None
+    return tuple(found.items())
+
+
+def dictionary(value: Any) -> str | Categories:
+    return path(value) if isinstance(value, str | os.PathLike) else categories(value)

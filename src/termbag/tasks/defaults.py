@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from termbag.analysis.languages import language_settings, settings_with_language
+from termbag.errors import SettingError
 from termbag.settings import Settings, names_in
 
 _EVERY_TASK = {"strip_markup": True, "fold": True, "symbols": True}
@@ -14,6 +15,11 @@ _LIMITS = ("min_count", "min_df", "max_df", "max_terms")
 
 def task_settings(given: Mapping[str, Any], **defaults: Any) -> Settings:
     """A default gives way to any setting of the user's that it would not suit."""
+    if given.get("dictionary") is not None:
+        raise SettingError(
+            "This task works on the words themselves, so drop dictionary. To count its categories, "
+            "use a Vectorizer, or the commands matrix and terms."
+        )
     defaults = _EVERY_TASK | defaults
     unsuited: list[str] = []
     if given.get("unit", "word") != "word":

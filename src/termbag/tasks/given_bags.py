@@ -23,7 +23,8 @@ from termbag.vectorizing.weighting import FittedWeighting
 
 def bag_settings(bag: Bag, given: Mapping[str, Any], **defaults: Any) -> Settings:
     """The Bag's own analysis and threads, under the task's defaults, under the user's settings."""
-    refused = [name for name in (*names_in("analysis"), "vocabulary", "hashing") if name in given]
+    deciding_terms = (*names_in("analysis"), "vocabulary", "dictionary", "hashing")
+    refused = [name for name in deciding_terms if name in given]
     if given.get("language") is None and "language" in refused:
         refused.remove("language")
     if refused:

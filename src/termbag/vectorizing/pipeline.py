@@ -11,11 +11,13 @@ import numpy as np
 from termbag.analysis import languages
 from termbag.analysis.analyzer import Analyzer
 from termbag.analysis.building import ANALYZER_VERSION, build_analyzer, stop_words_of
+from termbag.analysis.dictionary import Dictionary
+from termbag.base.wording import listing, without_secrets
 from termbag.counting.columns import HashedColumns, Vocabulary
 from termbag.counting.passes import Counted, learn_terms
 from termbag.counting.shard import Shard
-from termbag.errors import SettingError, TermbagWarning
-from termbag.settings import Settings
+from termbag.errors import DataError, SettingError, TermbagWarning
+from termbag.settings import Settings, values
 from termbag.storage import Saved
 from termbag.strings.batches import Batch, Texts
 from termbag.strings.interner import first_repeat
@@ -26,6 +28,30 @@ def _lines_of(path: str | os.PathLike[str]) -> list[str]:
     from termbag.reading.file_documents import read_lines
 
     return read_lines(path)
+
+
+def _with_dictionary_read(settings: Settings) -> Settings:
+    """The entries take the place of their file's path, so that they are what is saved."""
+    if not isinstance(path := settings.dictionary, str):
+        return settings
+    from termbag.reading.dictionaries import read_dictionary
+
+    content = read_dictionary(path)
+    try:
+        categories: Any = values.categories(content)
+    except ValueError as error:
+        raise DataError(f"The dictionary {without_secrets(path)} must hold {error}.") from None
+    return dataclasses.replace(settings, dictionary=categories)
+
+
+def _warn_of_entries(analyzer: Analyzer) -> None:
+    if isinstance(analyzer.dictionary, Dictionary) and (entries := analyzer.dictionary.unreachable):
+        warnings.warn(
+            f"These entries of the dictionary hold no word, so they can never match: "
+            f"{listing(entries)}. Drop them, or change the analysis settings: symbols keeps emoji.",
+            TermbagWarning,
+            stacklevel=4,
+        )
 
 
 def _stemmer_version(settings: Settings) -> str | None:
@@ -40,12 +66,17 @@ def _analyzer(settings: Settings, stop_words: Iterable[str]) -> Analyzer:
     analyzer = build_analyzer(languages.without_awaited(settings), stop_words)
     if settings.hashing:
         return dataclasses.replace(analyzer, map_terms=HashedColumns(settings.hashing).names)
+    if settings.dictionary is not None:
+        dictionary = Dictionary(values.categories(settings.dictionary), analyzer)
+        return dataclasses.replace(analyzer, marks_punctuation=True, dictionary=dictionary)
     return analyzer
 
 
 def _fixed_vocabulary(settings: Settings) -> Vocabulary | None:
     if settings.hashing:
         return Vocabulary(Strings.numerals(np.arange(settings.hashing)))
+    if settings.dictionary is not None:
+        return Vocabulary(Strings.of(name for name, _ in values.categories(settings.dictionary)))
     if (given := settings.vocabulary) is None:
         return None
     if isinstance(given, str):
@@ -65,16 +96,18 @@ class Pipeline(NamedTuple):
 
     settings: Settings
     analyzer: Analyzer
-    fixed: Vocabulary | None  # the columns, if `vocabulary` or `hashing` decides them
+    fixed: Vocabulary | None  # the columns, if a setting decides them
     analyzer_version: int  # a loaded model keeps the one that it was fitted with
 
     @classmethod
     def of(cls, settings: Settings, stop_words: Iterable[str] | None = None) -> Self:
+        settings = _with_dictionary_read(settings)
         if stop_words is None:
             stop_file = settings.stop_words_file
             file_entries = [] if stop_file is None else map(str.strip, _lines_of(stop_file))
             stop_words = stop_words_of(languages.without_awaited(settings), file_entries)
         analyzer = _analyzer(settings, stop_words)
+        _warn_of_entries(analyzer)
         return cls(settings, analyzer, _fixed_vocabulary(settings), ANALYZER_VERSION)
 
     @property
@@ -136,7 +169,11 @@ class Pipeline(NamedTuple):
         settings = Settings.of({**facts["settings"], "threads": threads})
         saved.require(settings.stop_words_file is settings.vocabulary is None, "settings")
         saved.require(settings.hashing in (None, vocabulary.width), "hashing")
-        pipeline = cls.of(settings, Strings.of(facts["stop_list"]).to_list())
+        if settings.dictionary is not None:
+            saved.require(not isinstance(settings.dictionary, str), "dictionary")
+            names = [name for name, _ in values.categories(settings.dictionary)]
+            saved.require(names == vocabulary.terms.to_list(), "dictionary")
+        analyzer = _analyzer(settings, Strings.of(facts["stop_list"]).to_list())
         if facts["stemmer_version"] != (installed := _stemmer_version(settings)):
             warnings.warn(
                 f"{saved.path} was made with PyStemmer {facts['stemmer_version']} and this is "
@@ -145,10 +182,12 @@ class Pipeline(NamedTuple):
                 stacklevel=2,
             )
         fixed = vocabulary if facts["fixed_vocabulary"] else None
-        return pipeline._replace(fixed=fixed, analyzer_version=analyzer_version)
+        return cls(settings, analyzer, fixed, analyzer_version)
 
     def unreachable(self, corpus: Shard) -> list[str]:
         """The entries of a fixed vocabulary that did not occur and that no text can give."""
+        if self.settings.dictionary is not None:  # its terms are names, and not words
+            return []
         unseen = corpus.terms.take(np.flatnonzero(corpus.counts == 0)).to_list()
         produced = self.analyzer.token_lists([Texts.of(unseen)])
         return [entry for entry, terms in zip(unseen, produced, strict=False) if entry not in terms]

@@ -34,6 +34,8 @@ def tally_words(contents: BagContents) -> WordTally:
     settings = contents.settings
     low, high = settings.ngram_range
     total = int(rows.lengths.sum())
+    if settings.dictionary is not None:
+        return WordTally()
     if settings.hashing:
         return WordTally(total, total)
     if settings.unit != "word" or (high == 1 and not settings.loose):

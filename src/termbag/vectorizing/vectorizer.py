@@ -202,7 +202,8 @@ class Vectorizer(Stateful[_Learned]):
         wanted = wanted_by(keep)
         rows, metadata = read_and_count(texts, model.count, ids, labels, wanted, where)
         refuse_missing(metadata, wanted)
-        if not len(rows.indices) and rows.lengths.any():
+        expects_terms = model.pipeline.settings.dictionary is None
+        if expects_terms and not len(rows.indices) and rows.lengths.any():
             warnings.warn(_NOTHING_KNOWN, TermbagWarning, stacklevel=2)
         return Bag(BagContents(rows, metadata, model.weighting))
 

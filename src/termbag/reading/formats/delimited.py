@@ -165,3 +165,10 @@ def _pieces(source: Source, options: ReadOptions, summary: Summary) -> Iterator[
 def read_delimited(source: Source, options: ReadOptions, summary: Summary) -> Iterator[Page]:
     csv.field_size_limit(max(csv.field_size_limit(), LARGEST_TEXT))
     return packed_pages.joined_pages(_pieces(source, options, summary))
+
+
+def all_rows(source: Source, options: ReadOptions) -> Iterator[tuple[int, Row]]:
+    """Every row of a small file, with its line's number. None is taken for a header."""
+    text = "".join(map(text_of, utf8_blocks(source, options.encoding, Summary())))
+    _, separator = find_layout(text, options, "\t" if source.format == "tsv" else ",")
+    return _numbered_rows([text], separator, source.name)

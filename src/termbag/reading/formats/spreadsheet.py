@@ -73,3 +73,10 @@ def read_spreadsheet(source: Source, options: ReadOptions, summary: Summary) -> 
         head = list(itertools.islice(rows, PROSE_SAMPLE_ROWS))
         if layout := read_layout(head, name, options, summary, "row"):
             yield from row_pages(itertools.chain(head[1:], rows), layout, summary)
+
+
+def all_rows(source: Source, options: ReadOptions) -> Iterator[tuple[int, Row]]:
+    """Every row of a workbook's one table, with its number. None is taken for a header."""
+    workbook = CalamineWorkbook.from_filelike(source.whole_zip())
+    sheet = _choose_sheet(workbook, None, source.name, options)
+    return enumerate(() if sheet is None else _rows(sheet), 1)

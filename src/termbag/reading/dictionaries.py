@@ -1,0 +1,124 @@
+"""A dictionary's file: a table of `category, pattern`, with or without a header, or a JSON object."""
+
+import dataclasses
+import itertools
+import json
+from collections.abc import Iterator, Sequence
+
+from termbag.documents.choosing import Choice, Sample, plain_name
+from termbag.documents.pages import page_batch
+from termbag.errors import DataError
+from termbag.reading.damage import naming_damage
+from termbag.reading.decoding import whole_text
+from termbag.reading.extraction import format_of
+from termbag.reading.file_documents import input_set_of, read
+from termbag.reading.formats.cell_rows import Row
+from termbag.reading.formats.registry import FORMATS, TableFormat
+from termbag.reading.options import ReadOptions
+from termbag.reading.source import Source
+from termbag.reading.summary import Summary
+
+_CATEGORY_NAMES = ("category", "categories", "theme", "topic", "label", "code", "key")
+_PATTERN_NAMES = ("pattern", "word", "term", "phrase", "keyword", "entry", "entries")
+_ADVICE = "Give a table with the two columns category and pattern, and one entry in each row."
+
+NumberedRows = list[tuple[int, Row]]
+
+
+def _position(cells: Sequence[str], names: Sequence[str]) -> int | None:
+    plain = list(map(plain_name, cells))
+    spellings = (name + ending for name in names for ending in ("", "s"))
+    return next((plain.index(each) for each in spellings if each in plain), None)
+
+
+def _named_columns(cells: Sequence[str]) -> tuple[int, int] | None:
+    """Where the categories and the patterns are, if these cells are a header."""
+    category = _position(cells, _CATEGORY_NAMES)
+    pattern = _position(cells, _PATTERN_NAMES)
+    return None if category is None or pattern is None else (category, pattern)
+
+
+@dataclasses.dataclass(frozen=True)
+class _TwoColumns(ReadOptions):
+    """Takes a dictionary's columns from a table, in place of its texts."""
+
+    def is_header(self, cells: Sequence[str]) -> bool:
+        return _named_columns(cells) is not None
+
+    def choose(self, header: Sequence[str], source: str, sample: Sample = lambda _: ()) -> Choice:
+        columns = _named_columns(header)
+        if columns is None and len(header) != 2:
+            raise DataError(f"{source} is not a dictionary. {_ADVICE}")
+        return Choice([header[at] for at in columns or (0, 1)], None, None)
+
+
+def _rows_of_records(source: Source, file_format: TableFormat) -> Iterator[tuple[int, Row]]:
+    for page in file_format.load_reader()(source, _TwoColumns(), Summary()):
+        columns = [
+            page_batch(page._replace(choice=Choice([name], None, None)), source.name).to_list()
+            for name in page.choice.texts
+        ]
+        yield from zip(page.row_numbers, zip(*columns, strict=True), strict=True)
+
+
+def _below_header(rows: NumberedRows) -> NumberedRows:
+    """The two named columns if there is a header, which may be below a title. Else all the rows."""
+    table = list(itertools.dropwhile(lambda row: sum(map(bool, row[1])) < 2, rows))
+    columns = _named_columns(table[0][1]) if table else None
+    if columns is None:
+        return rows
+    return [
+        (number, [cells[at] if at < len(cells) else "" for at in columns])
+        for number, cells in table[1:]
+    ]
+
+
+def _rows(source: Source, format_name: str) -> NumberedRows:
+    file_format = FORMATS[format_name]
+    if format_name in ("csv", "tsv", "text"):
+        from termbag.reading.formats.delimited import all_rows
+
+        return _below_header(list(all_rows(source, _TwoColumns())))
+    if format_name == "xlsx":
+        from termbag.reading.formats.spreadsheet import all_rows
+
+        return _below_header(list(all_rows(source, _TwoColumns())))
+    if isinstance(file_format, TableFormat):
+        return list(_rows_of_records(source, file_format))
+    raise DataError(f"{source.name} is not a table. {_ADVICE}")
+
+
+def _categories(rows: NumberedRows, name: str) -> dict[str, list[str]]:
+    categories: dict[str, list[str]] = {}
+    category = ""
+    for number, row in rows:
+        cells = [cell.strip() for cell in row]
+        if not any(cells):
+            continue
+        category = cells[0] or category  # people write it once, or merge its cells
+        if not category or len(cells) < 2 or not cells[1] or any(cells[2:]):
+            raise DataError(f"{name}, row {number:,}: not a category and a pattern. {_ADVICE}")
+        categories.setdefault(category, []).append(cells[1])
+    return categories
+
+
+def read_dictionary(path: str) -> object:
+    """The entries of each category, as the `dictionary` setting takes them. They are unchecked."""
+    sources = input_set_of(read(path)).sources()
+    if len(sources) != 1 or sources[0].in_folder:
+        raise DataError(f"A dictionary is one file. {_ADVICE}")
+    source = sources[0]
+    with naming_damage(source.name):
+        format_name = format_of(source, ReadOptions())
+        if format_name == "json":
+            text = whole_text(source, None, Summary())
+            if text.lstrip().startswith("{"):
+                return _parsed(text, source.name)
+        return _categories(_rows(source, format_name), source.name)
+
+
+def _parsed(text: str, name: str) -> object:
+    try:
+        return json.loads(text, object_pairs_hook=list)  # so that a repeated category is seen
+    except (ValueError, RecursionError) as error:
+        raise DataError(f"{name} is not valid JSON ({error}). Mend it.") from None
