@@ -66,7 +66,6 @@ class Analyzer:
     phrases: bool = False
     parts: Parts | None = None
     map_terms: TermMap | None = None
-    marks_punctuation: bool = False  # single words keep their NEW_PHRASE bit
     dictionary: Callable[[Tokens], Tokens] | None = None  # given every word, stop words too
 
     @lazy
@@ -77,9 +76,8 @@ class Analyzer:
         else:
             rule = self.normalizing._replace(letters=r"\S")
             pattern = None
-        stop_words = self.stop_words if self.dictionary is None else frozenset()
         return WordFinder(
-            rule, pattern, stop_words, self.drop_numbers, self._marks_phrases, self.negation
+            rule, pattern, self.stop_words, self.drop_numbers, self._marks_phrases, self.negation
         )
 
     @lazy
@@ -108,6 +106,9 @@ class Analyzer:
 
     def __call__(self, batch: Batch) -> Analysis:
         batch = self.rewritten(batch)
+        if self.dictionary is not None:
+            words = self.every_word(batch)
+            return Analysis(*self.dictionary(words), words.stream.offsets)
         low, high = self.ngrams
         if self.unit == "char":
             if not isinstance(batch, Texts):
@@ -115,8 +116,6 @@ class Analyzer:
             tokens = ngrams.character_grams(batch, self._alphabet, low, high)
         else:
             tokens = self.words(batch)
-            if self.dictionary is not None:
-                return Analysis(*self.dictionary(tokens), tokens.stream.offsets)
             if high == 1 and self._has_parts(tokens.terms):
                 return self._with_parts(tokens, self.stem, tokens.stream.offsets)
             if self.stem is not None:
@@ -153,6 +152,8 @@ class Analyzer:
         low, high = self.ngrams
         if self.unit != "word" or (self.stem is not None and high > 1):
             return None
+        if self.dictionary is not None:
+            return None
         if (found := self.words.short_terms(self.rewritten(text), low, high)) is None:
             return None
         terms, length = found
@@ -172,8 +173,7 @@ class Analyzer:
 
     @lazy
     def _marks_phrases(self) -> bool:
-        has_phrases = self.phrases and self.unit == "word" and self.ngrams[1] > 1
-        return has_phrases or self.marks_punctuation
+        return self.phrases and self.unit == "word" and self.ngrams[1] > 1
 
     @lazy
     def _alphabet(self) -> Alphabet:

@@ -1,6 +1,5 @@
-"""Cutting a dictionary's entries into words as texts are cut, with each `*` left in its word."""
+"""Cutting what people look for into words as texts are cut, with each `*` left in its word."""
 
-import dataclasses
 import itertools
 import re
 from collections.abc import Iterator, Sequence
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 from termbag.analysis.analyzer import Analyzer
 from termbag.kernels.scan import NEW_PHRASE
-from termbag.strings.batches import Texts
+from termbag.strings.batches import Texts, TokenLists
 
 _WITH_STAR = re.compile(r"(?<!\S)(\S*\*\S*)")
 
@@ -21,17 +20,16 @@ class EntryWord(NamedTuple):
 
 
 def _words_in(pieces: Sequence[str], analyzer: Analyzer) -> Iterator[list[EntryWord]]:
-    every_word = dataclasses.replace(
-        analyzer, stop_words=frozenset(), stem=None, dictionary=None, marks_punctuation=True
-    )
-    for batch in every_word.prepare([Texts.of(pieces)]):
-        terms, (ids, offsets) = every_word(batch).tokens
-        spellings = terms.to_list()
-        words = [
-            EntryWord(spellings[marked & ~NEW_PHRASE], bool(marked & NEW_PHRASE))
-            for marked in ids[: offsets[-1]].tolist()
-        ]
-        yield from (words[start:stop] for start, stop in itertools.pairwise(offsets.tolist()))
+    finder = analyzer.every_word
+    texts = analyzer.rewritten(Texts.of(pieces))
+    batch = TokenLists.of(finder.find_all(texts)) if finder.why_re_splits else texts
+    terms, (ids, offsets) = finder(batch)
+    spellings = terms.to_list()
+    words = [
+        EntryWord(spellings[marked & ~NEW_PHRASE], bool(marked & NEW_PHRASE))
+        for marked in ids[: offsets[-1]].tolist()
+    ]
+    return (words[start:stop] for start, stop in itertools.pairwise(offsets.tolist()))
 
 
 class _Joiner:

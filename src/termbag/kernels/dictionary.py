@@ -1,6 +1,6 @@
 """Matching many patterns at once: wildcards against words, and phrases against a stream of words.
 
-Both walk a trie whose nodes are numbered level by level from the root, so edge e leads to node e + 1.
+Both walk a trie whose nodes are numbered level by level, so edge e leads to node e + 1.
 """
 
 from typing import NamedTuple
@@ -131,7 +131,7 @@ def _follow_word(
 def _count_once(
     categories: Stream, node: int, start: int, stop: int, covered: Covered, ids: Int32s, count: int
 ) -> int:
-    """List the categories whose entries end at a node, but not one that these words already have."""
+    """List the categories whose entries end at a node, unless an earlier match covers them."""
     for at in range(categories.offsets[node], categories.offsets[node + 1]):
         category = categories.ids[at]
         if start >= covered.stops[category]:

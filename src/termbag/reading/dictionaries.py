@@ -1,4 +1,4 @@
-"""A dictionary's file: a table of `category, pattern`, with or without a header, or a JSON object."""
+"""A dictionary's file: a table of `category, pattern`, with or without a header, or JSON."""
 
 import dataclasses
 import itertools

@@ -1,39 +1,15 @@
 """What a person types to find: words in a row, in which `*` stands for any letters."""
 
-import fnmatch
-import re
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from termbag.analysis.analyzer import Analyzer
+from termbag.analysis.entries import words_of_entries
+from termbag.analysis.pattern_tries import Wildcards
 from termbag.base.arrays import Bytes
-from termbag.counting.words import scan
 from termbag.errors import SettingError
-from termbag.kernels.scan import NEW_PHRASE
-from termbag.strings.batches import Texts
-from termbag.strings.interner import Interner
 from termbag.strings.packed import Strings
-
-
-def _words_in(text: str, analyzer: Analyzer) -> list[str]:
-    words, stream = scan(Texts.of([text]), analyzer)
-    return words.take(stream.ids & ~NEW_PHRASE).to_list()
-
-
-def _words_with_stars(pattern: str, analyzer: Analyzer) -> list[str]:
-    """The scanner would drop a star, so it is given what lies between them."""
-    words: list[str] = []
-    is_open = False  # whether what comes next continues the last word
-    for part in filter(None, re.split(r"(\*)", pattern)):
-        found = [part] if part == "*" else _words_in(part, analyzer)
-        if not found and part.isalnum():  # alone, it does not meet the token pattern
-            found = [analyzer.normalizing.normalize(part)]
-        if found and is_open and (part == "*" or part[0].isalnum()):
-            words[-1] += found.pop(0)
-        words += found
-        is_open = bool(words) and not part[-1].isspace()
-    return words
 
 
 class WordPattern(NamedTuple):
@@ -44,22 +20,18 @@ class WordPattern(NamedTuple):
 
     @classmethod
     def of(cls, pattern: str, analyzer: Analyzer) -> Self:
-        words = _words_with_stars(pattern, analyzer) if isinstance(pattern, str) else []
+        words = words_of_entries([pattern], analyzer)[0] if isinstance(pattern, str) else []
         if not words:
             raise SettingError(
                 f"The pattern {pattern!r:.60} has no word to find. "
                 "Give a word or phrase, such as 'delay*' or 'not on time'."
             )
-        _, stream = scan(Texts.of([pattern.replace("*", "any")]), analyzer)
-        return cls(words, bool((stream.ids[1:] < 0).any()))
+        has_punctuation = any(word.follows_punctuation for word in words[1:])
+        return cls([word.spelling for word in words], has_punctuation)
 
     def fits(self, words: Strings) -> Bytes:
         """A row for each word of the pattern, which flags those of `words` that it stands for."""
         fits = np.zeros((len(self.words), len(words)), np.uint8)
-        for row, wanted in zip(fits, self.words, strict=True):
-            if "*" in wanted:
-                expression = re.compile(fnmatch.translate(re.sub(r"[?\[]", r"[\g<0>]", wanted)))
-                row[:] = np.fromiter(map(bool, map(expression.match, words.to_list())), bool)
-            else:
-                row[:] = Interner.of(Strings.of([wanted])).find(words) == 0
+        patterns, offsets = Wildcards(self.words)(words)
+        fits[patterns[: offsets[-1]], np.arange(len(words)).repeat(np.diff(offsets))] = 1
         return fits

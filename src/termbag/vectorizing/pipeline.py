@@ -68,7 +68,7 @@ def _analyzer(settings: Settings, stop_words: Iterable[str]) -> Analyzer:
         return dataclasses.replace(analyzer, map_terms=HashedColumns(settings.hashing).names)
     if settings.dictionary is not None:
         dictionary = Dictionary(values.categories(settings.dictionary), analyzer)
-        return dataclasses.replace(analyzer, marks_punctuation=True, dictionary=dictionary)
+        return dataclasses.replace(analyzer, dictionary=dictionary)
     return analyzer
 
 
