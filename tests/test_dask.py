@@ -60,6 +60,15 @@ def test_fit_and_transform(address, expected, collection):
     assert (matrix != bag.matrix).nnz == 0
 
 
+def test_a_dictionary_counts_the_same_on_workers(address):
+    settings = {"dictionary": {"z": ["*e *"], "a": ["t*"]}, "stem": "en"}
+    with Client(address):
+        vectorizer = termbag.dask.fit(termbag.Vectorizer(**settings), as_bag(TEXTS))
+        matrix = termbag.dask.transform(vectorizer, as_bag(TEXTS)).compute()
+    assert matrix.nnz
+    assert (matrix != termbag.Vectorizer(**settings).fit_transform(TEXTS).matrix).nnz == 0
+
+
 def test_a_worker_killed_midway_changes_nothing(address, expected, folder):
     def die_once(texts, marker=folder / "died"):
         if TEXTS[400] in texts and not marker.exists():

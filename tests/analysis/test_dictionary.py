@@ -12,6 +12,7 @@ import Stemmer
 import termbag
 from termbag import Vectorizer
 from termbag.errors import DataError, SettingError, TermbagWarning
+from termbag.strings.packed import Strings
 
 THEMES = {"late": ["delay*", "not on time", "late"], "food": ["meal", "cold *"], "none": ["zebra"]}
 TEXTS = ["Delayed, and NOT on time. Late!", "Not, on time: a cold meal", "", "fine"]
@@ -92,8 +93,9 @@ def test_entries_are_analyzed_as_the_text_is(entry, text, settings, expected):
 
 
 def test_a_length_is_every_word_of_the_text():
-    vectorizer = Vectorizer(dictionary=THEMES, weighting="frequency", language="en")
-    assert vectorizer.transform(TEXTS).matrix.toarray()[:, 0].tolist() == [0.5, 0, 0, 0]
+    vectorizer = Vectorizer(dictionary=THEMES, weighting="textbook", language="en")
+    steps = vectorizer.fit_transform(TEXTS).explain(0)
+    assert (steps["term"], steps["length"], steps["tf"]) == (["late"], [6], [0.5])
 
 
 def test_tokens_are_categories_and_no_match_is_no_fault():
@@ -135,6 +137,7 @@ RECORDS = [{"pattern": entry, "category": name} for name, entry in ROWS]
         ("a.csv", "My themes,,\nword,note,theme\nlate,,late\nthé*,x,café\nnot on time,,late\n"),
         ("a.txt", "late\tlate\nlate\tnot on time\ncafé\tthé*\n"),
         ("a.json", json.dumps(RECORDS)),
+        ("a.json", json.dumps({key: [row[key] for row in RECORDS] for key in RECORDS[0]})),
         ("a.jsonl", "\n".join(map(json.dumps, RECORDS))),
     ],
 )
@@ -145,7 +148,7 @@ def test_files_as_people_save_them(tmp_path, name, content):
 
 @pytest.mark.parametrize("name", ["a.xlsx", "a.parquet"])
 def test_tables_that_termbag_writes(tmp_path, name):
-    names, entries = map(list, zip(*ROWS, strict=True))
+    names, entries = map(Strings.of, zip(*ROWS, strict=True))
     termbag.Table({"category": names, "pattern": entries}).write(tmp_path / name)
     assert Vectorizer(dictionary=tmp_path / name).settings.dictionary == EXPECTED
 
@@ -176,7 +179,7 @@ def test_conflicts_are_refused(other):
         Vectorizer(dictionary=THEMES, **other)
 
 
-@pytest.mark.parametrize("task", ["keywords", "topics", "similar", "Index"])
+@pytest.mark.parametrize("task", ["keywords", "similar", "Index"])
 def test_tasks_refuse_it(task):
     with pytest.raises(SettingError, match="drop dictionary"):
         getattr(termbag, task)(TEXTS, dictionary=THEMES)

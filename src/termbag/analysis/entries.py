@@ -10,6 +10,7 @@ from termbag.kernels.scan import NEW_PHRASE
 from termbag.strings.batches import Texts, TokenLists
 
 _WITH_STAR = re.compile(r"(?<!\S)(\S*\*\S*)")
+_LOOKS_AROUND = re.compile(r"\(\?<?=")
 
 
 class EntryWord(NamedTuple):
@@ -73,5 +74,8 @@ def words_of_entries(entries: Sequence[str], analyzer: Analyzer) -> list[list[En
                 joiner.add_word(piece)
             else:
                 joiner.add_text(piece, next(words_of_texts))
+        if not joiner.words and _LOOKS_AROUND.search(analyzer.token_pattern or ""):
+            # It may be a word in the right company, as `tag` is for (?<=#)\w+.
+            joiner.words = [EntryWord(word, False) for word in normalize(pieces[0]).split()]
         joined.append(joiner.words)
     return joined

@@ -52,13 +52,13 @@ class _TwoColumns(ReadOptions):
         return Choice([header[at] for at in columns or (0, 1)], None, None)
 
 
-def _rows_of_records(source: Source, file_format: TableFormat) -> Iterator[tuple[int, Row]]:
+def _rows_of_records(source: Source, file_format: TableFormat) -> Iterator[Row]:
     for page in file_format.load_reader()(source, _TwoColumns(), Summary()):
         columns = [
             page_batch(page._replace(choice=Choice([name], None, None)), source.name).to_list()
             for name in page.choice.texts
         ]
-        yield from zip(page.row_numbers, zip(*columns, strict=True), strict=True)
+        yield from zip(*columns, strict=True)
 
 
 def _below_header(rows: NumberedRows) -> NumberedRows:
@@ -84,7 +84,7 @@ def _rows(source: Source, format_name: str) -> NumberedRows:
 
         return _below_header(list(all_rows(source, _TwoColumns())))
     if isinstance(file_format, TableFormat):
-        return list(_rows_of_records(source, file_format))
+        return list(enumerate(_rows_of_records(source, file_format), 1))
     raise DataError(f"{source.name} is not a table. {_ADVICE}")
 
 
@@ -102,6 +102,16 @@ def _categories(rows: NumberedRows, name: str) -> dict[str, list[str]]:
     return categories
 
 
+def _items_of_object(source: Source) -> tuple[tuple[str, object], ...]:
+    """The categories in a JSON object, with any repeats. None are in JSON that is a table."""
+    try:
+        items = json.loads(whole_text(source, None, Summary()), object_pairs_hook=tuple)
+    except (ValueError, RecursionError):  # the reader of tables says where the fault is
+        return ()
+    is_mapping = isinstance(items, tuple) and not _named_columns([name for name, _ in items])
+    return items if is_mapping else ()
+
+
 def read_dictionary(path: str) -> object:
     """The entries of each category, as the `dictionary` setting takes them. They are unchecked."""
     sources = input_set_of(read(path)).sources()
@@ -110,15 +120,6 @@ def read_dictionary(path: str) -> object:
     source = sources[0]
     with naming_damage(source.name):
         format_name = format_of(source, ReadOptions())
-        if format_name == "json":
-            text = whole_text(source, None, Summary())
-            if text.lstrip().startswith("{"):
-                return _parsed(text, source.name)
+        if format_name == "json" and (items := _items_of_object(source)):
+            return items
         return _categories(_rows(source, format_name), source.name)
-
-
-def _parsed(text: str, name: str) -> object:
-    try:
-        return json.loads(text, object_pairs_hook=list)  # so that a repeated category is seen
-    except (ValueError, RecursionError) as error:
-        raise DataError(f"{name} is not valid JSON ({error}). Mend it.") from None
