@@ -4,7 +4,7 @@ Do not edit: `python tests/settings/test_arguments.py` writes this from `Setting
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TypedDict
 
 
@@ -13,6 +13,9 @@ class WeightArguments(TypedDict, total=False):
 
     norm: str | None
     """Scale rows this way, whatever the weighting."""
+
+    log_base: float | str | None
+    """Take logarithms to this base, whatever the weighting."""
 
     k1: float
     """How slowly BM25 saturates with count."""
@@ -102,11 +105,14 @@ class SettingArguments(WeightArguments, total=False):
     vocabulary: Iterable[str] | str | os.PathLike[str] | None
     """Use just these terms, in this order."""
 
+    dictionary: Mapping[str, Iterable[str]] | str | os.PathLike[str] | None
+    """Count categories of words, wildcards and phrases: a table of category, pattern."""
+
     hashing: int | None
     """Hash the terms into this many columns."""
 
     weighting: str
-    """count, binary, frequency, textbook, tfidf, sublinear, bm25, or smart:ltc and the like."""
+    """count, binary, frequency, textbook, tfidf, sublinear, bm25, ppmi, or one like smart:ltc."""
 
     threads: int | None
     """Use at most this many threads, not all cores."""

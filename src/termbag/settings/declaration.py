@@ -125,6 +125,10 @@ class Settings:
         "FILE",
         "Use just these terms, in this order.",
     )
+    dictionary: Mapping[str, Iterable[str]] | str | os.PathLike[str] | None = _setting(
+        None, "vocabulary", optional(values.dictionary), "FILE",
+        "Count categories of words, wildcards and phrases: a table of category, pattern.",
+    )  # fmt: skip
     hashing: int | None = _setting(
         None, "vocabulary", optional(whole(1, MOST_HASHED_COLUMNS)), "N",
         "Hash the terms into this many columns.",
@@ -134,11 +138,15 @@ class Settings:
         "weights",
         values.weighting,
         "NAME",
-        f"{', '.join(values.WEIGHTINGS)}, or smart:ltc and the like.",
+        f"{', '.join(values.WEIGHTINGS)}, or one like smart:ltc.",
     )
     norm: str | None = _setting(
         "auto", "weights", one_of("auto", "l1", "l2", "none", None), "l1|l2|none",
         "Scale rows this way, whatever the weighting.",
+    )  # fmt: skip
+    log_base: float | str | None = _setting(
+        None, "weights", optional(values.log_base), "X|e",
+        "Take logarithms to this base, whatever the weighting.",
     )  # fmt: skip
     k1: float = _setting(1.5, "weights", number(), "X", "How slowly BM25 saturates with count.")
     b: float = _setting(0.75, "weights", number(0, 1), "X", "How much BM25 corrects for length.")
@@ -196,12 +204,16 @@ class Settings:
             "stem": ["lemmatize"],
             "hashing": ["vocabulary", *limits],
             "vocabulary": limits,
+            "dictionary": [
+                *("vocabulary", "hashing", *limits),
+                *("ngrams", "drop_numbers", "negation", "loose"),
+            ],
         }
         for name, others in conflicts.items():
             for other in others:
                 if {name, other} <= given:
                     raise SettingError(f"{name} and {other} cannot be used together. Drop one.")
-        word_settings = ["token_pattern", "loose", "phrases", "negation"]
+        word_settings = ["token_pattern", "loose", "phrases", "negation", "dictionary"]
         if self.unit == "char":
             word_settings += ["stop_words", "stop_words_file", "drop_numbers", "stem", "lemmatize"]
         for name in word_settings:

@@ -23,13 +23,13 @@ from termbag.documents.metadata import Metadata
 from termbag.errors import DataError, SettingError
 from termbag.settings import SettingArguments, Settings, names_in, shows_settings
 from termbag.tables.columns import Categorical, Column, pick
-from termbag.tables.table import Table
 from termbag.tasks.defaults import describe, readable_settings
 from termbag.tasks.given_bags import bag_settings, refitted, selected_rows
 from termbag.tasks.keywords.examples import example_sentences, first_users
 from termbag.tasks.keywords.keyness import cells_of, keyness
 from termbag.tasks.keywords.keyphrases import Keyphrases
 from termbag.tasks.keywords.pieces import without_pieces
+from termbag.tasks.keywords.result import Keywords
 from termbag.tasks.ranking import ranked_terms
 from termbag.tasks.surface_forms import SurfaceCounts
 from termbag.vectorizing.bag import Bag, contents_of
@@ -61,7 +61,7 @@ def keywords(
     keep: Keep = None,
     where: Where = None,
     **settings: Unpack[SettingArguments],
-) -> Table:
+) -> Keywords:
     """`id, rank, term, score`: the words that set each document, or each group, apart.
 
     By default stop words and bare numbers are dropped, inflections count as their commonest
@@ -163,7 +163,7 @@ def _by_keyness(bag: Bag, grouping: Grouping, stem: TermMap | None, top: int) ->
     return _Ranked(rows, columns, note, contents.metadata, groups)
 
 
-def _table(ranked: _Ranked, kept: Wanted) -> Table:
+def _table(ranked: _Ranked, kept: Wanted) -> Keywords:
     rows, columns, note, metadata, groups = ranked
     if groups is None:
         names = metadata.ids()
@@ -176,4 +176,4 @@ def _table(ranked: _Ranked, kept: Wanted) -> Table:
         noun = "document" if groups is None else "group"
         example = id_at(names, without[0])
         note += f" No keywords for {plural(len(without), noun)}, such as {example!r}."
-    return Table(beside({"id": pick(names, rows), **columns}, more), note)
+    return Keywords(beside({"id": pick(names, rows), **columns}, more), note)
