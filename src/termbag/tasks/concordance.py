@@ -108,7 +108,7 @@ class _Search:
             (lasts + self._window).clip(0, final),
         ]
         left, match, right = self._lines(batch, rows, edges) if count else [Strings.of([])] * 3
-        return _Hits(lengths, rows, firsts, left, match, right, fits.any(axis=1))
+        return _Hits(lengths, rows, firsts, left, match, right, fits.max(axis=1, initial=0))
 
     def _lines(self, batch: Batch, rows: Int64s, edges: list[Int64s]) -> list[Strings]:
         """`edges` has the positions of each line's first word, its hit's ends and its last word."""
