@@ -107,8 +107,7 @@ class _Search:
             lasts,
             (lasts + self._window).clip(0, final),
         ]
-        lines = self._lines(batch, rows, edges) if count else [Strings.of([])] * 3
-        left, match, right = lines
+        left, match, right = self._lines(batch, rows, edges) if count else [Strings.of([])] * 3
         return _Hits(lengths, rows, firsts, left, match, right, fits.any(axis=1))
 
     def _lines(self, batch: Batch, rows: Int64s, edges: list[Int64s]) -> list[Strings]:
