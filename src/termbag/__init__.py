@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from termbag.tasks.classification.classifier import Classifier as Classifier
     from termbag.tasks.concordance import kwic as kwic
     from termbag.tasks.keywords.finding import keywords as keywords
+    from termbag.tasks.neighbours import cooccurrences as cooccurrences
+    from termbag.tasks.phrases import collocations as collocations
     from termbag.tasks.report.page import report as report
     from termbag.tasks.search.index import Index as Index
     from termbag.tasks.similarity import similar as similar
@@ -38,6 +40,8 @@ _HOMES = {
     "TermbagError": "errors",
     "TermbagWarning": "errors",
     "Vectorizer": "vectorizing.vectorizer",
+    "collocations": "tasks.phrases",
+    "cooccurrences": "tasks.neighbours",
     "keywords": "tasks.keywords.finding",
     "kwic": "tasks.concordance",
     "load": "loading",
