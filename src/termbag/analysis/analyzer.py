@@ -66,6 +66,7 @@ class Analyzer:
     phrases: bool = False
     parts: Parts | None = None
     map_terms: TermMap | None = None
+    dictionary: Callable[[Tokens], Tokens] | None = None  # given every word, stop words too
 
     @lazy
     def words(self) -> WordFinder:
@@ -109,6 +110,9 @@ class Analyzer:
 
     def __call__(self, batch: Batch) -> Analysis:
         batch = self.rewritten(batch)
+        if self.dictionary is not None:
+            words = self.every_word(batch)
+            return Analysis(*self.dictionary(words), words.stream.offsets)
         low, high = self.ngrams
         if self.unit == "char":
             if not isinstance(batch, Texts):
@@ -151,6 +155,8 @@ class Analyzer:
         """One short text's terms, with repeats, and its length. None if it must be called on."""
         low, high = self.ngrams
         if self.unit != "word" or (self.stem is not None and high > 1):
+            return None
+        if self.dictionary is not None:
             return None
         if (found := self.words.short_terms(self.rewritten(text), low, high)) is None:
             return None
