@@ -34,7 +34,7 @@ class Tally(NamedTuple):
 
 @inline
 def _add(tally: Tally, seen: int, symbol: int) -> int:
-    count = tally.counts[symbol]
+    count: int = tally.counts[symbol]
     tally.counts[symbol] = count + 1
     tally.seen[seen] = symbol
     return seen + (count == 0)
