@@ -20,6 +20,8 @@ from termbag.strings.interner import Interner
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import running_total
 
+_MATCHES_PER_WORD = 4  # ample, and room that is not used is not touched
+
 
 class Dictionary:
     """Calling one turns every word of some documents into the categories that occur in them."""
@@ -55,6 +57,9 @@ class Dictionary:
                 labels[0] |= 1  # anything may come before an entry
                 sequences.append((tuple(labels), owner))
         self._trie = trie_of(sequences)
+        first_labels = self._trie.edges.ids[: self._trie.edges.offsets[1]]
+        self._first_node = np.full(self._first_stem + len(self._stems), MISSING, np.int32)
+        self._first_node[first_labels // 2] = 1 + np.arange(len(first_labels))
 
     def _folded(self, words: Strings) -> Strings:
         """For the sake of lemmas, the scanner may have left the letters as they are."""
@@ -78,13 +83,20 @@ class Dictionary:
         patterns = np.insert(wildcards[: offsets[-1]], offsets[:-1][fits], literals[fits])
         return Stream(patterns, offsets + running_total(fits))
 
+    def _openings_of(self, patterns: Stream) -> Stream:
+        """The nodes that each word leads to as the first of an entry."""
+        nodes = self._first_node[patterns.ids]
+        opens = nodes != MISSING
+        return Stream(nodes[opens], running_total(opens)[patterns.offsets])
+
     def __call__(self, words: Tokens) -> Tokens:
         patterns = self._patterns_of(words.terms)
+        openings = self._openings_of(patterns)
         nodes = room_for_nodes(self._trie)
 
         def fill(found: Stream) -> None:
             covered = Covered(*np.zeros((2, len(self.names)), np.int64))
-            match_entries(words.stream, patterns, self._trie, nodes, covered, found)
+            match_entries(words.stream, patterns, openings, self._trie, nodes, covered, found)
 
         documents = len(words.stream.offsets) - 1
-        return Tokens(self.names, listed_by(fill, documents, words.total))
+        return Tokens(self.names, listed_by(fill, documents, _MATCHES_PER_WORD * words.total))

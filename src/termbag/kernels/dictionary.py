@@ -31,8 +31,8 @@ class Covered(NamedTuple):
 @inline
 def _child(trie: PatternTrie, node: int, label: int) -> int:
     labels, offsets = trie.edges
-    low = offsets[node]
-    high = offsets[node + 1]
+    low: int = offsets[node]
+    high: int = offsets[node + 1]
     while low < high:
         middle = (low + high) >> 1
         if labels[middle] == label:
@@ -113,6 +113,14 @@ def match_wildcards(
 
 
 @inline
+def _any_goes_on(trie: PatternTrie, nodes: Int32s, first: int, last: int) -> bool:
+    edges = 0
+    for index in range(first, last):
+        edges += trie.edges.offsets[nodes[index] + 1] - trie.edges.offsets[nodes[index]]
+    return edges > 0
+
+
+@inline
 def _follow_word(
     trie: PatternTrie, nodes: Int32s, first: int, last: int, labels: Stream, marked: int
 ) -> int:
@@ -146,33 +154,37 @@ def _count_once(
 def match_entries(
     words: Stream,
     patterns: Stream,
+    openings: Stream,
     trie: PatternTrie,
     nodes: Int32s,
     covered: Covered,
     found: Stream,
 ) -> None:
-    """List the categories that occur in each text. `patterns` lists those that each word fits.
+    """List the categories that occur in each text.
 
-    An edge's label is twice a pattern's number, plus 1 if punctuation may come before the word.
-    Within a category the earliest match wins, and of those the longest.
+    For each word, `patterns` lists those that it fits, and `openings` the nodes that it leads to
+    from the root. An edge's label is twice a pattern's number, plus 1 if punctuation may come
+    before the word. Within a category the earliest match wins, and of those the longest.
     """
     count = 0
     for text in range(1, len(words.offsets)):
         end = words.offsets[text]
         for start in range(words.offsets[text - 1], end):
             word = words.ids[start] & ~NEW_PHRASE
-            if patterns.offsets[word] == patterns.offsets[word + 1]:
-                continue
-            nodes[0] = _ROOT
             first = 0
-            last = 1
-            for at in range(start, end):
-                reached = _follow_word(trie, nodes, first, last, patterns, words.ids[at])
-                if reached == last:
-                    break
-                for index in range(last, reached):
+            last = 0
+            for at in range(openings.offsets[word], openings.offsets[word + 1]):
+                nodes[last] = openings.ids[at]
+                last += 1
+            stop = start + 1
+            while first < last:  # these nodes are where the words before `stop` lead
+                for index in range(first, last):
                     node = nodes[index]
-                    count = _count_once(trie.values, node, start, at + 1, covered, found.ids, count)
+                    count = _count_once(trie.values, node, start, stop, covered, found.ids, count)
+                if stop == end or not _any_goes_on(trie, nodes, first, last):
+                    break
+                reached = _follow_word(trie, nodes, first, last, patterns, words.ids[stop])
                 first = last
                 last = reached
+                stop += 1
         found.offsets[text] = count
