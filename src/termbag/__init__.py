@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from termbag.tables.table import Table as Table
     from termbag.tasks.classification.classifier import Classifier as Classifier
     from termbag.tasks.concordance import kwic as kwic
-    from termbag.tasks.keywords import keywords as keywords
+    from termbag.tasks.keywords.finding import keywords as keywords
+    from termbag.tasks.neighbours import cooccurrences as cooccurrences
+    from termbag.tasks.phrases import collocations as collocations
     from termbag.tasks.report.page import report as report
     from termbag.tasks.search.index import Index as Index
     from termbag.tasks.similarity import similar as similar
@@ -38,7 +40,9 @@ _HOMES = {
     "TermbagError": "errors",
     "TermbagWarning": "errors",
     "Vectorizer": "vectorizing.vectorizer",
-    "keywords": "tasks.keywords",
+    "collocations": "tasks.phrases",
+    "cooccurrences": "tasks.neighbours",
+    "keywords": "tasks.keywords.finding",
     "kwic": "tasks.concordance",
     "load": "loading",
     "read": "reading.file_documents",

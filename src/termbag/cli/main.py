@@ -16,6 +16,7 @@ from termbag.cli import (
     learning,
     matrices,
     models,
+    phrases,
     searching,
 )
 
@@ -34,7 +35,7 @@ def termbag_command() -> None:
     """
 
 
-for module in (matrices, models, searching, concordance, answers, learning, compiling):
+for module in (matrices, models, searching, concordance, phrases, answers, learning, compiling):
     for each in vars(module).values():
         if isinstance(each, click.Command):
             termbag_command.add_command(each)

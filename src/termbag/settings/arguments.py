@@ -14,6 +14,9 @@ class WeightArguments(TypedDict, total=False):
     norm: str | None
     """Scale rows this way, whatever the weighting."""
 
+    log_base: float | str | None
+    """Take logarithms to this base, whatever the weighting."""
+
     k1: float
     """How slowly BM25 saturates with count."""
 
@@ -109,7 +112,7 @@ class SettingArguments(WeightArguments, total=False):
     """Hash the terms into this many columns."""
 
     weighting: str
-    """count, binary, frequency, textbook, tfidf, sublinear, bm25, or smart:ltc and the like."""
+    """count, binary, frequency, textbook, tfidf, sublinear, bm25, ppmi, or one like smart:ltc."""
 
     threads: int | None
     """Use at most this many threads, not all cores."""

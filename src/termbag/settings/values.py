@@ -3,6 +3,7 @@
 Each returns the value in its standard form, or raises ValueError saying what is allowed.
 """
 
+import math
 import numbers
 import os
 import re
@@ -12,7 +13,7 @@ from typing import Any
 from termbag.base.checks import is_whole
 from termbag.base.limits import LONGEST_NGRAM
 
-WEIGHTINGS = ("count", "binary", "frequency", "textbook", "tfidf", "sublinear", "bm25")
+WEIGHTINGS = ("count", "binary", "frequency", "textbook", "tfidf", "sublinear", "bm25", "ppmi")
 
 Categories = tuple[tuple[str, tuple[str, ...]], ...]  # each one's name and entries
 
@@ -57,6 +58,14 @@ def weighting(value: Any) -> str:
     if isinstance(value, str) and (value in WEIGHTINGS or re.fullmatch(_SMART_CODE, value)):
         return value
     raise ValueError(f"one of {', '.join(WEIGHTINGS)}, or a SMART code such as smart:ltc")
+
+
+def log_base(value: Any) -> float:
+    if isinstance(value, str) and value == "e":
+        return math.e
+    if isinstance(value, numbers.Real) and 1 < float(value) < math.inf:
+        return float(value)
+    raise ValueError("a number above 1, such as 2 or 10, or 'e'")
 
 
 def language(value: Any) -> str | None:

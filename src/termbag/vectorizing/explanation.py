@@ -4,11 +4,31 @@ import numpy as np
 
 from termbag.counting.rows import Rows
 from termbag.tables.table import Table, take_rows
+from termbag.vectorizing.association import PPMI
 from termbag.vectorizing.weighting import IDF, NORM, TF, FittedWeighting, weigh
+
+
+def _explain_ppmi(row: Rows, weighting: FittedWeighting) -> Table:
+    corpus = weighting.corpus
+    weight = weighting.weights(row)
+    columns = {
+        "count": row.counts.astype(np.int64),
+        "row_total": np.full(len(weight), row.lengths[0]),
+        "column_total": corpus.counts[row.indices],
+        "weight": weight,
+    }
+    note = (
+        f"weight = {PPMI.written(weighting.scheme.log_base)} / norm, where "
+        f"norm = {NORM[weighting.scheme.norm].formula}; N = {corpus.length:,} co-occurrences."
+    )
+    table = Table({"term": corpus.terms.take(row.indices), **columns}, note)
+    return take_rows(table, np.argsort(-weight, kind="stable"))
 
 
 def explain_row(row: Rows, weighting: FittedWeighting) -> Table:
     """Every figure comes from the weighting itself, run with one more step each time."""
+    if weighting.settings.weighting == "ppmi":
+        return _explain_ppmi(row, weighting)
     formula = weighting.formula
     scheme = weighting.scheme
     corpus = weighting.corpus
@@ -36,8 +56,8 @@ def explain_row(row: Rows, weighting: FittedWeighting) -> Table:
             f"mean length = {formula.mean_length:g}",
         ]
     note = (
-        f"weight = tf x idf / norm, where tf = {TF[scheme.tf].formula}; idf = "
-        f"{IDF[scheme.idf].formula}; norm = {norm}; {', '.join(known)}."
+        f"weight = tf x idf / norm, where tf = {TF[scheme.tf].written(scheme.log_base)}; idf = "
+        f"{IDF[scheme.idf].written(scheme.log_base)}; norm = {norm}; {', '.join(known)}."
     )
     table = Table(
         {"term": corpus.terms.take(row.indices), **columns},
