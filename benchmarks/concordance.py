@@ -43,7 +43,13 @@ def kwic(inputs):
         ours, hits = timed_warm(functools.partial(termbag.kwic, pattern=word), texts)
         _check_hits(texts, word, hits)
         job = f"kwic, {len(hits):,} hits, {corpora.name(path)}"
-        yield [job, "fit_transform", duration(in_library), duration(ours), speedup(in_library, ours)]
+        yield [
+            job,
+            "fit_transform",
+            duration(in_library),
+            duration(ours),
+            speedup(in_library, ours),
+        ]
         ours = process_time([*TERMBAG, "kwic", path, word, "-o", output], 3)
         with output.open(encoding="utf-8", newline="") as written:
             check(len(list(csv.DictReader(written))) == len(hits), "the command's hits")

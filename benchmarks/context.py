@@ -5,7 +5,7 @@ import re
 import Stemmer
 
 import termbag
-from benchmarks import concordance, corpora, phrases
+from benchmarks import concordance, corpora, dictionaries, phrases
 from benchmarks.measure import Report
 
 
@@ -37,7 +37,13 @@ def keyphrases(inputs):
 
 
 # Each takes the inputs, and yields rows under HEADER.
-MEASURES = [concordance.kwic, phrases.collocations, phrases.cooccurrences, keyphrases]
+MEASURES = [
+    concordance.kwic,
+    phrases.collocations,
+    phrases.cooccurrences,
+    dictionaries.dictionary,
+    keyphrases,
+]
 HEADER = ["job", "beside", "theirs", "termbag", "ratio"]
 
 

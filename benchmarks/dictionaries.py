@@ -9,7 +9,7 @@ from benchmarks.measure import check, duration, speedup, timed_warm
 _SHAPES = ["{}", "{}", "{}*", "{}*", "*{}", "*{}*", "the {}", "not {}* *"]
 
 
-def dictionary_rows(inputs):
+def dictionary(inputs):
     for path in inputs.long:
         texts = corpora.texts(path)
         plain = termbag.Vectorizer(weighting="count")
