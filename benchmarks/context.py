@@ -1,10 +1,16 @@
 """Words in context: concordances, collocations, co-occurrences and keyphrases."""
 
-from benchmarks import concordance, keyphrases, phrases
+from benchmarks import concordance, dictionaries, keyphrases, phrases
 from benchmarks.measure import Report
 
 # Each takes the inputs, and yields rows under HEADER.
-MEASURES = [concordance.kwic, phrases.collocations, phrases.cooccurrences, keyphrases.agreement]
+MEASURES = [
+    concordance.kwic,
+    phrases.collocations,
+    phrases.cooccurrences,
+    dictionaries.dictionary,
+    keyphrases.agreement,
+]
 HEADER = ["job", "beside", "theirs", "termbag", "ratio"]
 
 
