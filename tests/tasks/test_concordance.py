@@ -4,7 +4,6 @@ import re
 import pytest
 
 import termbag
-from termbag.reading.splitting import sentence_around
 
 WORDS = ["the", "The", "cat", "cats", "CAT", "scatter", "sat", "on", "a", "été", "Кот"]
 GAPS = [" ", " ", " ", "\n", ", ", "; ", " (", ") ", "—", "  ", "\xa0"]
@@ -147,10 +146,3 @@ def test_a_snippet_shows_a_match_deep_in_a_book():
     assert [piece for piece, is_hit in index.snippet("whales", book) if is_hit] == ["Whale"]
     assert index.snippet("absent", "") == []
     assert index.snippet("absent", "Café") == [("Café", False)]
-
-
-def test_the_sentence_around_a_span():
-    text = "A heading\n\nDr. Watson came. He saw\na whale. It sank."
-    for word, sentence in [("Watson", "Dr. Watson came."), ("whale", "He saw\na whale.")]:
-        start = text.index(word)
-        assert text[slice(*sentence_around(text, start, start + len(word), "en"))] == sentence

@@ -7,7 +7,6 @@ from termbag.base.limits import LARGEST_TEXT
 from termbag.errors import DataError
 
 _PARAGRAPH_GAP = re.compile(r"\n(?:[^\S\n]*\n)+")
-_LONGEST_SENTENCE = 1000  # characters on either side of a span
 
 Parts = tuple[list[str], list[str]]  # texts, and their ids
 
@@ -34,24 +33,6 @@ def sentences_of(paragraph: str, language: str) -> list[tuple[int, str]]:
             found.append((offset, sentence))
             offset += len(sentence)
     return found
-
-
-def sentence_around(text: str, start: int, stop: int, language: str) -> tuple[int, int]:
-    """Where the sentences that hold a span start and stop. Only the text near it is read."""
-    low = max(start - _LONGEST_SENTENCE, 0)
-    high = min(stop + _LONGEST_SENTENCE, len(text))
-    for gap in _PARAGRAPH_GAP.finditer(text, low, high):
-        if gap.end() <= start:
-            low = gap.end()
-        elif gap.start() >= stop:
-            high = min(high, gap.start())
-    for offset, sentence in sentences_of(text[low:high], language):
-        first = low + offset
-        last = first + len(sentence)
-        if first < stop and start < last:
-            start = min(start, first)
-            stop = max(stop, last)
-    return start, stop
 
 
 def _paragraphs(blocks: Iterable[str], name: str) -> Iterator[list[tuple[int, str]]]:
