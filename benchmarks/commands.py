@@ -17,6 +17,9 @@ COMMANDS = [
     "explain in.jsonl --doc 1",
     "keywords in.jsonl",
     "keywords in.jsonl --by label",
+    "kwic in.jsonl dogs",
+    "collocations in.jsonl",
+    "cooccurrences in.jsonl -o pairs.npz",
     "fit in.jsonl -o model",
     "info model",
     "index in.jsonl -o index",
@@ -34,7 +37,8 @@ THREE = ["I love dogs", "I hate dogs and knitting", "Knitting is my hobby and my
 
 def _functions(texts, labels):
     vectorizer = termbag.Vectorizer()
-    bag, index = vectorizer.fit_transform(texts).matrix, termbag.Index(texts)
+    bag = vectorizer.fit_transform(texts)
+    index = termbag.Index(texts)
     classifier = termbag.Classifier().fit(texts, labels)
     return {
         "read": lambda: list(termbag.read("in.jsonl")),
@@ -50,6 +54,9 @@ def _functions(texts, labels):
         "Bag.to_polars": bag.to_polars,
         "repr(bag)": lambda: repr(bag),
         "keywords": lambda: termbag.keywords(texts),
+        "kwic": lambda: termbag.kwic(texts, "dogs"),
+        "collocations": lambda: termbag.collocations(texts),
+        "cooccurrences": lambda: termbag.cooccurrences(texts).matrix,
         "Index": lambda: termbag.Index(texts),
         "Index.search": lambda: index.search(texts[0]),
         "Index.add, then search": lambda: index.add(texts[:1]).search(texts[0]),
