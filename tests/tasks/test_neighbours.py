@@ -66,7 +66,7 @@ def test_ppmi_follows_its_formula():
     assert np.allclose(asked.reweight(norm="l2").matrix.toarray(), unit)
     assert asked.explain(0)["weight"][0] == pytest.approx(expected[0].max())
     assert np.array_equal(asked.reweight("count").matrix.toarray(), counts)
-    assert "12 terms x 12 terms, ppmi" in repr(asked)
+    assert "12 terms x 12 terms, ppmi" in " ".join(repr(asked).split())
 
 
 def test_ppmi_is_refused_for_documents():
