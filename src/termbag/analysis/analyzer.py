@@ -108,6 +108,15 @@ class Analyzer:
                 batch = rewrite(batch)
         return batch
 
+    def scan(self, batch: Batch, marks_phrases: bool = True) -> Tokens:
+        """Every word in order, stop words too, and none stemmed. Marks take time."""
+        finder = self.every_word if marks_phrases else self.every_word_unmarked
+        batch = self.rewritten(batch)
+        if finder.why_re_splits and isinstance(batch, Texts):
+            batch = TokenLists.of(finder.find_all(batch))
+        words, (ids, offsets) = finder(batch)
+        return Tokens(words, Stream(ids[: offsets[-1]], offsets))
+
     def __call__(self, batch: Batch) -> Analysis:
         batch = self.rewritten(batch)
         if self.dictionary is not None:

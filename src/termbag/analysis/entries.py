@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from termbag.analysis.analyzer import Analyzer
 from termbag.kernels.scan import NEW_PHRASE
-from termbag.strings.batches import Texts, TokenLists
+from termbag.strings.batches import Texts
 
 _WITH_STAR = re.compile(r"(?<!\S)(\S*\*\S*)")
 _LOOKS_AROUND = re.compile(r"\(\?<?=")
@@ -21,14 +21,11 @@ class EntryWord(NamedTuple):
 
 
 def _words_in(pieces: Sequence[str], analyzer: Analyzer) -> Iterator[list[EntryWord]]:
-    finder = analyzer.every_word
-    texts = analyzer.rewritten(Texts.of(pieces))
-    batch = TokenLists.of(finder.find_all(texts)) if finder.why_re_splits else texts
-    terms, (ids, offsets) = finder(batch)
+    terms, (ids, offsets) = analyzer.scan(Texts.of(pieces))
     spellings = terms.to_list()
     words = [
         EntryWord(spellings[marked & ~NEW_PHRASE], bool(marked & NEW_PHRASE))
-        for marked in ids[: offsets[-1]].tolist()
+        for marked in ids.tolist()
     ]
     return (words[start:stop] for start, stop in itertools.pairwise(offsets.tolist()))
 

@@ -17,7 +17,6 @@ from termbag.analysis.links import DropLinks
 from termbag.analysis.markup import StripMarkup
 from termbag.analysis.scanner import Tokens
 from termbag.base.arrays import Bytes, Int64s
-from termbag.counting.words import scan
 from termbag.kernels.concordance import Packed, Ranges, cut_at_blanks, spot_words
 from termbag.kernels.texts import UTF8, TextPointers
 from termbag.strings import ragged
@@ -75,7 +74,7 @@ class Places:
         sizes = ranges.stops - ranges.starts
         forms = np.full(len(sizes), UTF8, np.uint8)
         pointers = TextPointers(data.ctypes.data + ranges.starts, sizes, forms)
-        return scan(Texts(pointers, int(sizes.sum()), data), self._analyzer, marks_phrases=False)
+        return self._analyzer.scan(Texts(pointers, int(sizes.sum()), data), marks_phrases=False)
 
     def _narrow(self, data: Bytes, ranges: Ranges, positions: Int64s, least: int) -> None:
         """Shrink each range to the piece that holds its word, and count positions from there."""

@@ -13,7 +13,7 @@ from termbag.counting.passes import all_tokens
 from termbag.kernels.intern import MISSING
 from termbag.kernels.scan import Stream
 from termbag.kernels.words import renumber
-from termbag.strings.batches import Batch, Texts, TokenLists
+from termbag.strings.batches import Batch, TokenLists
 from termbag.strings.interner import Interner
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import running_total
@@ -28,29 +28,13 @@ class WordStream(NamedTuple):
     stream: Stream  # ids in `words`, with the NEW_PHRASE bit where punctuation came before
 
 
-def scan(batch: Batch, analyzer: Analyzer, marks_phrases: bool = True) -> Tokens:
-    """Only the `words` and the `stream`, for a task that needs no terms. Marks take time."""
-    finder = analyzer.every_word if marks_phrases else analyzer.every_word_unmarked
-    batch = analyzer.rewritten(batch)
-    if finder.why_re_splits and isinstance(batch, Texts):
-        batch = TokenLists.of(finder.find_all(batch))
-    words, (ids, offsets) = finder(batch)
-    return Tokens(words, Stream(ids[: offsets[-1]], offsets))
-
-
-def terms_of(words: Strings, analyzer: Analyzer, threads: int | None = 1) -> tuple[Strings, Int32s]:
+def _terms_of(words: Strings, analyzer: Analyzer, threads: int | None) -> tuple[Strings, Int32s]:
     """The distinct terms of some words, and each word's id among them or MISSING."""
     one_each = TokenLists(words, np.arange(len(words) + 1))
     terms, (ids, offsets) = all_tokens([one_each], analyzer.word_by_word, threads)
     term_of_word = np.full(len(words), MISSING, np.int32)
     term_of_word[np.diff(offsets) > 0] = ids
     return terms, term_of_word
-
-
-def word_stream(batch: Batch, analyzer: Analyzer) -> WordStream:
-    """The words of one batch, found on the caller's thread."""
-    words, stream = scan(batch, analyzer)
-    return WordStream(words, *terms_of(words, analyzer), stream)
 
 
 def all_words(batches: Iterable[Batch], analyzer: Analyzer, threads: int | None) -> WordStream:
@@ -64,10 +48,10 @@ def all_words(batches: Iterable[Batch], analyzer: Analyzer, threads: int | None)
         sizes.append(np.diff(stream.offsets))
     words = interner.strings()
     stream = Stream(np.concatenate(ids), running_total(np.concatenate(sizes)))
-    return WordStream(words, *terms_of(words, analyzer, threads), stream)
+    return WordStream(words, *_terms_of(words, analyzer, threads), stream)
 
 
 def _scanned(batches: Iterable[Batch], analyzer: Analyzer, threads: int | None) -> Iterator[Tokens]:
     for batch in batches:
         shares: Sequence[Batch] = batch.split(threads)
-        yield from in_parallel(lambda share: scan(share, analyzer), shares, threads)
+        yield from in_parallel(analyzer.scan, shares, threads)

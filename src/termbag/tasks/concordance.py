@@ -11,7 +11,6 @@ from termbag.base.checks import checked, whole
 from termbag.base.threads import in_parallel
 from termbag.base.wording import listing, plural, sentences
 from termbag.counting.places import Places
-from termbag.counting.words import scan
 from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
 from termbag.documents.keeping import Keep, beside, kept_columns, wanted_by
@@ -92,7 +91,7 @@ class _Search:
 
     def _hits_in(self, batch: Batch) -> _Hits:
         length = len(self.pattern.words)
-        words, stream = scan(batch, self._analyzer, marks_phrases=length > 1)
+        words, stream = self._analyzer.scan(batch, marks_phrases=length > 1)
         fits = self.pattern.fits(words)
         hits = np.empty(len(stream.ids), np.int64)
         count = find_phrase(stream, fits.ravel(), length, self.pattern.has_punctuation, hits)

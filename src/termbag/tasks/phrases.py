@@ -12,7 +12,7 @@ from termbag.base.limits import LONGEST_COLLOCATION, WIDEST_WINDOW
 from termbag.base.wording import plural, sentences
 from termbag.counting.columns import Vocabulary
 from termbag.counting.neighbours import places_of, some_places, split_places, symbols_of
-from termbag.counting.words import word_stream
+from termbag.counting.words import all_words
 from termbag.documents.conditions import Where
 from termbag.documents.memory import TextInput
 from termbag.errors import SettingError
@@ -140,7 +140,7 @@ def _phrases(text: RunningText, sizes: tuple[int, int], least: int, top: int) ->
 
 def _is_form_of(text: RunningText, word: str) -> NDArray[np.bool_]:
     """For each word of the corpus, whether it is this one or an inflection of it."""
-    asked = word_stream(Texts.of([word]), text.analyzer)
+    asked = all_words([Texts.of([word])], text.analyzer, threads=1)
     if (count := len(asked.stream.ids)) != 1:
         raise SettingError(f"near={word!r:.80} is read as {plural(count, 'word')}. Give one.")
     if len(asked.terms):

@@ -9,7 +9,6 @@ import numpy as np
 from termbag.analysis.analyzer import Analyzer
 from termbag.analysis.parts import PART_MARK
 from termbag.counting.places import Places
-from termbag.counting.words import scan
 from termbag.strings.batches import Texts, TokenLists
 from termbag.strings.packed import Strings
 
@@ -39,7 +38,7 @@ def _terms_of(analyzer: Analyzer, words: Strings) -> list[list[str]]:
 def _hits(analyzer: Analyzer, query: str, text: str) -> list[Hit]:
     if analyzer.unit == "word":
         analyzer = dataclasses.replace(analyzer, ngrams=(1, 1), negation=())
-    words, stream = scan(Texts.of([text]), analyzer, marks_phrases=False)
+    words, stream = analyzer.scan(Texts.of([text]), marks_phrases=False)
     terms_of_word = _terms_of(analyzer, words)
     wanted = _wanted_terms(analyzer, query, set().union(*terms_of_word))
     is_wanted = np.array([not wanted.isdisjoint(terms) for terms in terms_of_word], bool)
