@@ -10,6 +10,17 @@ from termbag.counting.shard import Shard
 from termbag.strings.packed import Strings
 
 
+def checked_merge(shards, threads, expected):
+    total, ranks = merge(shards.copy(), threads)
+    terms = total.terms.to_list()
+    assert terms == sorted(expected)
+    assert total.counts.tolist() == [expected[term] for term in terms]
+    assert total.document_frequencies.tolist() == [2 * expected[term] for term in terms]
+    for shard, places in zip(shards, ranks, strict=True):
+        assert [terms[place] for place in places] == shard.terms.to_list()
+    return total
+
+
 @pytest.mark.parametrize("threads", [1, 2, 7])
 @pytest.mark.parametrize(("count", "prefix"), [(0, ""), (5, ""), (400, ""), (30_000, "https://x/")])
 def test_merging_sorts_by_code_point_and_adds_up(small_shares, threads, count, prefix):
@@ -20,14 +31,8 @@ def test_merging_sorts_by_code_point_and_adds_up(small_shares, threads, count, p
         values = np.array(list(counts.values()), np.int64)
         shards.append(Shard(Strings.of(counts), values, 2 * values, 3, 5))
         expected.update(counts)
-    total, ranks = merge(shards.copy(), threads)
-    terms = total.terms.to_list()
-    assert terms == sorted(expected)
-    assert total.counts.tolist() == [expected[term] for term in terms]
-    assert total.document_frequencies.tolist() == [2 * expected[term] for term in terms]
+    total = checked_merge(shards, threads, expected)
     assert (total.documents, total.length) == (12, 20)
-    for shard, places in zip(shards, ranks, strict=True):
-        assert [terms[place] for place in places] == shard.terms.to_list()
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -45,10 +50,4 @@ def test_shards_that_are_in_order_add_up_alike(small_shares, monkeypatch, thread
         values = np.array(list(counts.values()), np.int64)
         shards.append(Shard(Strings.of(terms), values, 2 * values, 3, 5))
         expected.update(counts)
-    total, ranks = merge(shards.copy(), threads)
-    terms = total.terms.to_list()
-    assert terms == sorted(expected)
-    assert total.counts.tolist() == [expected[term] for term in terms]
-    assert total.document_frequencies.tolist() == [2 * expected[term] for term in terms]
-    for shard, places in zip(shards, ranks, strict=True):
-        assert [terms[place] for place in places] == shard.terms.to_list()
+    checked_merge(shards, threads, expected)
