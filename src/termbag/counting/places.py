@@ -3,10 +3,13 @@
 The scanner keeps no places. So a text is cut at blanks, first coarsely and then finely, and the
 scanner's count of words in each piece tells which piece holds a position. Only that piece is lined
 up with its words. Markup and links are taken out first, along a trail that leads back.
+
+Words are always asked for in the order in which they stand.
 """
 
 import itertools
 from dataclasses import replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -17,14 +20,37 @@ from termbag.analysis.links import DropLinks
 from termbag.analysis.markup import StripMarkup
 from termbag.analysis.scanner import Tokens
 from termbag.base.arrays import Bytes, Int64s
-from termbag.kernels.concordance import Packed, Ranges, cut_at_blanks, spot_words
+from termbag.counting.pieces import WHOLE, Pieces
+from termbag.kernels.concordance import Packed, Ranges, spot_words
 from termbag.kernels.texts import UTF8, TextPointers
 from termbag.strings import ragged
 from termbag.strings.batches import Batch, Texts, TokenLists
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
 
-_PIECE_BYTES = (64, 1)  # the least in a piece, in each round of cutting
+_COARSE_BYTES = 64
+_FINE_BYTES = 1
+
+
+class _Narrowed(NamedTuple):
+    """Texts in pieces, and the piece that holds each wanted word."""
+
+    pieces: Texts
+    tokens: Tokens  # of the pieces
+    wanted: Int64s  # indices in their stream
+    holders: Int64s
+
+    def only(self, chosen: Int64s) -> Self:
+        return self._replace(wanted=self.wanted[chosen], holders=self.holders[chosen])
+
+    def starts(self, data: Bytes) -> Int64s:
+        return self.pieces.pointers.addresses[self.holders] - data.ctypes.data
+
+    def ranges(self, data: Bytes) -> tuple[Ranges, Int64s]:
+        """Each word's piece, and its position in that."""
+        starts = self.starts(data)
+        stops = starts + self.pieces.pointers.sizes[self.holders]
+        return Ranges(starts, stops), self.wanted - self.tokens.stream.offsets[self.holders]
 
 
 class Places:
@@ -49,8 +75,9 @@ class Places:
 
     def in_bytes(self, batch: Batch, rows: Int64s, positions: Int64s) -> tuple[Bytes, Ranges]:
         """The UTF-8 of the texts in these rows, and where in it each position's word is."""
-        distinct, rows = np.unique(rows, return_inverse=True)
-        batch = batch.take(distinct)
+        firsts, numbers = ragged.runs(rows)
+        batch = batch.take(rows[firsts])
+        rows = numbers
         texts = batch.to_strings()
         if isinstance(batch, Texts):
             return texts.data, self._in_texts(texts, rows, positions)
@@ -61,63 +88,66 @@ class Places:
         for removal in self._removals:
             trails += removal.trails(texts)
             texts = trails[-1].edited if trails else texts
-        ranges = Ranges(texts.offsets[rows], texts.offsets[rows + 1])
-        positions = positions.copy()
-        for least in _PIECE_BYTES:
-            self._narrow(texts.data, ranges, positions, least)
-        self._trim(texts.data, ranges, positions)
+        wholes = Ranges(texts.offsets[rows], texts.offsets[rows + 1])
+        ranges = self._within(texts.data, wholes, positions)
         for trail in reversed(trails):
             ranges = Ranges(*trail.back(*ranges))
         return ranges
 
-    def _scan(self, data: Bytes, ranges: Ranges) -> Tokens:
-        sizes = ranges.stops - ranges.starts
+    def _within(self, data: Bytes, wholes: Ranges, positions: Int64s) -> Ranges:
+        """Most words are spotted in a coarse piece. The rest have their piece cut further."""
+        coarse = self._narrowed(data, wholes, positions, _COARSE_BYTES)
+        firsts, owners = ragged.runs(coarse.holders)
+        spans, done = _spotted(coarse.pieces, coarse.holders[firsts], coarse.tokens)
+        starts = coarse.starts(data)
+        found = Ranges(starts + spans.starts[coarse.wanted], starts + spans.stops[coarse.wanted])
+        rest = np.flatnonzero(done[owners] == 0)
+        if len(rest):
+            fine = self._narrowed(data, *coarse.only(rest).ranges(data), _FINE_BYTES)
+            found.starts[rest], found.stops[rest] = self._trimmed(data, *fine.ranges(data))
+        return found
+
+    def _scan(self, texts: Texts) -> Tokens:
+        return self._analyzer.scan(texts, marks_phrases=False)
+
+    def _narrowed(self, data: Bytes, ranges: Ranges, positions: Int64s, least: int) -> _Narrowed:
+        firsts, owners = ragged.runs(ranges.starts)
+        starts = ranges.starts[firsts]
+        sizes = ranges.stops[firsts] - starts
         forms = np.full(len(sizes), UTF8, np.uint8)
-        pointers = TextPointers(data.ctypes.data + ranges.starts, sizes, forms)
-        return self._analyzer.scan(Texts(pointers, int(sizes.sum()), data), marks_phrases=False)
-
-    def _narrow(self, data: Bytes, ranges: Ranges, positions: Int64s, least: int) -> None:
-        """Shrink each range to the piece that holds its word, and count positions from there."""
-        wholes, owners = _distinct(ranges)
-        room = int((wholes.stops - wholes.starts).sum()) // (least + 1) + len(wholes.starts)
-        pieces = Ranges(np.empty(room, np.int64), np.empty(room, np.int64))
-        firsts = np.empty(len(wholes.starts) + 1, np.int64)
-        count = cut_at_blanks(data, wholes, least, pieces, firsts)
-        offsets = self._scan(
-            data, Ranges(pieces.starts[:count], pieces.stops[:count])
-        ).stream.offsets
-        chosen = np.arange(len(positions))
-        if self._analyzer.token_pattern is not None:  # it may look across blanks
-            adds_up = np.diff(offsets[firsts]) == np.diff(self._scan(data, wholes).stream.offsets)
-            chosen = chosen[adds_up[owners]]
-        places = offsets[firsts[owners[chosen]]] + positions[chosen]
-        holders = offsets.searchsorted(places, "right") - 1
-        ranges.starts[chosen] = pieces.starts[holders]
-        ranges.stops[chosen] = pieces.stops[holders]
-        positions[chosen] = places - offsets[holders]
-
-    def _trim(self, data: Bytes, ranges: Ranges, positions: Int64s) -> None:
-        """Shrink each range to its word. Pieces that read the same are lined up once."""
-        wholes, owners = _distinct(ranges)
-        pieces, numbers = number_distinct(
-            Strings.spans(data, wholes.starts, wholes.stops - wholes.starts)
+        wholes = Texts(
+            TextPointers(data.ctypes.data + starts, sizes, forms), int(sizes.sum()), data
         )
-        tokens = self._scan(pieces.data, Ranges(pieces.offsets[:-1], pieces.offsets[1:]))
-        spans = self._spans_within(pieces, tokens)
-        wanted = tokens.stream.offsets[numbers[owners]] + positions
-        ranges.stops[:] = ranges.starts + spans.stops[wanted]
-        ranges.starts[:] += spans.starts[wanted]
+        pieces = Pieces.of(wholes, least)
+        tokens = self._scan(pieces.texts)
+        if self._analyzer.token_pattern is not None:  # it may look across blanks
+            lengths = np.diff(self._scan(wholes).stream.offsets)
+            adds_up = np.diff(tokens.stream.offsets[pieces.firsts]) == lengths
+            if not adds_up.all():
+                pieces = Pieces.of(wholes, np.where(adds_up, least, WHOLE))
+                tokens = self._scan(pieces.texts)
+        wanted = tokens.stream.offsets[pieces.firsts][owners] + positions
+        return _Narrowed(
+            pieces.texts, tokens, wanted, ragged.rows_of(tokens.stream.offsets, wanted)
+        )
 
-    def _spans_within(self, pieces: Strings, tokens: Tokens) -> Ranges:
-        """Where each token is in its piece. A kernel does the plain pieces, and Python the rest."""
+    def _trimmed(self, data: Bytes, ranges: Ranges, positions: Int64s) -> Ranges:
+        """Shrink each range to its word. Pieces that read the same are lined up once."""
+        firsts, owners = ragged.runs(ranges.starts)
+        starts = ranges.starts[firsts]
+        pieces, numbers = number_distinct(
+            Strings.spans(data, starts, ranges.stops[firsts] - starts)
+        )
+        texts = Texts.packed(pieces.data, pieces.offsets)
+        tokens = self._scan(texts)
+        spans, done = _spotted(texts, np.arange(len(texts)), tokens)
+        self._align(pieces, np.flatnonzero(done == 0), tokens, spans)
+        wanted = tokens.stream.offsets[numbers[owners]] + positions
+        return Ranges(ranges.starts + spans.starts[wanted], ranges.starts + spans.stops[wanted])
+
+    def _align(self, pieces: Strings, others: Int64s, tokens: Tokens, spans: Ranges) -> None:
+        """Fill in the spans of the pieces that the kernel could not line up with their words."""
         words, stream = tokens
-        spans = Ranges(np.empty(tokens.total, np.int64), np.empty(tokens.total, np.int64))
-        done = np.empty(len(pieces), np.uint8)
-        spot_words(
-            Packed(pieces.data, pieces.offsets), Packed(words.data, words.offsets), stream, spans,
-            done,
-        )  # fmt: skip
-        others = np.flatnonzero(done == 0)
         their_tokens, offsets = ragged.ranges(stream.offsets, others)
         spellings = words.take(stream.ids[their_tokens]).to_list()
         bounds = itertools.pairwise(offsets.tolist())
@@ -126,13 +156,15 @@ class Places:
             found += _in_utf8(piece, align(piece, spellings[first:last], self._analyzer.words.rule))
         spans.starts[their_tokens] = [start for start, _ in found]
         spans.stops[their_tokens] = [stop for _, stop in found]
-        return spans
 
 
-def _distinct(ranges: Ranges) -> tuple[Ranges, Int64s]:
-    """Ranges that are the same or apart, once each, and the number of each among those."""
-    starts, firsts, numbers = np.unique(ranges.starts, return_index=True, return_inverse=True)
-    return Ranges(starts, ranges.stops[firsts]), numbers
+def _spotted(pieces: Texts, chosen: Int64s, tokens: Tokens) -> tuple[Ranges, Bytes]:
+    """Where each token is in its piece, and for which of the chosen pieces that is known."""
+    words, stream = tokens
+    spans = Ranges(np.empty(tokens.total, np.int64), np.empty(tokens.total, np.int64))
+    done = np.empty(len(chosen), np.uint8)
+    spot_words(pieces.pointers, chosen, Packed(words.data, words.offsets), stream, spans, done)
+    return spans, done
 
 
 def _character_starts(data: Bytes) -> Int64s:

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from termbag.base.arrays import Bytes, Int64s
-from termbag.kernels.editing import LOWER_CASE, is_alphanumeric, is_letter
+from termbag.kernels.editing import LOWER_CASE, is_alphanumeric, is_letter, text_at, unit_at
 from termbag.kernels.jit.decorators import inline, kernel
 from termbag.kernels.scan import NEW_PHRASE, Stream
+from termbag.kernels.texts import TextPointers
 
 
 class Ranges(NamedTuple):
@@ -16,32 +17,34 @@ class Ranges(NamedTuple):
 
 
 @inline
-def _is_blank(byte: int) -> bool:
-    return byte == ord(" ") or ord("\t") <= byte <= ord("\r")
+def _is_blank(unit: int) -> bool:
+    return unit == ord(" ") or ord("\t") <= unit <= ord("\r")
 
 
 @kernel
-def cut_at_blanks(data: Bytes, ranges: Ranges, least: int, pieces: Ranges, firsts: Int64s) -> int:
-    """Cut each range at the first blank after every `least` bytes, and count the pieces.
+def cut_at_blanks(texts: TextPointers, least: Int64s, pieces: TextPointers, firsts: Int64s) -> int:
+    """Cut text i at the first blank after every `least[i]` code units, and count the pieces.
 
-    Range i has the pieces from `firsts[i]` on. No piece begins with a blank.
+    Text i has the pieces from `firsts[i]` on. Blanks are left out, unless a text is kept whole.
     """
     count = 0
-    for index in range(len(ranges.starts)):
-        firsts[index] = count
-        at = ranges.starts[index]
-        stop = ranges.stops[index]
-        while at < stop:
-            if _is_blank(data[at]):
+    for row in range(len(texts.forms)):
+        firsts[row] = count
+        text = text_at(texts, row)
+        at = 0
+        while at < text.length:
+            if _is_blank(unit_at(text, at)) and least[row] < text.length:
                 at += 1
                 continue
-            pieces.starts[count] = at
-            at = min(at + least, stop)
-            while at < stop and not _is_blank(data[at]):
+            start = at
+            at = min(at + least[row], text.length)
+            while at < text.length and not _is_blank(unit_at(text, at)):
                 at += 1
-            pieces.stops[count] = at
+            pieces.addresses[count] = texts.addresses[row] + (start << text.shift)
+            pieces.sizes[count] = (at - start) << text.shift
+            pieces.forms[count] = texts.forms[row]
             count += 1
-    firsts[len(ranges.starts)] = count
+    firsts[len(texts.forms)] = count
     return count
 
 
@@ -70,29 +73,31 @@ def _stands_at(data: Bytes, at: int, words: Packed, word: int) -> bool:
 
 
 @inline
-def _spot_in(piece: int, pieces: Packed, words: Packed, stream: Stream, spans: Ranges) -> bool:
-    start = at = pieces.offsets[piece]
-    stop = pieces.offsets[piece + 1]
-    for token in range(stream.offsets[piece], stream.offsets[piece + 1]):
+def _spot_in(piece: Bytes, row: int, words: Packed, stream: Stream, spans: Ranges) -> bool:
+    at = 0
+    for token in range(stream.offsets[row], stream.offsets[row + 1]):
         word = stream.ids[token]
         size = words.offsets[word + 1] - words.offsets[word]
-        while at + size > stop or not _stands_at(pieces.data, at, words, word):
-            if at + size >= stop or not _is_punctuation(pieces.data[at]):
+        while at + size > len(piece) or not _stands_at(piece, at, words, word):
+            if at + size >= len(piece) or not _is_punctuation(piece[at]):
                 return False
             at += 1
-        spans.starts[token] = at - start
+        spans.starts[token] = at
         at += size
-        spans.stops[token] = at - start
-    while at < stop and _is_punctuation(pieces.data[at]):
+        spans.stops[token] = at
+    while at < len(piece) and _is_punctuation(piece[at]):
         at += 1
-    return bool(at == stop)
+    return at == len(piece)
 
 
 @kernel
-def spot_words(pieces: Packed, words: Packed, stream: Stream, spans: Ranges, done: Bytes) -> None:
+def spot_words(
+    pieces: TextPointers, chosen: Int64s, words: Packed, stream: Stream, spans: Ranges, done: Bytes
+) -> None:
     """Find each token within its piece, where a piece is just its words and ASCII punctuation."""
-    for piece in range(len(done)):
-        done[piece] = _spot_in(piece, pieces, words, stream, spans)
+    for index in range(len(chosen)):
+        row = chosen[index]
+        done[index] = _spot_in(text_at(pieces, row).data, row, words, stream, spans)
 
 
 @inline

@@ -21,6 +21,20 @@ def positions_within(sizes: NDArray[Any]) -> Int64s:
     return np.arange(offsets[-1]) - offsets[:-1].repeat(sizes)
 
 
+def rows_of(offsets: Int64s, places: Int64s) -> Int64s:
+    """The row that holds each of some places, which are in order."""
+    if len(places) < len(offsets):
+        return offsets.searchsorted(places, "right") - 1
+    return np.arange(len(offsets) - 1).repeat(np.diff(places.searchsorted(offsets)))
+
+
+def runs(values: NDArray[Any]) -> tuple[Int64s, Int64s]:
+    """Where each run of equal values starts, and the number of each value's run."""
+    is_first = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=is_first[1:])
+    return np.flatnonzero(is_first), is_first.cumsum() - 1
+
+
 def ranges(offsets: NDArray[Any], rows: NDArray[Any]) -> tuple[Int64s, Int64s]:
     """The positions in some rows of a ragged array, and those rows' offsets end to end."""
     sizes = offsets[1:][rows] - offsets[rows]

@@ -10,7 +10,7 @@ from termbag.base.arrays import Int64s
 from termbag.base.checks import checked, whole
 from termbag.base.threads import in_parallel
 from termbag.base.wording import listing, plural, sentences
-from termbag.counting.places import Places
+from termbag.counting.excerpts import Excerpts
 from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
 from termbag.documents.keeping import Keep, beside, kept_columns, wanted_by
@@ -20,6 +20,7 @@ from termbag.kernels.concordance import find_phrase
 from termbag.settings import WORD_SETTINGS, SettingArguments, shows_settings
 from termbag.strings.batches import Batch
 from termbag.strings.packed import Strings
+from termbag.strings.ragged import rows_of
 from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table
 from termbag.tasks.defaults import task_settings
@@ -80,7 +81,6 @@ class _Search:
         self._window = window
         self._analyzer = pipeline.analyzer
         self._threads = pipeline.settings.threads
-        self._places = Places(pipeline.analyzer)
 
     def __call__(self, batches: Iterable[Batch]) -> list[_Hits]:
         found = []
@@ -91,31 +91,31 @@ class _Search:
 
     def _hits_in(self, batch: Batch) -> _Hits:
         length = len(self.pattern.words)
-        words, stream = self._analyzer.scan(batch, marks_phrases=length > 1)
-        fits = self.pattern.fits(words)
+        excerpts = Excerpts(batch, self._analyzer, marks_phrases=length > 1)
+        stream = excerpts.stream
+        fits = self.pattern.fits(excerpts.words)
         hits = np.empty(len(stream.ids), np.int64)
         count = find_phrase(stream, fits.ravel(), length, self.pattern.has_punctuation, hits)
-        rows = stream.offsets.searchsorted(hits[:count], "right") - 1
-        firsts = hits[:count] - stream.offsets[rows]
+        firsts = hits[:count]
         lasts = firsts + length - 1
-        lengths = np.diff(stream.offsets)
-        final = lengths[rows] - 1
-        edges = [
-            (firsts - self._window).clip(0),
-            firsts,
-            lasts,
-            (lasts + self._window).clip(0, final),
-        ]
-        left, match, right = self._lines(batch, rows, edges) if count else [Strings.of([])] * 3
-        return _Hits(lengths, rows, firsts, left, match, right, fits.max(axis=1, initial=0))
+        rows = rows_of(stream.offsets, firsts)
+        line_firsts = np.maximum(firsts - self._window, stream.offsets[rows])
+        line_lasts = np.minimum(lasts + self._window, stream.offsets[rows + 1] - 1)
+        left, match, right = _lines(excerpts, np.stack([line_firsts, firsts, lasts, line_lasts]))
+        positions = firsts - stream.offsets[rows]
+        is_seen = fits.max(axis=1, initial=0)
+        return _Hits(np.diff(stream.offsets), rows, positions, left, match, right, is_seen)
 
-    def _lines(self, batch: Batch, rows: Int64s, edges: list[Int64s]) -> list[Strings]:
-        """`edges` has the positions of each line's first word, its hit's ends and its last word."""
-        data, ranges = self._places.in_bytes(batch, np.tile(rows, 4), np.concatenate(edges))
-        line_starts, starts, _, _ = ranges.starts.reshape(4, -1)
-        _, _, stops, line_stops = ranges.stops.reshape(4, -1)
-        parts = [(line_starts, starts), (starts, stops), (stops, line_stops)]
-        return [Strings.spans(data, low, (high - low).clip(0)) for low, high in parts]
+
+def _lines(excerpts: Excerpts, edges: Int64s) -> list[Strings]:
+    """`edges` has each line's first word, the ends of its hit, and its last word."""
+    if not edges.size:
+        return [Strings.of([])] * 3
+    data, ranges = excerpts.spans(edges)
+    line_starts, starts, _, _ = ranges.starts
+    _, _, stops, line_stops = ranges.stops
+    parts = [(line_starts, starts), (starts, stops), (stops, line_stops)]
+    return [Strings.spans(data, low, (high - low).clip(0)) for low, high in parts]
 
 
 def _why_no_hits(pattern: WordPattern, found: list[_Hits], documents: int) -> str:
