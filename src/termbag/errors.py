@@ -20,6 +20,12 @@ class DataError(TermbagError, ValueError):
     """The input cannot be read, or cannot give what was asked for."""
 
 
+class UnknownIdError(DataError, KeyError):
+    """No document has this id."""
+
+    __str__ = Exception.__str__  # a KeyError would put its message in quotes
+
+
 class InputTypeError(DataError, TypeError):
     """Something other than texts was given where texts are expected."""
 

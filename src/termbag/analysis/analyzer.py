@@ -10,6 +10,7 @@ import numpy as np
 from termbag.analysis import ngrams
 from termbag.analysis.alphabet import Alphabet, alphabet_of
 from termbag.analysis.parts import Parts
+from termbag.analysis.patterns.syntax import UNLIMITED
 from termbag.analysis.rules import EVERY_CHARACTER, Rule
 from termbag.analysis.scanner import Tokens
 from termbag.analysis.term_maps import TermMap
@@ -122,21 +123,32 @@ class Analyzer:
         if self.dictionary is not None:
             words = self.every_word(batch)
             return Analysis(*self.dictionary(words), words.stream.offsets)
+        if self.unit != "char":
+            return self._from_words(self.words(batch))
+        if not isinstance(batch, Texts):
+            raise SettingError("unit='char' needs whole texts, not token lists. Use 'char_wb'.")
+        tokens = ngrams.character_grams(batch, self._alphabet, *self.ngrams)
+        return Analysis(*self._with_mapped_terms(tokens), tokens.stream.offsets)
+
+    def words_and_terms(self, batch: Batch) -> tuple[Tokens, Analysis]:
+        """What `scan` and a call give, from one scan if the settings allow it."""
+        words = self.scan(batch, marks_phrases=False)
+        if self.unit == "char" or self.dictionary is not None or self.words.sees_punctuation:
+            return words, self(batch)
+        ids, offsets = words.stream
+        copy = Tokens(Strings.concatenate([words.terms]), Stream(ids.copy(), offsets.copy()))
+        return words, self._from_words(self.words.filtered(copy, 0, UNLIMITED))
+
+    def _from_words(self, tokens: Tokens) -> Analysis:
         low, high = self.ngrams
-        if self.unit == "char":
-            if not isinstance(batch, Texts):
-                raise SettingError("unit='char' needs whole texts, not token lists. Use 'char_wb'.")
-            tokens = ngrams.character_grams(batch, self._alphabet, low, high)
-        else:
-            tokens = self.words(batch)
-            if high == 1 and self._has_parts(tokens.terms):
-                return self._with_parts(tokens, self.stem, tokens.stream.offsets)
-            if self.stem is not None:
-                tokens = _mapped(tokens, self.stem, self._marks_phrases)
-            if self.unit == "char_wb":
-                return self._expanding(tokens)
+        if high == 1 and self._has_parts(tokens.terms):
+            return self._with_parts(tokens, self.stem, tokens.stream.offsets)
+        if self.stem is not None:
+            tokens = mapped(tokens, self.stem, self._marks_phrases)
+        if self.unit == "char_wb":
+            return self._expanding(tokens)
         length_offsets = tokens.stream.offsets
-        if self.unit == "word" and high > 1:
+        if high > 1:
             tokens = ngrams.word_grams(tokens, low, high)
             if self._has_parts(tokens.terms):
                 return self._with_parts(tokens, None, length_offsets)
@@ -158,7 +170,7 @@ class Analyzer:
         return Analysis(terms, words.stream, length_offsets, expansion)
 
     def _with_mapped_terms(self, tokens: Tokens) -> Tokens:
-        return tokens if self.map_terms is None else _mapped(tokens, self.map_terms, False)
+        return tokens if self.map_terms is None else mapped(tokens, self.map_terms, False)
 
     def short_terms(self, text: Texts) -> tuple[Strings, int] | None:
         """One short text's terms, with repeats, and its length. None if it must be called on."""
@@ -197,7 +209,8 @@ class Analyzer:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
 
-def _mapped(tokens: Tokens, term_map: TermMap, phrases: bool) -> Tokens:
+def mapped(tokens: Tokens, term_map: TermMap, phrases: bool) -> Tokens:
+    """The tokens with each term mapped. It edits their stream."""
     terms, numbers = number_distinct(term_map(tokens.terms))
     renumber(tokens.stream, numbers, phrases)
     return Tokens(terms, tokens.stream)

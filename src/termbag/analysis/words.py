@@ -72,16 +72,16 @@ class WordFinder:
 
     def __call__(self, batch: Batch) -> Tokens:
         if isinstance(batch, TokenLists):
-            return self._filtered(scanner.number_tokens(batch), 0, UNLIMITED)
+            return self.filtered(scanner.number_tokens(batch), 0, UNLIMITED)
         if isinstance(self._matcher, Automaton):
-            return self._filtered(self._matches(batch, self._matcher), 0, UNLIMITED)
+            return self.filtered(self._matches(batch, self._matcher), 0, UNLIMITED)
         shortest, longest = self._word_sizes
         # A word that is dropped ends a phrase, so then the filter has to see it.
         keeps_lone = shortest < 2 or self.marks_phrases
-        words = scanner.scan_words(batch, self._alphabet, self._sees_punctuation, keeps_lone)
+        words = scanner.scan_words(batch, self._alphabet, self.sees_punctuation, keeps_lone)
         if shortest <= (1 if keeps_lone else 2) and not self._alphabet.rule.whole_words:
             shortest = 0  # the scanner has seen to it
-        return self._filtered(words, shortest, longest)
+        return self.filtered(words, shortest, longest)
 
     def short_terms(self, text: Texts, low: int, high: int) -> tuple[Strings, int] | None:
         """The n-grams of one short text, and its length. None if the general way must find them."""
@@ -104,7 +104,8 @@ class WordFinder:
         except UnsupportedPatternError:  # the characters of these texts need too many states
             return scanner.number_tokens(TokenLists.of(self.find_all(texts)))
 
-    def _filtered(self, words: Tokens, shortest: int, longest: int) -> Tokens:
+    def filtered(self, words: Tokens, shortest: int, longest: int) -> Tokens:
+        """Drop the words that are not wanted, in place. Sizes are in characters."""
         drops_words = self.stop_words or self.drop_numbers or shortest or longest < UNLIMITED
         if not (drops_words or self.negation):
             return words
@@ -127,7 +128,7 @@ class WordFinder:
         return Negation(self.negation, self.rule)
 
     @lazy
-    def _sees_punctuation(self) -> bool:
+    def sees_punctuation(self) -> bool:
         return self.marks_phrases or bool(self.negation)
 
     @lazy
@@ -149,7 +150,7 @@ class WordFinder:
         elif isinstance(self._matcher, CharacterRun):
             run = self._matcher
             rule = rule._replace(letters=run.letters, whole_words=run.whole_words)
-        return alphabet_of(rule, self._sees_punctuation)
+        return alphabet_of(rule, self.sees_punctuation)
 
     @lazy
     def _word_sizes(self) -> tuple[int, int]:
@@ -165,7 +166,7 @@ class WordFinder:
 
     @lazy
     def _short_filter(self) -> TokenFilter | None:
-        is_plain = isinstance(self._matcher, CharacterRun | None) and not self._sees_punctuation
+        is_plain = isinstance(self._matcher, CharacterRun | None) and not self.sees_punctuation
         return self._filter if is_plain and not self._has_unfolded_stop_words else None
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 import numpy as np
 
@@ -79,16 +79,29 @@ def learn_terms(batches: Iterable[Batch], analyzer: Analyzer, threads: int | Non
     return _explained(total.shard(), causes)
 
 
+def _is_short_text(batch: Batch | None) -> TypeGuard[Texts]:
+    return isinstance(batch, Texts) and batch.size <= _SHORT_TEXT and len(batch) == 1
+
+
 def _look_for_short_text(batches: Iterable[Batch]) -> tuple[Iterable[Batch], Texts | None]:
     """The same batches, and their text if they hold only one short one."""
     rest = iter(batches)
     if (first := next(rest, None)) is None:
         return (), None
-    if not (isinstance(first, Texts) and first.size <= _SHORT_TEXT and len(first) == 1):
+    if not _is_short_text(first):
         return itertools.chain([first], rest), None
     if (second := next(rest, None)) is None:
         return [first], first
     return itertools.chain([first, second], rest), None
+
+
+def query_tokens(batches: Sequence[Batch], analyzer: Analyzer, threads: int | None) -> Tokens:
+    """As `all_tokens`, and quick for one short text."""
+    only = batches[0] if len(batches) == 1 else None
+    if _is_short_text(only) and (found := analyzer.short_terms(only)) is not None:
+        terms, ids = number_distinct(found[0])
+        return Tokens(terms, Stream(ids, np.array((0, len(ids)))))
+    return all_tokens(batches, analyzer, threads)
 
 
 def count_known(

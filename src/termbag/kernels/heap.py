@@ -14,7 +14,8 @@ class Ranking(NamedTuple):
 
 
 @inline
-def _is_worse(score: float, item: int, other_score: float, other_item: int) -> bool:
+def is_worse(score: float, item: int, other_score: float, other_item: int) -> bool:
+    """Whether an item ranks below another."""
     return (score < other_score) | ((score == other_score) & (item > other_item))
 
 
@@ -24,8 +25,8 @@ def _replace_root(heap: Ranking, size: int, item: int, score: float) -> None:
     at, child = 0, 1
     while child < size:
         right = min(child + 1, size - 1)
-        child += _is_worse(scores[right], items[right], scores[child], items[child])
-        if _is_worse(score, item, scores[child], items[child]):
+        child += is_worse(scores[right], items[right], scores[child], items[child])
+        if is_worse(score, item, scores[child], items[child]):
             break
         items[at], scores[at] = items[child], scores[child]
         at = child
@@ -38,11 +39,11 @@ def offer(heap: Ranking, size: int, top: int, item: int, score: float) -> int:
     """Keep the item if it is among the `top` best so far. Return the new size."""
     items, scores = heap
     if size == top:
-        if _is_worse(scores[0], items[0], score, item):
+        if is_worse(scores[0], items[0], score, item):
             _replace_root(heap, size, item, score)
         return size
     at = size
-    while at and _is_worse(score, item, scores[(at - 1) >> 1], items[(at - 1) >> 1]):
+    while at and is_worse(score, item, scores[(at - 1) >> 1], items[(at - 1) >> 1]):
         items[at], scores[at] = items[(at - 1) >> 1], scores[(at - 1) >> 1]
         at = (at - 1) >> 1
     items[at], scores[at] = item, score

@@ -2,7 +2,7 @@
 
 A query is answered in steps, one for each of its terms, rarest first. A step's key is
 
-    | the size of the term's postings: 32 bits | the term's index in the query: 32 bits |
+    | the term's document frequency: 32 bits | the term's index in the query: 32 bits |
 
 The method is MaxScore, a term at a time. The threshold is a score that the results are already
 known to reach. A step's upper bound is the most that it and the later steps can add to a score.
@@ -23,30 +23,36 @@ from typing import NamedTuple
 
 from termbag.base.arrays import Float32s, Floats, Int32s, Int64s, UInt64s
 from termbag.kernels.heap import Ranking, offer, sort_best_first
+from termbag.kernels.intern import MISSING
 from termbag.kernels.jit.decorators import helper, inline, kernel
 from termbag.kernels.jit.instructions import choose
+from termbag.kernels.postings import InvertedIndex, SparseRows, weight_of
+from termbag.kernels.selection import lowest_of_best, sort_best
 from termbag.kernels.sorting import sort
 
 TAILS = 4  # levels
 _ROUNDING = 1 - 1e-9  # bounds and scores are added in different orders
 _ABOVE_ZERO = 1e-300
+_LARGEST_HEAP = 32  # more results than this are quicker chosen by a histogram
 _STRIDE = 64  # scores that are tested together, as vectors
 _LOOK_UP_COST = 12  # a binary search costs about as much as reading this many postings
 _SHORTLIST_COST = 8  # and a document on the shortlist as much as this many
 
 
-class SparseRows(NamedTuple):
-    """A compressed sparse matrix: each term's documents, or each query's terms."""
+class Queries(NamedTuple):
+    """Weighted queries. Their cells' members are indices in the other two arrays."""
 
-    offsets: Int64s
-    members: Int32s
-    weights: Floats
+    cells: SparseRows
+    columns: Int32s  # the term's number in the postings, or MISSING
+    # In the whole index, so that every segment adds a query's terms in the same order.
+    document_frequencies: Int64s
 
 
 class Bounds(NamedTuple):
     """What limits the score that a term can add."""
 
     max_weights: Floats  # each term's greatest weight
+    growth: float  # the most by which a weight may have been multiplied since then
     tails: Float32s  # TAILS rows of a number for each document; empty unless scores are cosines
 
 
@@ -63,27 +69,13 @@ class SearchScratch(NamedTuple):
 
     scores: Floats  # one for each document; zeros between queries
     candidates: Int32s  # one longer than `scores`
+    keys: UInt64s  # room to sort the steps or the documents, and for BINS
     # The rest have an element for each step.
-    keys: UInt64s  # with room to sort them
     starts: Int64s  # of the term's postings
+    sizes: Int64s
     weights: Floats  # of the term in the query
     upper_bounds: Floats
     query_norms: Floats  # of the query's part in this step and the later ones
-
-
-@inline
-def _step_key(postings_size: int, index: int) -> int:
-    return postings_size << 32 | index
-
-
-@inline
-def _postings_size(scratch: SearchScratch, step: int) -> int:
-    return int(scratch.keys[step] >> 32)
-
-
-@inline
-def _index_in_query(scratch: SearchScratch, step: int) -> int:
-    return int(scratch.keys[step] & 0xFFFFFFFF)
 
 
 @inline
@@ -97,24 +89,28 @@ def _tail_level(postings_size: int, documents: int) -> int:
 
 @helper
 def _plan(
-    postings: SparseRows, bounds: Bounds, queries: SparseRows, query: int, scratch: SearchScratch
+    index: InvertedIndex, bounds: Bounds, queries: Queries, query: int, scratch: SearchScratch
 ) -> int:
     """Describe the query's steps in `scratch`, and return how many there are."""
-    first = queries.offsets[query]
-    steps = queries.offsets[query + 1] - first
-    for index in range(steps):
-        term = queries.members[first + index]
-        scratch.keys[index] = _step_key(postings.offsets[term + 1] - postings.offsets[term], index)
+    offsets, members, weights = queries.cells
+    first = offsets[query]
+    steps = 0
+    for at in range(offsets[query + 1] - first):
+        member = members[first + at]
+        term = queries.columns[member]
+        scratch.keys[steps] = queries.document_frequencies[member] << 32 | at
+        steps += term != MISSING and index.offsets[term + 1] > index.offsets[term]
     sort(scratch.keys, steps)
     upper_bound = squares = 0.0
     for step in range(steps - 1, -1, -1):
-        cell = first + _index_in_query(scratch, step)
-        term = queries.members[cell]
-        weight = queries.weights[cell]
-        upper_bound += weight * bounds.max_weights[term]
+        cell = first + (scratch.keys[step] & 0xFFFFFFFF)
+        term = queries.columns[members[cell]]
+        weight = weights[cell]
+        upper_bound += weight * bounds.max_weights[term] * bounds.growth
         squares += weight * weight
         norm = math.sqrt(squares)
-        scratch.starts[step] = postings.offsets[term]
+        scratch.starts[step] = index.offsets[term]
+        scratch.sizes[step] = index.offsets[term + 1] - index.offsets[term]
         scratch.weights[step] = weight
         scratch.query_norms[step] = norm
         scratch.upper_bounds[step] = min(upper_bound, norm) if len(bounds.tails) else upper_bound
@@ -122,25 +118,25 @@ def _plan(
 
 
 @inline
-def _look_up(postings: SparseRows, scratch: SearchScratch, step: int, document: int) -> float:
+def _look_up(index: InvertedIndex, scratch: SearchScratch, step: int, document: int) -> float:
     """What a step adds to one document's score, by binary search."""
     low = scratch.starts[step]
-    span = _postings_size(scratch, step)
+    span = scratch.sizes[step]
     while span > 1:
         half = span >> 1
-        low = choose(postings.members[low + half] <= document, low + half, low)
+        low = choose(index.members[low + half] <= document, low + half, low)
         span -= half
-    is_there = postings.members[low] == document
-    return float(scratch.weights[step] * postings.weights[low] * is_there)
+    is_there = index.members[low] == document
+    return float(scratch.weights[step] * weight_of(index, low, document) * is_there)
 
 
 @helper
 def _look_up_candidates(
-    postings: SparseRows, scratch: SearchScratch, step: int, count: int
+    index: InvertedIndex, scratch: SearchScratch, step: int, count: int
 ) -> None:
     for at in range(count):
         document = scratch.candidates[at]
-        scratch.scores[document] += _look_up(postings, scratch, step, document)
+        scratch.scores[document] += _look_up(index, scratch, step, document)
 
 
 @inline
@@ -156,7 +152,7 @@ def _count_hopeful(
 
 @helper
 def _threshold_of_leaders(
-    postings: SparseRows, scratch: SearchScratch, tails: Float32s, step: int, steps: int, top: int,
+    index: InvertedIndex, scratch: SearchScratch, tails: Float32s, step: int, steps: int, top: int,
     heap: Ranking,
 ) -> float:  # fmt: skip
     """The lowest full score of the `top` documents that lead before `step`; 0 if too few do."""
@@ -174,7 +170,7 @@ def _threshold_of_leaders(
     for leader in range(leaders):
         score = heap.scores[leader]
         for later in range(step, steps):
-            score += _look_up(postings, scratch, later, heap.items[leader])
+            score += _look_up(index, scratch, later, heap.items[leader])
         lowest = min(lowest, score)
     return lowest
 
@@ -218,24 +214,25 @@ def _drop_hopeless(
 
 @inline
 def _add_postings(
-    postings: SparseRows, scratch: SearchScratch, count: int, step: int, admits_new: bool, top: int,
+    index: InvertedIndex, scratch: SearchScratch, count: int, step: int, admits_new: bool, top: int,
     threshold: float, heap: Ranking,
 ) -> tuple[int, float]:  # fmt: skip
     """Read a step's postings. Return the new number of candidates, and the new threshold."""
     start = scratch.starts[step]
-    size = _postings_size(scratch, step)
+    size = scratch.sizes[step]
     weight = scratch.weights[step]
     leaders = 0
-    to_lead = threshold if size >= top else math.inf  # fewer than `top` prove no threshold
+    # Fewer than `top` postings prove no threshold.
+    to_lead = threshold if top <= min(size, _LARGEST_HEAP) else math.inf
     for posting in range(start, start + size):
-        document = postings.members[posting]
+        document = index.members[posting]
         before = scratch.scores[document]
         if admits_new:
-            score = before + weight * postings.weights[posting]
+            score = before + weight * weight_of(index, posting, document)
             scratch.candidates[count] = document
             count += (before == 0) & (score != 0)
         else:
-            score = before + weight * postings.weights[posting] * (before != 0)
+            score = before + weight * weight_of(index, posting, document) * (before != 0)
         scratch.scores[document] = score
         if score > to_lead:
             leaders = offer(heap, leaders, top, document, score)
@@ -245,32 +242,33 @@ def _add_postings(
 
 
 @inline
-def _add_postings_untracked(postings: SparseRows, scratch: SearchScratch, step: int) -> None:
+def _add_postings_untracked(index: InvertedIndex, scratch: SearchScratch, step: int) -> None:
     """Read a step's postings, and note neither candidates nor leaders."""
     start = scratch.starts[step]
     weight = scratch.weights[step]
-    for posting in range(start, start + _postings_size(scratch, step)):
-        scratch.scores[postings.members[posting]] += weight * postings.weights[posting]
+    for posting in range(start, start + scratch.sizes[step]):
+        document = index.members[posting]
+        scratch.scores[document] += weight * weight_of(index, posting, document)
 
 
 @inline
 def _finish_shortlist(
-    postings: SparseRows, bounds: Bounds, scratch: SearchScratch, count: int, first_step: int,
+    index: InvertedIndex, bounds: Bounds, scratch: SearchScratch, count: int, first_step: int,
     steps: int, threshold: float,
 ) -> int:  # fmt: skip
     """Take the remaining steps for the candidates alone. Return how many candidates are left."""
     documents = len(scratch.scores)
     for step in range(first_step, steps):
-        level = _tail_level(_postings_size(scratch, step), documents)
+        level = _tail_level(scratch.sizes[step], documents)
         tails = bounds.tails[level * documents :]
         count = _drop_hopeless(scratch, count, step, tails, threshold * _ROUNDING)
-        _look_up_candidates(postings, scratch, step, count)
+        _look_up_candidates(index, scratch, step, count)
     return count
 
 
 @helper
 def _score_common_terms(
-    postings: SparseRows, bounds: Bounds, first_step: int, steps: int, top: int, threshold: float,
+    index: InvertedIndex, bounds: Bounds, first_step: int, steps: int, top: int, threshold: float,
     scratch: SearchScratch, heap: Ranking,
 ) -> tuple[int, float]:  # fmt: skip
     """Go on from postings so long that to sweep all the scores is cheaper than to track them."""
@@ -278,31 +276,37 @@ def _score_common_terms(
     tails = bounds.tails
     last_level = TAILS
     for step in range(first_step, steps):
-        size = _postings_size(scratch, step)
+        size = scratch.sizes[step]
         level = _tail_level(size, documents)
         if level < last_level:
             last_level = level
             tails = bounds.tails[level * documents :]
             if top < size:
-                proven = _threshold_of_leaders(postings, scratch, tails, step, steps, top, heap)
+                proven = _threshold_of_leaders(index, scratch, tails, step, steps, top, heap)
                 threshold = max(threshold, proven)
             query_norm = scratch.query_norms[step]
             needed = max(threshold * _ROUNDING, _ABOVE_ZERO)
             hopeful = _count_hopeful(scratch.scores, tails, documents, query_norm, needed)
             if hopeful * _SHORTLIST_COST < size:
                 count = _shortlist(scratch, tails, query_norm, needed)
-                count = _finish_shortlist(postings, bounds, scratch, count, step, steps, threshold)
+                count = _finish_shortlist(index, bounds, scratch, count, step, steps, threshold)
                 return count, threshold
-        _add_postings_untracked(postings, scratch, step)
+        _add_postings_untracked(index, scratch, step)
     if top < documents:
-        proven = _threshold_of_leaders(postings, scratch, tails, steps, steps, top, heap)
+        proven = _threshold_of_leaders(index, scratch, tails, steps, steps, top, heap)
         threshold = max(threshold, proven)
     return _shortlist(scratch, tails, 0.0, max(threshold, _ABOVE_ZERO)), threshold
 
 
 @inline
+def _lowest_of_best(scratch: SearchScratch, count: int, top: int) -> float:
+    limit = scratch.upper_bounds[0]
+    return lowest_of_best(scratch.scores, scratch.candidates, count, top, limit, scratch.keys)
+
+
+@inline
 def _score(
-    postings: SparseRows, bounds: Bounds, steps: int, cutoff: Cutoff, scratch: SearchScratch,
+    index: InvertedIndex, bounds: Bounds, steps: int, cutoff: Cutoff, scratch: SearchScratch,
     heap: Ranking,
 ) -> tuple[int, float]:  # fmt: skip
     """Return how many candidates there are, with their full scores, and the threshold."""
@@ -311,18 +315,20 @@ def _score(
     threshold = cutoff.floor
     count = 0
     for step in range(steps):
-        size = _postings_size(scratch, step)
+        size = scratch.sizes[step]
+        if top > _LARGEST_HEAP and top <= count < size:
+            threshold = max(threshold, _lowest_of_best(scratch, count, top))
         is_common = size << TAILS > len(scratch.scores)
         admits_new = scratch.upper_bounds[step] >= threshold * _ROUNDING
         if admits_new and is_common and len(bounds.tails):
-            return _score_common_terms(postings, bounds, step, steps, top, threshold, scratch, heap)
+            return _score_common_terms(index, bounds, step, steps, top, threshold, scratch, heap)
         if not admits_new and size > count:
             count = _drop_hopeless(scratch, count, step, no_tails, threshold * _ROUNDING)
         if not admits_new and count * _LOOK_UP_COST < size:
-            _look_up_candidates(postings, scratch, step, count)
+            _look_up_candidates(index, scratch, step, count)
         else:
             count, threshold = _add_postings(
-                postings, scratch, count, step, admits_new, top, threshold, heap
+                index, scratch, count, step, admits_new, top, threshold, heap
             )
     return count, threshold
 
@@ -345,9 +351,31 @@ def _rank_candidates(
     return matches
 
 
+@helper
+def _rank_many(
+    scratch: SearchScratch, count: int, top: int, threshold: float, best: Ranking
+) -> int:
+    """As `_rank_candidates`, for a large `top`."""
+    scores, candidates = scratch.scores, scratch.candidates
+    if count > top:
+        threshold = max(threshold, _lowest_of_best(scratch, count, top))
+    kept = 0
+    for at in range(count):
+        document = candidates[at]
+        stays = scores[document] >= max(threshold, _ABOVE_ZERO)
+        scores[document] *= stays
+        candidates[kept] = document
+        kept += stays
+    if not sort_best(scores, candidates, kept, top, scratch.upper_bounds[0], scratch.keys, best):
+        return _rank_candidates(scratch, kept, top, threshold, best)
+    for at in range(kept):
+        scores[candidates[at]] = 0.0
+    return min(kept, top)
+
+
 @kernel
 def best_matches(
-    postings: SparseRows, bounds: Bounds, queries: SparseRows, first: int, cutoff: Cutoff,
+    index: InvertedIndex, bounds: Bounds, queries: Queries, first: int, cutoff: Cutoff,
     scratch: SearchScratch, found: Ranking, sizes: Int64s,
 ) -> tuple[int, int]:  # fmt: skip
     """Answer queries from `first` on while they fit. Return how many, and how many matches."""
@@ -357,9 +385,12 @@ def best_matches(
         heap = Ranking(found.items[end:], found.scores[end:])
         if cutoff.skip_self:
             scratch.scores[query] = -math.inf
-        steps = _plan(postings, bounds, queries, query, scratch)
-        count, threshold = _score(postings, bounds, steps, cutoff, scratch, heap)
-        matches = _rank_candidates(scratch, count, cutoff.top, threshold, heap)
+        steps = _plan(index, bounds, queries, query, scratch)
+        count, threshold = _score(index, bounds, steps, cutoff, scratch, heap)
+        if min(count, cutoff.top) > _LARGEST_HEAP:
+            matches = _rank_many(scratch, count, cutoff.top, threshold, heap)
+        else:
+            matches = _rank_candidates(scratch, count, cutoff.top, threshold, heap)
         if cutoff.skip_self:
             scratch.scores[query] = 0.0
         sizes[done] = matches

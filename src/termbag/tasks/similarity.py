@@ -30,7 +30,8 @@ from termbag.tables.table import Table
 from termbag.tasks.copies import first_copies
 from termbag.tasks.defaults import describe, task_settings
 from termbag.tasks.given_bags import bag_settings, selected_rows, stacked, weighted_anew
-from termbag.tasks.search.postings import Matches, Postings, sparse_rows
+from termbag.tasks.search.matches import Matches
+from termbag.tasks.search.postings import Postings, sparse_rows
 from termbag.vectorizing.bag import Bag, contents_of
 from termbag.vectorizing.choosing import choose_and_count
 from termbag.vectorizing.contents import BagContents
@@ -58,7 +59,7 @@ def nearest(queries: Any, others: Any, top: int, min_score: float, threads: int 
         _emptied(others, first_copies(others)[1] > min(top, others.shape[0])), True
     )
     cutoff = Cutoff(top, max(min_score - _TOLERANCE, 0.0), others is queries)
-    matches = postings.match(sparse_rows(queries), cutoff, threads)
+    matches = postings.match(postings.queries(sparse_rows(queries)), cutoff, threads)
     return matches._replace(scores=np.where(matches.scores > 1 - _TOLERANCE, 1.0, matches.scores))
 
 
@@ -73,7 +74,8 @@ def group_leaders(matrix: Any, min_score: float, threads: int | None) -> Int64s:
     def join(matches: Matches) -> None:
         unite(parents, matches.queries(), matches.documents.astype(np.int64))
 
-    Postings.of(distinct, True).each_match(sparse_rows(distinct), cutoff, threads, join)
+    postings = Postings.of(distinct, True)
+    postings.each_match(postings.queries(sparse_rows(distinct)), cutoff, threads, join)
     flatten_groups(parents)
     return parents
 

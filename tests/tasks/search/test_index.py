@@ -22,7 +22,7 @@ def hits_by_query(table, count):
     return hits
 
 
-@pytest.mark.parametrize("top", [1, 10, 100_000])
+@pytest.mark.parametrize("top", [1, 10, 50, 100_000])
 @pytest.mark.parametrize("weighting", ["bm25", "tfidf", "count"])
 def test_generated_queries_give_what_brute_force_gives(small_shares, weighting, top):
     vectorizer = termbag.Vectorizer(weighting=weighting)
@@ -66,7 +66,7 @@ def test_defaults_suit_search_in_any_script():
     index = termbag.Index(["The dog runs", "the cat", "我喜欢喝茶", "Les chevaux"])
     assert [index.search(query)["id"] for query in ("running dogs", "the", "喝茶")] == [
         [0],
-        [],
+        [1, 0],
         [2],
     ]
     assert termbag.Index(["Les chevaux", "les chats"], language="fr").search("les cheval")[

@@ -13,6 +13,7 @@ from termbag.base.arrays import Floats
 from termbag.base.checks import checked, number, one_of
 from termbag.base.state import Stateful
 from termbag.base.wording import listing, plural, sentences
+from termbag.counting.rows import Rows
 from termbag.documents.chunks import Label
 from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
@@ -24,6 +25,7 @@ from termbag.documents.stored import from_json, to_json
 from termbag.documents.values import as_value
 from termbag.errors import NotFittedError, SettingError
 from termbag.settings import SettingArguments, Settings, shows_settings
+from termbag.strings.batches import Batch
 from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table, take_rows
 from termbag.tasks.classification import learners
@@ -155,8 +157,11 @@ class Classifier(Stateful[_State]):
                 f"label={label!r} is not one of the classes. Use one of {listing(classes)}."
             )
         kept = wanted_by(keep)
-        spellings = Spellings(model) if explain else None
-        count = model.count if spellings is None else spellings.count
+        spellings = Spellings(model.pipeline) if explain else None
+
+        def count(batches: Iterable[Batch]) -> Rows:
+            return model.count(batches if spellings is None else spellings.noting(batches))
+
         counts, metadata = read_and_count(texts, count, ids, None, kept, where)
         matrix = model.weighting.matrix(counts)
         known = knows_a_word(model, counts)
@@ -177,7 +182,10 @@ class Classifier(Stateful[_State]):
         if spellings is not None:
             evidence = positive_part(network.evidence(matrix, chosen, rivals))
             columns["words"] = term_lists(
-                evidence, spellings.terms(), _DECIDING_WORDS, model.pipeline.settings.threads
+                evidence,
+                spellings.of(model.vocabulary),
+                _DECIDING_WORDS,
+                model.pipeline.settings.threads,
             )
         unknown = int(np.count_nonzero(~known))
         note = f"No label for {plural(unknown, 'text')} with no known word." if unknown else ""

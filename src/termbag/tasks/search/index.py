@@ -2,40 +2,49 @@
 
 import functools
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, Self, Unpack
 
 import numpy as np
 
 from termbag import storage
-from termbag.analysis.parts import are_parts
+from termbag.base.arrays import Floats
 from termbag.base.checks import checked, whole
 from termbag.base.state import Stateful
 from termbag.base.wording import plural
-from termbag.counting.rows import Rows
+from termbag.counting.prune import refuse_no_terms
 from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
-from termbag.documents.ids import Numbering, id_at, one_or_several
+from termbag.documents.ids import one_or_several
+from termbag.documents.joining import column_of
+from termbag.documents.keeping import Keep, beside, wanted_by
 from termbag.documents.memory import TextInput
-from termbag.documents.metadata import Metadata
-from termbag.errors import DataError
-from termbag.kernels.search import Cutoff, SparseRows
+from termbag.documents.references import key_among, no_column_error
+from termbag.errors import DataError, InputTypeError
 from termbag.settings import SettingArguments, Settings, shows_settings
-from termbag.strings.batches import Batch
+from termbag.strings.batches import Batch, Texts
 from termbag.strings.packed import Strings
 from termbag.tables.columns import Column, pick, to_list
 from termbag.tables.table import Table
 from termbag.tasks.defaults import task_settings
-from termbag.tasks.search.postings import NO_MATCHES, Postings, sparse_rows
-from termbag.tasks.search.segments import Content, Segment
-from termbag.tasks.search.snapshot import Ranker, Snapshot
-from termbag.tasks.spellings import Spellings
+from termbag.tasks.search import saving
+from termbag.tasks.search.answering import SearchOptions, answer_all, answer_one
+from termbag.tasks.search.collection import Stored
+from termbag.tasks.search.explaining import explanation
+from termbag.tasks.search.filters import allowed_by
+from termbag.tasks.search.matches import Matches
+from termbag.tasks.search.no_hits import about_unanswered
+from termbag.tasks.search.questions import Question
+from termbag.tasks.search.rankers import Ranker
+from termbag.tasks.search.segments import Content
+from termbag.tasks.search.snapshot import Addition, Snapshot
 from termbag.vectorizing.choosing import chosen_for
 from termbag.vectorizing.model import Model, load_file
 from termbag.vectorizing.pipeline import Pipeline
 
-_PART_WEIGHT = 1 / 3  # in a query, beside a whole word
-_NO_STRINGS = Strings(np.zeros(0, np.uint8), np.zeros(1, np.int64))
+_POSITIVE = whole()
+_NO_STRINGS = Strings.of([])
+_FIRST_ID = np.zeros(1, np.int64)
 
 
 class Index(Stateful[Snapshot]):
@@ -44,6 +53,7 @@ class Index(Stateful[Snapshot]):
     Args:
         texts: The documents, in any form that a Vectorizer takes.
         ids: Their ids, if they have none. Ids must be distinct.
+        keep: Columns of the input to store, or "all". A search filters by them and shows them.
         where: Only the rows that meet this condition, such as "rating<=2", or all of several.
         **settings: Those of a Vectorizer. `weighting` is "bm25"; "tfidf" ranks by cosine.
 
@@ -58,17 +68,17 @@ class Index(Stateful[Snapshot]):
         texts: TextInput = (),
         *,
         ids: Iterable[Any] | None = None,
+        keep: Keep = None,
         where: Where = None,
         **settings: Unpack[SettingArguments],
     ) -> None:
         pipeline = Pipeline.of(
             task_settings(settings, language="auto", weighting="bm25", loose=True)
         )
-        super().__init__(Snapshot(pipeline, (), Numbering()))
+        super().__init__(Snapshot(pipeline, wanted_by(keep)))
         self.add(texts, ids=ids, where=where)
-        ranker = self._state.ranker  # so that the first search is as quick as any other
-        if isinstance(ranker, str) and len(self):
-            raise DataError(ranker)
+        if (ranker := self._state.ranker) is not None:  # the first search is as quick as any other
+            _refuse_unsearchable(ranker)
 
     @property
     def settings(self) -> Settings:
@@ -83,6 +93,21 @@ class Index(Stateful[Snapshot]):
     def __len__(self) -> int:
         return len(self._state)
 
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.ids)
+
+    def __contains__(self, id: Any) -> bool:
+        snapshot = self._state
+        return bool(snapshot.holds(snapshot.as_held(column_of(one_or_several([id]))))[0])
+
+    def __getitem__(self, id: Any) -> dict[str, Any]:
+        """A document's id, text and kept columns."""
+        snapshot = self._state
+        ranker, document = _located(snapshot, id)
+        ids, texts, kept = ranker.collection.stored(np.array([document]), snapshot.column_names)
+        row: dict[str, Any] = Table(beside({"id": ids, "text": texts}, kept))[0]
+        return row
+
     def __repr__(self) -> str:
         return f"<termbag.Index of {plural(len(self), 'document')}, {self.settings.weighting}>"
 
@@ -93,17 +118,28 @@ class Index(Stateful[Snapshot]):
 
         Unless a language was given, the first documents that an index gets decide it.
         """
+        return self._take(texts, ids, where, replaces=False)
 
-        def read(pipeline: Pipeline) -> tuple[Pipeline, Metadata, Content]:
-            count = functools.partial(_content_of, pipeline)
-            (chosen, content), metadata = read_and_count(texts, count, ids, where=where)
-            return chosen, metadata, content
+    def upsert(
+        self, texts: TextInput, *, ids: Iterable[Any] | None = None, where: Where = None
+    ) -> Self:
+        """Add documents, each in place of any that has its id. They become the newest."""
+        return self._take(texts, ids, where, replaces=True)
+
+    def _take(
+        self, texts: TextInput, ids: Iterable[Any] | None, where: Where, replaces: bool
+    ) -> Self:
+        def read(snapshot: Snapshot) -> Addition:
+            count = functools.partial(_content_of, snapshot.pipeline)
+            found, metadata = read_and_count(texts, count, ids, None, snapshot.kept, where)
+            pipeline, content = found
+            return Addition(pipeline, metadata, content)
 
         if self._state.pipeline.awaits_language:  # other writers wait, so that only one chooses
-            self._change(lambda old: old.with_added(*read(old.pipeline)))
+            self._change(lambda old: old.with_added(read(old), replaces))
         else:
-            added = read(self._state.pipeline)
-            self._change(lambda old: old.with_added(*added))
+            addition = read(self._state)
+            self._change(lambda old: old.with_added(addition, replaces))
         return self
 
     def remove(self, ids: Any) -> Self:
@@ -113,56 +149,66 @@ class Index(Stateful[Snapshot]):
         return self
 
     def search(
-        self, queries: str | TextInput, top: int = 10, *, ids: Iterable[Any] | None = None
+        self,
+        queries: str | TextInput,
+        top: int = 10,
+        *,
+        ids: Iterable[Any] | None = None,
+        where: Where = None,
+        among: Iterable[Any] | None = None,
+        keep: Keep = "all",
+        operators: bool = False,
     ) -> Table:
         """`query_id, rank, id, score, text`: the best matches of a query, or of each of several.
 
         Only documents that share a term with the query are returned. Ties keep document order.
-        `ids` names the queries.
-        """
-        cutoff = Cutoff(checked("top", top, whole()), 0.0, False)
-        ranker = self._state.ranker
-        if isinstance(ranker, str):
-            matches = NO_MATCHES
-            note = ranker
-            query_ids: Column = _NO_STRINGS
-            document_ids: Column = _NO_STRINGS
-            texts = _NO_STRINGS
-        else:
-            several = [queries] if isinstance(queries, str) else queries
-            rows, metadata = read_and_count(several, ranker.model.count, ids)
-            asked = _query_weights(ranker.model, rows)
-            matches = ranker.postings.match(asked, cutoff, self.settings.threads)
-            query_ids = metadata.ids()
-            note = _about_unanswered(matches.sizes, query_ids)
-            document_ids = ranker.segment.ids
-            texts = ranker.segment.content.texts
-        columns: dict[str, Column] = {
-            "query_id": pick(query_ids, matches.queries()),
-            "rank": matches.ranks(),
-            "id": pick(document_ids, matches.documents),
-            "score": matches.scores,
-            "text": pick(texts, matches.documents),
-        }
-        return Table(columns, note)
 
-    def explain(self, query: str, id: Any) -> Table:
-        """`term, score, share`: what each of the query's terms adds to a document's score."""
+        Args:
+            queries: One text, or several in any form that a Vectorizer takes.
+            top: The most matches to give for each query.
+            ids: Names for the queries.
+            where: Only the documents whose kept columns meet this condition, or all of several.
+            among: Only the documents with these ids. Those that the index lacks are passed over.
+            keep: Which of the kept columns to add to the result.
+            operators: Read `"a phrase"`, `+word`, `-word` and `prefix*` as a search box does.
+        """
+        if type(top) is not int or top < 1:
+            top = checked("top", top, _POSITIVE)
         snapshot = self._state
-        wanted = snapshot.known_ids(one_or_several([id]))
-        if isinstance(snapshot.ranker, str):
-            raise DataError(snapshot.ranker)
-        segment, model, postings = snapshot.ranker
-        positions = segment.find(wanted)
-        spellings = Spellings(model)
-        rows, _ = read_and_count([query], spellings.count)
-        _, terms, weights = _query_weights(model, rows)
-        scores = weights * [postings.weight(term, positions[0]) for term in terms.tolist()]
-        order = np.argsort(-scores, kind="stable")
-        shares = scores[order] / (scores.sum() or 1)
-        return Table(
-            {"term": spellings.terms().take(terms[order]), "score": scores[order], "share": shares}
+        if (ranker := snapshot.ranker) is None:
+            nothing = Stored(_NO_STRINGS, _NO_STRINGS, {})
+            return _hits(Matches.none(0), _NO_STRINGS, nothing, "The index is empty.")
+        names = _shown_columns(snapshot, keep)
+        options = SearchOptions(
+            top, allowed_by(snapshot, ranker.collection, where, among), operators
         )
+        query_ids: Column
+        if isinstance(queries, str) and ids is None:
+            batches: list[Batch] = [Texts.of((queries,))]
+            query_ids = _FIRST_ID
+            matches = answer_one(ranker, batches[0], options)
+        else:
+            batches, metadata = read_and_count(
+                [queries] if isinstance(queries, str) else queries, list, ids
+            )
+            query_ids = metadata.ids()
+            matches = answer_all(ranker, batches, options)
+        note = ""
+        if np.count_nonzero(matches.sizes) < len(matches.sizes):
+            note = about_unanswered(ranker, batches, options, matches.sizes, query_ids)
+        return _hits(matches, query_ids, ranker.collection.stored(matches.documents, names), note)
+
+    def scores(self, query: str, *, operators: bool = False) -> Floats:
+        """Every document's score for one query, in the order of `ids`. No match is 0."""
+        if (ranker := self._state.ranker) is None:
+            return np.zeros(0)
+        scores = Question(_one_query(query), ranker, operators).scores()
+        return scores.compress(ranker.collection.live)
+
+    def explain(self, query: str, id: Any, *, operators: bool = False) -> Table:
+        """`term, score, share`: what each of the query's terms adds to a document's score."""
+        ranker, document = _located(self._state, id)
+        return explanation(ranker, Question(_one_query(query), ranker, operators), document)
 
     def snippet(self, query: str, text: str, width: int = 160) -> list[tuple[str, bool]]:
         """The part of a text that best shows why it matched, as pieces that are marked or not."""
@@ -172,18 +218,7 @@ class Index(Stateful[Snapshot]):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the index, with its texts, whole or not at all. `termbag.load` reads it."""
-        snapshot = self._state
-        ranker = snapshot.ranker
-        if isinstance(ranker, str):
-            facts, arrays = Model.untaught(snapshot.pipeline, len(snapshot)).stored()
-        else:
-            facts, arrays = ranker.model.stored()
-            arrays |= ranker.postings.stored()
-        if snapshot.segments:
-            arrays |= snapshot.joined().stored()
-        facts["ever_added"] = snapshot.numbering.earlier
-        facts["numbers_as_text"] = snapshot.numbering.as_text
-        storage.save(path, "index", facts, arrays)
+        saving.save(self._state, path)
 
     @staticmethod
     def load(path: str | os.PathLike[str], *, threads: int | None = None) -> "Index":
@@ -193,39 +228,55 @@ class Index(Stateful[Snapshot]):
 
 def _content_of(pipeline: Pipeline, batches: Iterable[Batch]) -> tuple[Pipeline, Content]:
     pipeline, batches = chosen_for(pipeline, batches)
-    return pipeline, Content.read(batches, pipeline)
+    content = Content.read(batches, pipeline)
+    content.positions.prepare()
+    return pipeline, content
 
 
 def restore_index(saved: storage.Saved, model: Model) -> Index:
     """The index of a saved file, around its model."""
-    as_text = saved.version == 1 or saved.facts["numbers_as_text"] is True
-    numbering = Numbering(as_text, saved.whole_number("ever_added"))
-    if not model.corpus.documents:
-        return Index._in_state(Snapshot(model.pipeline, (), numbering))
-    segment = Segment.load(saved, model.corpus.documents)
-    if not model.vocabulary.width:
-        return Index._in_state(Snapshot(model.pipeline, (segment,), numbering))
-    ranker = Ranker(segment, model, Postings.load(saved, model))
-    return Index._in_state(Snapshot.ranked(ranker, numbering))
+    return Index._in_state(saving.load(saved, model))
 
 
-def _query_weights(model: Model, rows: Rows) -> SparseRows:
-    """For a cosine a query is weighted like a document. Otherwise its counts are its weights."""
-    if model.weighting.scheme.norm == "l2":
-        return sparse_rows(model.weighting.matrix(rows))
-    weights = rows.counts
-    if model.pipeline.settings.loose:
-        weights = np.where(
-            are_parts(model.corpus.terms, rows.indices), weights * _PART_WEIGHT, weights
-        )
-    return sparse_rows(rows.matrix(weights))
+def _refuse_unsearchable(ranker: Ranker) -> None:
+    (segment,) = ranker.collection.segments
+    _, counts, positions = segment.content
+    if not len(positions.words) and not counts.vocabulary.width:
+        refuse_no_terms(counts.shard())
+    if ranker.why_no_terms and counts.vocabulary.width:  # pruning left none
+        raise DataError(ranker.why_no_terms)
 
 
-def _about_unanswered(sizes: np.ndarray, query_ids: Column) -> str:
-    if np.count_nonzero(sizes) == len(sizes):
-        return ""
-    if len(sizes) == 1:
-        return "No match: no word of the query is known to the index."
-    unanswered = np.flatnonzero(sizes == 0)
-    first = id_at(query_ids, unanswered[0])
-    return f"No match for {len(unanswered):,} of the queries, such as {first!r}: no word is known."
+def _one_query(query: str) -> Texts:
+    if not isinstance(query, str):
+        raise InputTypeError(f"The query {query!r:.40} is not a text. Give one query, as a string.")
+    return Texts.of([query])
+
+
+def _located(snapshot: Snapshot, id: Any) -> tuple[Ranker, int]:
+    wanted = snapshot.known_ids(one_or_several([id]))
+    assert snapshot.ranker is not None
+    return snapshot.ranker, int(snapshot.ranker.collection.find(wanted)[0])
+
+
+def _shown_columns(snapshot: Snapshot, keep: Keep) -> list[str]:
+    wanted = wanted_by(keep)
+    if wanted == "all":
+        return snapshot.column_names
+    names = []
+    for name in wanted:
+        if not isinstance(key := key_among(name, snapshot.column_names), str):
+            raise no_column_error(name, snapshot.column_names)
+        names.append(key)
+    return names
+
+
+def _hits(matches: Matches, query_ids: Column, stored: Stored, note: str) -> Table:
+    columns: dict[str, Column] = {
+        "query_id": pick(query_ids, matches.queries()),
+        "rank": matches.ranks(),
+        "id": stored.ids,
+        "score": matches.scores,
+        "text": stored.texts,
+    }
+    return Table(beside(columns, stored.columns), note)

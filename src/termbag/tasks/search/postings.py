@@ -1,43 +1,29 @@
 """An inverted index of weights, which search and similarity both query."""
 
+import contextlib
 from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import scipy
 
-from termbag.base.arrays import Float32s, Floats, Int32s, Int64s
+from termbag.base.arrays import Bytes, Float32s
 from termbag.base.threads import in_parallel, share_count
 from termbag.counting.rows import row_bound
 from termbag.kernels.heap import Ranking
-from termbag.kernels.search import TAILS, Bounds, Cutoff, SearchScratch, SparseRows, best_matches
+from termbag.kernels.postings import InvertedIndex, SparseRows, greatest_weights
+from termbag.kernels.search import TAILS, Bounds, Cutoff, Queries, SearchScratch, best_matches
+from termbag.kernels.selection import BINS
 from termbag.kernels.sorting import sorting_room
-from termbag.storage import Saved
-from termbag.strings.ragged import positions_within
-from termbag.vectorizing.model import Model
+from termbag.tasks.search.matches import Matches
+
+EVERY_DOCUMENT = np.zeros(0, np.uint8)  # as flags
 
 _MOST_QUERIES_AT_ONCE = 256
 _MOST_MATCHES_AT_ONCE = 1 << 18
 _QUERY_TERM_COST = 500  # nanoseconds
-
-
-class Matches(NamedTuple):
-    """The matches of consecutive queries, best first within each."""
-
-    first: int
-    sizes: Int64s
-    documents: Int32s
-    scores: Floats
-
-    def queries(self) -> Int64s:
-        """The query of each match."""
-        return np.arange(self.first, self.first + len(self.sizes)).repeat(self.sizes)
-
-    def ranks(self) -> Int64s:
-        """The place of each match among those of its query, from 1."""
-        if len(self.sizes) == 1:  # the usual search, in which microseconds count
-            return np.arange(1, len(self.documents) + 1)
-        return positions_within(self.sizes) + 1
+_USUAL_STEPS = 256
+_NO_TAILS = np.zeros(0, np.float32)
 
 
 def sparse_rows(matrix: Any) -> SparseRows:
@@ -47,13 +33,6 @@ def sparse_rows(matrix: Any) -> SparseRows:
         matrix.indices.astype(np.int32, copy=False),
         matrix.data.astype(np.float64, copy=False),
     )
-
-
-def _max_weights(by_term: SparseRows) -> Floats:
-    max_weights = np.zeros(len(by_term.offsets) - 1)
-    used = np.flatnonzero(np.diff(by_term.offsets))
-    max_weights[used] = np.maximum.reduceat(by_term.weights, by_term.offsets[used])
-    return max_weights
 
 
 def _tails(by_term: SparseRows, documents: int) -> Float32s:
@@ -67,111 +46,103 @@ def _tails(by_term: SparseRows, documents: int) -> Float32s:
     return tails
 
 
-def _scratch(scores: Floats, candidates: Int32s, steps: int) -> SearchScratch:
-    keys = np.empty(sorting_room(steps), np.uint64)
-    starts = np.empty(steps, np.int64)
-    weights, upper_bounds, query_norms = np.empty((3, steps))
-    return SearchScratch(scores, candidates, keys, starts, weights, upper_bounds, query_norms)
+class _ScratchPool:
+    """Work space that is lent again and again: a short query must not pay to zero its own."""
+
+    def __init__(self, documents: int) -> None:
+        self._documents = documents
+        self._spare: list[SearchScratch] = []
+
+    def borrow(self, steps: int) -> SearchScratch:
+        with contextlib.suppress(IndexError):
+            if len((spare := self._spare.pop()).starts) >= steps:
+                return spare
+        steps = max(steps, _USUAL_STEPS)
+        return SearchScratch(
+            np.zeros(self._documents),
+            np.empty(self._documents + 1, np.int32),
+            np.empty(sorting_room(max(self._documents, steps, BINS)), np.uint64),
+            *np.empty((2, steps), np.int64),
+            *np.empty((3, steps)),
+        )
+
+    def give_back(self, scratch: SearchScratch) -> None:
+        self._spare.append(scratch)
 
 
-class Postings:
-    """Each term's documents, with its weight in each.
+class Postings(NamedTuple):
+    """Each term's documents, with its weight in each, ready to be searched."""
 
-    `is_cosine` promises that every document has length 1 or 0.
-    """
+    inverted: InvertedIndex
+    bounds: Bounds
+    documents: int
+    pool: _ScratchPool
 
-    def __init__(self, by_term: SparseRows, documents: int, is_cosine: bool) -> None:
-        self.by_term = by_term
-        self.documents = documents
-        self._is_cosine = is_cosine
-        tails = _tails(by_term, documents) if is_cosine else np.zeros(0, np.float32)
-        self._bounds = Bounds(_max_weights(by_term), tails)
-        self._spare: list[tuple[Floats, Int32s]] = []  # a short query must not pay to zero these
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.by_term, self.documents, self._is_cosine)
+    @classmethod
+    def bounded(cls, inverted: InvertedIndex, documents: int, tails: Float32s = _NO_TAILS) -> Self:
+        max_weights = np.empty(len(inverted.offsets) - 1)
+        greatest_weights(inverted, max_weights)
+        return cls(inverted, Bounds(max_weights, 1.0, tails), documents, _ScratchPool(documents))
 
     @classmethod
     def of(cls, matrix: Any, is_cosine: bool) -> Self:
-        """Invert a matrix that has a row for each document."""
-        return cls(sparse_rows(matrix.tocsc()), matrix.shape[0], is_cosine)
+        """Invert a matrix of weights. `is_cosine` promises that every row has length 1 or 0."""
+        by_term = sparse_rows(matrix.tocsc())
+        documents = matrix.shape[0]
+        inverted = InvertedIndex(*by_term, np.zeros(0, np.int32), 0.0, 0.0, EVERY_DOCUMENT)
+        return cls.bounded(
+            inverted, documents, _tails(by_term, documents) if is_cosine else _NO_TAILS
+        )
 
-    def stored(self) -> dict[str, Any]:
-        """The arrays to save, by their names in the file."""
-        offsets, documents, weights = self.by_term
-        return {
-            "postings.offsets": offsets,
-            "postings.members": documents,
-            "postings.weights": weights,
-        }
+    def queries(self, cells: SparseRows) -> Queries:
+        """Queries whose members are these postings' own terms."""
+        sizes = np.diff(self.inverted.offsets)
+        return Queries(cells, np.arange(len(sizes), dtype=np.int32), sizes)
 
-    @classmethod
-    def load(cls, saved: Saved, model: Model) -> Self:
-        """Read and check what `stored` gave."""
-        terms = model.vocabulary.width
-        documents = model.corpus.documents
-        members = saved.within("postings.members", np.int32, None, 0, documents - 1)
-        offsets = saved.offsets("postings.offsets", terms, len(members))
-        weights = saved.within("postings.weights", np.float64, len(members), 1e-100, 1e100)
-        by_term = SparseRows(offsets, members, weights)
-        return cls(by_term, documents, model.weighting.scheme.is_cosine)
-
-    def weight(self, term: int, document: int) -> float:
-        """The term's weight in the document, which is 0 if it is not there."""
-        start, stop = self.by_term.offsets[term : term + 2]
-        posting = start + self.by_term.members[start:stop].searchsorted(document)
-        is_there = posting < stop and self.by_term.members[posting] == document
-        return float(self.by_term.weights[posting]) if is_there else 0.0
+    def among(self, allowed: Bytes) -> Self:
+        """The same postings, of the flagged documents alone."""
+        inverted = InvertedIndex(*self.inverted[:-1], allowed)
+        return type(self)(inverted, self.bounds, self.documents, self.pool)
 
     def each_match(
-        self,
-        queries: SparseRows,
-        cutoff: Cutoff,
-        threads: int | None,
-        take: Callable[[Matches], None],
+        self, queries: Queries, cutoff: Cutoff, threads: int | None, take: Callable[[Matches], None]
     ) -> None:
         """Pass the matches to `take` in pieces of bounded size, in no order, from any thread."""
-        count = len(queries.offsets) - 1
-        cutoff = cutoff._replace(top=min(cutoff.top, self.documents))
-        longest = row_bound(queries.offsets, len(queries.members))
-        shares = 1 if count == 1 else share_count(_QUERY_TERM_COST * len(queries.members), threads)
+        offsets, members, _ = queries.cells
+        count = len(offsets) - 1
+        if cutoff.top > self.documents:
+            cutoff = cutoff._replace(top=self.documents)
+        longest = row_bound(offsets, len(members))
+        shares = 1 if count == 1 else share_count(_QUERY_TERM_COST * len(members), threads)
         batch_size = _MOST_QUERIES_AT_ONCE
         if shares > 1:
             batch_size = min(batch_size, count // (4 * shares) + 1)
 
         def answer(first: int) -> None:
-            by_document = self._borrow_scores_and_candidates()
-            scratch = _scratch(*by_document, longest)
+            scratch = self.pool.borrow(longest)
             last = min(first + batch_size, count)
             room = cutoff.top + min(cutoff.top * (last - first - 1), _MOST_MATCHES_AT_ONCE)
-            found = Ranking(np.empty(room, np.int32), np.empty(room))
             while first < last:
+                found = Ranking(np.empty(room, np.int32), np.empty(room))
                 sizes = np.empty(last - first, np.int64)
                 done, end = best_matches(
-                    self.by_term, self._bounds, queries, first, cutoff, scratch, found, sizes
+                    self.inverted, self.bounds, queries, first, cutoff, scratch, found, sizes
                 )
-                documents = found.items[:end].copy()
-                scores = found.scores[:end].copy()
+                documents = found.items[:end]
+                scores = found.scores[:end]
+                if 2 * end < room:  # free the rest
+                    documents = documents.copy()
+                    scores = scores.copy()
                 take(Matches(first, sizes[:done], documents, scores))
                 first += done
-            self._spare.append(by_document)
+            self.pool.give_back(scratch)
 
         in_parallel(answer, range(0, count, batch_size), shares)
 
-    def _borrow_scores_and_candidates(self) -> tuple[Floats, Int32s]:
-        try:
-            return self._spare.pop()
-        except IndexError:
-            return np.zeros(self.documents), np.empty(self.documents + 1, np.int32)
-
-    def match(self, queries: SparseRows, cutoff: Cutoff, threads: int | None) -> Matches:
+    def match(self, queries: Queries, cutoff: Cutoff, threads: int | None) -> Matches:
         """The matches of all the queries, in their order."""
         pieces: list[Matches] = []
         self.each_match(queries, cutoff, threads, pieces.append)
         if len(pieces) == 1:
             return pieces[0]
-        _, *parts = zip(NO_MATCHES, *sorted(pieces, key=lambda piece: piece.first), strict=True)
-        return Matches(0, *map(np.concatenate, parts))
-
-
-NO_MATCHES = Matches(0, np.zeros(0, np.int64), np.zeros(0, np.int32), np.zeros(0))
+        return Matches.concatenate(sorted(pieces, key=lambda piece: piece.first))

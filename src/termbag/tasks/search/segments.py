@@ -1,42 +1,45 @@
 """Segments: the documents of an index, in runs that are never edited.
 
-Adding makes a new segment, and removing makes a new deletion mask. A segment keeps every count,
-the pruned terms' too, so that any run of changes gives the scores of a rebuild.
+Adding makes a new segment, and removing makes a new mask of the live documents.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import NamedTuple, Self
 
 import numpy as np
-import scipy
-from numpy.typing import NDArray
 
-from termbag.base.arrays import Int64s
-from termbag.counting.merging import merge
-from termbag.counting.prune import columns_of
-from termbag.counting.rows import Rows
+from termbag.analysis.scanner import Tokens
+from termbag.base.arrays import Bytes, Int64s
+from termbag.base.state import lazy
+from termbag.base.threads import in_parallel
+from termbag.counting.shard import Shard
+from termbag.counting.shares import CountedShare, count_share
 from termbag.documents.ids import IdTable, concatenated
-from termbag.documents.stored import load_column, stored_column
-from termbag.storage import Saved
-from termbag.strings.batches import Batch
+from termbag.settings import Settings
+from termbag.strings.batches import Batch, Texts
 from termbag.strings.packed import Strings
 from termbag.tables.columns import Column, take
+from termbag.tasks.search.kept_columns import KeptColumns
+from termbag.tasks.search.positions import WordPositions, as_indexed
+from termbag.tasks.search.postings import EVERY_DOCUMENT
+from termbag.tasks.search.term_counts import TermCounts
 from termbag.vectorizing.pipeline import Pipeline
 
-_FEWEST_TO_MERGE = 8
+_FEWEST_TO_MERGE = 4
 
 
-@dataclass(frozen=True)
-class Content:
-    """Some texts and their counts."""
+class Content(NamedTuple):
+    """Some texts, their terms and their words."""
 
     texts: Strings
-    terms: Strings  # all that occur, sorted
-    rows: Rows
+    counts: TermCounts
+    positions: WordPositions
 
     @classmethod
     def read(cls, batches: Iterable[Batch], pipeline: Pipeline) -> Self:
+        analyzer = pipeline.analyzer
+        threads = pipeline.settings.threads
         texts: list[Strings] = []
 
         def keeping_texts() -> Iterator[Batch]:
@@ -44,127 +47,105 @@ class Content:
                 texts.append(batch.to_strings())
                 yield batch
 
-        counted = pipeline.count_terms(keeping_texts())
-        terms = counted.shard.terms
-        all_texts = texts[0] if len(texts) == 1 else Strings.concatenate(texts)
-        return cls(all_texts, terms, counted.rows(None, len(terms)))
+        def analyze(share: Batch) -> tuple[Tokens, tuple[Shard, CountedShare]]:
+            words, analysis = analyzer.words_and_terms(share)
+            return as_indexed(words, analyzer), count_share(analysis)
 
-    @classmethod
-    def join(cls, parts: Sequence[Self], threads: int | None) -> Self:
-        total, new_columns = merge([part.rows.shard(part.terms) for part in parts], threads)
-        blocks = []
-        for part, columns in zip(parts, new_columns, strict=True):
-            moved = part.rows.moved(columns, len(total.terms))
-            blocks.append(moved.matrix(moved.counts))
-        lengths = np.concatenate([part.rows.lengths for part in parts])
-        rows = Rows.of(scipy.sparse.vstack(blocks, "csr"), lengths)
-        return cls(Strings.concatenate([part.texts for part in parts]), total.terms, rows)
-
-    def take(self, documents: Int64s) -> Self:
-        """Some of the texts. No term of the others is left behind."""
-        rows = self.rows.take(documents)
-        used = np.flatnonzero(rows.document_frequencies())
-        rows = rows.moved(columns_of(used, rows.width), len(used))
-        return type(self)(self.texts.take(documents), self.terms.take(used), rows)
+        analyzed = []
+        for batch in analyzer.prepare(keeping_texts()):
+            shares: Sequence[Batch] = batch.split(threads)
+            analyzed += in_parallel(analyze, shares, threads)
+        words, counted = zip(*analyzed or [analyze(Texts.of([]))], strict=True)
+        return cls(
+            texts[0] if len(texts) == 1 else Strings.concatenate(texts),
+            TermCounts.of(counted, pipeline.settings),
+            WordPositions.join(words, threads),
+        )
 
 
 @dataclass(frozen=True)
 class Segment:
-    """A run of documents with distinct ids, some of which may be deleted."""
+    """A run of documents with distinct ids. `live` flags those not deleted, if any is."""
 
     id_table: IdTable
     content: Content
-    deleted: NDArray[np.bool_] | None = None
+    columns: KeptColumns
+    live: Bytes
+    documents: int  # that are live
+    length: int  # of those together
 
     @classmethod
-    def of(cls, ids: Column, content: Content) -> Self:
-        return cls(IdTable(ids), content)
+    def of(cls, ids: Column, content: Content, columns: KeptColumns) -> Self:
+        length = int(content.counts.lengths.sum(dtype=np.int64))
+        return cls(IdTable(ids), content, columns, EVERY_DOCUMENT, len(ids), length)
 
     @property
     def ids(self) -> Column:
         """Those of the deleted documents too."""
         return self.id_table.ids
 
-    def __len__(self) -> int:
-        """How many documents are not deleted."""
-        deleted = 0 if self.deleted is None else int(np.count_nonzero(self.deleted))
-        return len(self.ids) - deleted
+    @lazy
+    def live_rows(self) -> Int64s:
+        return np.flatnonzero(self.live) if len(self.live) else np.arange(len(self.ids))
 
     def live_ids(self) -> Column:
-        return self.ids if self.deleted is None else take(self.ids, np.flatnonzero(~self.deleted))
+        return take(self.ids, self.live_rows) if len(self.live) else self.ids
+
+    def _live_texts(self) -> Strings:
+        return self.content.texts.take(self.live_rows) if len(self.live) else self.content.texts
 
     def find(self, ids: Column) -> Int64s:
-        """The position of each id, or -1 if it is absent or deleted."""
-        positions = self.id_table.find(ids)
-        if self.deleted is not None:
-            positions[self.deleted[positions]] = -1
-        return positions
+        """The row of each id, or -1 if it is absent or deleted."""
+        rows = self.id_table.find(ids)
+        if len(self.live):
+            rows[self.live[rows] == 0] = -1
+        return rows
 
     def without(self, ids: Column) -> Self:
         """The same segment, with any of these ids that it holds deleted."""
-        positions = self.find(ids)
-        positions = positions[positions >= 0]
-        if not len(positions):
+        rows = self.find(ids)
+        if rows.max(initial=-1) < 0:
             return self
-        deleted = np.zeros(len(self.ids), bool) if self.deleted is None else self.deleted.copy()
-        deleted[positions] = True
-        return type(self)(self.id_table, self.content, deleted)
-
-    def _live_content(self) -> Content:
-        if self.deleted is None:
-            return self.content
-        return self.content.take(np.flatnonzero(~self.deleted))
+        rows = np.unique(rows[rows >= 0])
+        live = self.live.copy() if len(self.live) else np.ones(len(self.ids), np.uint8)
+        live[rows] = 0
+        length = self.length - int(self.content.counts.lengths[rows].sum(dtype=np.int64))
+        documents = self.documents - len(rows)
+        return type(self)(self.id_table, self.content, self.columns, live, documents, length)
 
     @classmethod
-    def join(cls, segments: Sequence[Self], threads: int | None) -> Self:
-        """One segment of all the documents that are not deleted."""
-        if len(segments) == 1 and segments[0].deleted is None:
+    def join(cls, segments: Sequence[Self], settings: Settings) -> Self:
+        """One segment of all the live documents."""
+        if len(segments) == 1 and not len(segments[0].live):
             return segments[0]
-        ids = concatenated([segment.live_ids() for segment in segments])
-        parts = [segment._live_content() for segment in segments]
-        return cls.of(ids, parts[0] if len(parts) == 1 else Content.join(parts, threads))
-
-    def stored(self) -> dict[str, Any]:
-        """The arrays to save, of a segment with nothing deleted."""
-        rows = self.content.rows
-        return {
-            **stored_column("ids", self.ids, "id"),
-            "texts": self.content.texts,
-            "all_terms": self.content.terms,
-            "rows.offsets": rows.indptr.astype(np.int64),
-            "rows.terms": rows.indices.astype(np.int32, copy=False),
-            "rows.counts": rows.counts,
-            "rows.lengths": rows.lengths,
-        }
-
-    @classmethod
-    def load(cls, saved: Saved, documents: int) -> Self:
-        terms = saved.strings("all_terms")
-        indices = saved.within("rows.terms", np.int32, None, 0, len(terms) - 1)
-        indptr = saved.offsets("rows.offsets", documents, len(indices))
-        counts = saved.within("rows.counts", np.int32, len(indices), 1, 1 << 31)
-        lengths = saved.within("rows.lengths", np.int64, documents, 0, 1 << 31)
-        if len(indices) < 1 << 31:
-            indptr = indptr.astype(np.int32)
-        rows = Rows(indptr, indices.astype(indptr.dtype, copy=False), counts, lengths, len(terms))
-        texts = saved.strings("texts", documents, check_utf8=False)  # no kernel reads them
-        segment = cls.of(load_column(saved, "ids", documents), Content(texts, terms, rows))
-        saved.require(not len(segment.id_table.repeats()), "ids")
-        return segment
+        words = [each.content.positions.tokens(each.live) for each in segments]
+        content = Content(
+            Strings.concatenate([each._live_texts() for each in segments]),
+            TermCounts.join([(each.content.counts, each.live) for each in segments], settings),
+            WordPositions.join(words, settings.threads),
+        )
+        columns = KeptColumns.join([(each.columns, each.live_rows) for each in segments])
+        return cls.of(concatenated([each.live_ids() for each in segments]), content, columns)
 
 
-def merged_if_piled_up(segments: tuple[Segment, ...], threads: int | None) -> tuple[Segment, ...]:
-    """Join the newest segments, from the oldest one that those after it outweigh.
+def tidied(segments: Iterable[Segment], settings: Settings) -> tuple[Segment, ...]:
+    """Drop what is deleted from the segments that are mostly so, and merge those that pile up.
 
-    Each segment before that is larger than all the later ones together, so there are few.
+    The newest are merged, from the oldest one that those after it outweigh. Each segment before
+    that is larger than all the later ones together, so there are few.
     """
-    first = len(segments)
-    documents_after = 0
-    for position in reversed(range(len(segments))):
-        size = len(segments[position])
-        if size <= documents_after:
+    kept = tuple(
+        Segment.join([each], settings) if 2 * each.documents < len(each.ids) else each
+        for each in segments
+        if each.documents
+    )
+    first = len(kept)
+    size_after = 0
+    for position in reversed(range(len(kept))):
+        size = kept[position].documents + kept[position].length
+        if size <= size_after:
             first = position
-        documents_after += size
-    if len(segments) - first < _FEWEST_TO_MERGE:
-        return segments
-    return (*segments[:first], Segment.join(segments[first:], threads))
+        size_after += size
+    if len(kept) - first < _FEWEST_TO_MERGE:
+        return kept
+    return (*kept[:first], Segment.join(kept[first:], settings))

@@ -1,53 +1,58 @@
 """An index at one moment. A change makes a new snapshot, which shares the old one's segments."""
 
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from termbag.base.state import lazy
+from termbag.documents.chunks import Role, Wanted
 from termbag.documents.ids import Numbering, id_at
 from termbag.documents.joining import column_of
 from termbag.documents.metadata import Metadata
 from termbag.documents.values import as_name
-from termbag.errors import DataError
-from termbag.tables.columns import Column
-from termbag.tasks.search.postings import Postings
-from termbag.tasks.search.segments import Content, Segment, merged_if_piled_up
-from termbag.vectorizing.model import Model
+from termbag.errors import DataError, UnknownIdError
+from termbag.tables.columns import Column, missing_rows, to_list
+from termbag.tasks.search.kept_columns import KeptColumns
+from termbag.tasks.search.rankers import Ranker, ranker_of
+from termbag.tasks.search.segments import Content, Segment, tidied
 from termbag.vectorizing.pipeline import Pipeline
 
 
-class Ranker(NamedTuple):
-    """All of an index's documents, weighted and inverted."""
+@dataclass(frozen=True)
+class Addition:
+    """Documents that were read for an index, by its pipeline with the language chosen."""
 
-    segment: Segment
-    model: Model
-    postings: Postings
+    pipeline: Pipeline
+    metadata: Metadata
+    content: Content
 
 
+@dataclass(frozen=True)
 class Snapshot:
-    """The documents of an index, oldest first. No segment is empty.
+    """The documents of an index, oldest first. No segment is empty."""
 
-    `numbering` is for the next documents that come without ids.
-    """
+    pipeline: Pipeline
+    kept: Wanted  # the columns to keep of what is added
+    segments: tuple[Segment, ...] = ()
+    numbering: Numbering = Numbering()
 
-    def __init__(
-        self, pipeline: Pipeline, segments: tuple[Segment, ...], numbering: Numbering
-    ) -> None:
-        self.pipeline = pipeline
-        self.segments = segments
-        self.numbering = numbering
-
-    @classmethod
-    def ranked(cls, ranker: Ranker, numbering: Numbering) -> Self:
-        """A snapshot whose weights are known already."""
-        snapshot = cls(ranker.model.pipeline, (ranker.segment,), numbering)
-        vars(snapshot)["ranker"] = ranker
-        return snapshot
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.pipeline, self.kept, self.segments, self.numbering)
 
     def __len__(self) -> int:
-        return sum(map(len, self.segments))
+        return sum(segment.documents for segment in self.segments)
+
+    @lazy
+    def ranker(self) -> Ranker | None:
+        """None if there is no document."""
+        return ranker_of(self.pipeline, self.segments) if self.segments else None
+
+    @lazy
+    def column_names(self) -> list[str]:
+        names = (name for segment in self.segments for name in segment.columns.columns)
+        return list(dict.fromkeys(names))
 
     def holds(self, ids: Column) -> NDArray[np.bool_]:
         is_held = np.zeros(len(ids), bool)
@@ -55,64 +60,67 @@ class Snapshot:
             is_held |= segment.find(ids) >= 0
         return is_held
 
-    def known_ids(self, wanted: list[Any]) -> Column:
+    def as_held(self, ids: Column) -> Column:
         """These ids as the index has them. Among the text ids of files, 5 stands for "5"."""
-        is_held = self.holds(column_of(wanted))
-        if self.numbering.as_text and not is_held.all():
-            pairs = zip(wanted, is_held.tolist(), strict=True)
-            wanted = [each if is_exact else as_name(each) for each, is_exact in pairs]
-            is_held = self.holds(column_of(wanted))
-        if not is_held.all():
-            raise DataError(f"No document has the id {wanted[is_held.argmin()]!r}. See Index.ids.")
-        return column_of(wanted)
+        if not self.numbering.as_text or (is_held := self.holds(ids)).all():
+            return ids
+        given = to_list(ids)
+        names = [as_name(each) for each in given]
+        is_named = self.holds(column_of(names)) & ~is_held
+        for row in np.flatnonzero(is_named).tolist():
+            given[row] = names[row]
+        return column_of(given)
 
-    def with_added(self, pipeline: Pipeline, metadata: Metadata, content: Content) -> Self:
+    def known_ids(self, wanted: list[Any]) -> Column:
+        """`as_held`, for ids that must all be there."""
+        ids = self.as_held(column_of(wanted))
+        if not (is_held := self.holds(ids)).all():
+            raise UnknownIdError(
+                f"No document has the id {wanted[is_held.argmin()]!r}. See Index.ids."
+            )
+        return ids
+
+    def with_added(self, addition: Addition, replaces: bool) -> Self:
         """Once it has read files, an index numbers all that follows as they are numbered.
 
-        `pipeline` is the one that read them: the index's own, with its language chosen.
+        With `replaces`, documents that have the ids of the new ones go.
         """
+        metadata = addition.metadata
         if not metadata.count:
             return self
         as_text = self.numbering.as_text or metadata.numbering.as_text
         earlier = self.numbering.earlier
-        segment = Segment.of(metadata.ids_by(Numbering(as_text, earlier)), content)
-        is_taken = self.holds(segment.ids)
-        is_taken[segment.id_table.repeats()] = True
-        if is_taken.any():
+        ids = metadata.ids_by(Numbering(as_text, earlier))
+        segments = self.segments
+        if replaces:
+            _require_ids(metadata)
+            ids = self.as_held(ids)
+            segments = tuple(segment.without(ids) for segment in segments)
+        added = Segment.of(ids, addition.content, KeptColumns.of(metadata, self.kept))
+        is_taken = np.zeros(len(ids), bool) if replaces else self.holds(ids)
+        is_repeat = np.zeros(len(ids), bool)
+        is_repeat[added.id_table.repeats()] = True
+        if (is_taken | is_repeat).any():
+            row = int((is_taken | is_repeat).argmax())
+            advice = ", or upsert to replace the old one" if is_taken[row] else ""
             raise DataError(
-                f"Two documents have the id {id_at(segment.ids, int(is_taken.argmax()))!r}. Give "
-                "each its own. Nothing was added."
+                f"Two documents have the id {id_at(ids, row)!r}. Give each its own{advice}. "
+                "Nothing was added."
             )
-        segments = merged_if_piled_up((*self.segments, segment), self.pipeline.settings.threads)
-        numbered = int(metadata.positions()[-1]) + 1
-        return type(self)(pipeline, segments, Numbering(as_text, earlier + numbered))
+        numbering = Numbering(as_text, earlier + int(metadata.positions()[-1]) + 1)
+        segments = tidied((*segments, added), addition.pipeline.settings)
+        return replace(self, pipeline=addition.pipeline, segments=segments, numbering=numbering)
 
     def without(self, wanted: list[Any]) -> Self:
         ids = self.known_ids(wanted)
         remaining = (segment.without(ids) for segment in self.segments)
-        return type(self)(self.pipeline, tuple(filter(len, remaining)), self.numbering)
+        return replace(self, segments=tidied(remaining, self.pipeline.settings))
 
-    def joined(self) -> Segment:
-        """All the documents, of which there must be some, in one segment."""
-        segment = Segment.join(self.segments, self.pipeline.settings.threads)
-        self.segments = (segment,)  # the same documents, so a reader may see either form
-        return segment
 
-    @lazy
-    def ranker(self) -> Ranker | str:
-        """Weights depend on every document, so they wait for the first search.
-
-        With no document or no term, it is the reason why nothing can be found.
-        """
-        if not self.segments:
-            return "The index is empty."
-        segment = self.joined()
-        content = segment.content
-        try:
-            model, rows = Model.fit_counts(self.pipeline, content.terms, content.rows)
-        except DataError as error:
-            return str(error)
-        model.vocabulary.prepare()
-        weighting = model.weighting
-        postings = Postings.of(weighting.matrix(rows), weighting.scheme.is_cosine)
-        return Ranker(segment, model, postings)
+def _require_ids(metadata: Metadata) -> None:
+    given = metadata.column(Role.ID)
+    if given is None or missing_rows(given).any():
+        raise DataError(
+            "upsert replaces documents by their ids, and some of these have none. Give each an id, "
+            "or use add. Nothing was changed."
+        )

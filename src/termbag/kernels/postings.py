@@ -1,0 +1,141 @@
+"""Postings: the documents that hold each term, in order. Making them, and reading their weights."""
+
+from typing import NamedTuple
+
+from termbag.base.arrays import Bytes, Floats, Int32s, Int64s
+from termbag.kernels.cells import FULL_CELL, Cells
+from termbag.kernels.intern import MISSING
+from termbag.kernels.jit.decorators import inline, kernel
+from termbag.kernels.scan import Stream
+
+
+class SparseRows(NamedTuple):
+    """A compressed sparse matrix: each term's documents, or each query's terms."""
+
+    offsets: Int64s
+    members: Int32s
+    weights: Floats
+
+
+class InvertedIndex(NamedTuple):
+    """Postings, and how to weigh them at this moment.
+
+    BM25 depends on the mean length of all documents, which every change moves. So its postings
+    hold counts, and a count is weighed as it is read: count / (count + damping).
+    """
+
+    offsets: Int64s
+    members: Int32s
+    values: Floats  # counts if there are `lengths`, and otherwise weights
+    lengths: Int32s  # of each document
+    least_damping: float
+    damping_per_word: float
+    allowed: Bytes  # 0 for a document that is deleted or filtered out; empty if there is none
+
+
+@inline
+def weight_of(index: InvertedIndex, posting: int, document: int) -> float:
+    """What a posting adds to a score, for a query weight of 1."""
+    weight = index.values[posting]
+    if len(index.lengths):
+        weight /= weight + index.least_damping + index.damping_per_word * index.lengths[document]
+    if len(index.allowed):
+        weight *= index.allowed[document]
+    return float(weight)
+
+
+@kernel
+def greatest_weights(index: InvertedIndex, greatest: Floats) -> None:
+    """Each term's greatest weight in any document."""
+    for term in range(len(greatest)):
+        most = 0.0
+        for posting in range(index.offsets[term], index.offsets[term + 1]):
+            most = max(most, weight_of(index, posting, index.members[posting]))
+        greatest[term] = most
+
+
+@kernel
+def add_scores(index: InvertedIndex, terms: Int32s, weights: Floats, scores: Floats) -> None:
+    """Add what these terms give to the score of every document."""
+    for cell in range(len(terms)):
+        term = terms[cell]
+        if term != MISSING:
+            for posting in range(index.offsets[term], index.offsets[term + 1]):
+                document = index.members[posting]
+                scores[document] += weights[cell] * weight_of(index, posting, document)
+
+
+@kernel
+def count_holders(postings: SparseRows, live: Bytes, terms: Int32s, totals: Int64s) -> None:
+    """Add to `totals` how many live documents hold each term. An empty `live` stands for all."""
+    for at in range(len(terms)):
+        term = terms[at]
+        if term == MISSING:
+            continue
+        start = postings.offsets[term]
+        stop = postings.offsets[term + 1]
+        holders = stop - start
+        if len(live):
+            holders = 0
+            for posting in range(start, stop):
+                holders += live[postings.members[posting]]
+        totals[at] += holders
+
+
+@kernel
+def invert_cells(
+    cells: Cells, first_document: int, starts: Int64s, ends: Int64s, postings: SparseRows
+) -> None:
+    """Write the postings of each id from its start on. `ends` begins as a copy of `starts`."""
+    for text in range(len(cells.offsets) - 1):
+        document = first_document + text
+        for cell in range(cells.offsets[text], cells.offsets[text + 1]):
+            term = cells.ids[cell]
+            count = cells.counts[cell]
+            end = ends[term]
+            if count == FULL_CELL and end > starts[term] and postings.members[end - 1] == document:
+                postings.weights[end - 1] += count
+            else:
+                postings.members[end] = document
+                postings.weights[end] = count
+                ends[term] = end + 1
+
+
+@kernel
+def copy_postings(
+    source: SparseRows, documents: Int32s, starts: Int64s, target: SparseRows
+) -> None:
+    """Copy each term's postings to its start, under new document numbers. MISSING drops one."""
+    for term in range(len(starts)):
+        end = starts[term]
+        for posting in range(source.offsets[term], source.offsets[term + 1]):
+            document = documents[source.members[posting]]
+            if document != MISSING:
+                target.members[end] = document
+                target.weights[end] = source.weights[posting]
+                end += 1
+
+
+@kernel
+def weigh_queries(
+    stream: Stream, term_weights: Floats, cell_of: Int64s, queries: SparseRows
+) -> None:
+    """Give each query a cell for each of its terms, in order of first appearance.
+
+    A term of weight 0 gets none. `cell_of` is work space, with an element for each term.
+    """
+    for term in range(len(cell_of)):
+        cell_of[term] = -1
+    end = queries.offsets[0] = 0
+    for query in range(len(stream.offsets) - 1):
+        first = end
+        for at in range(stream.offsets[query], stream.offsets[query + 1]):
+            term = stream.ids[at]
+            if cell_of[term] >= first:
+                queries.weights[cell_of[term]] += term_weights[term]
+            elif term_weights[term]:
+                cell_of[term] = end
+                queries.members[end] = term
+                queries.weights[end] = term_weights[term]
+                end += 1
+        queries.offsets[query + 1] = end

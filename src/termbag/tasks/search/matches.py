@@ -1,0 +1,76 @@
+"""The documents that queries matched, with their scores."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from termbag.base.arrays import Floats, Int32s, Int64s
+from termbag.kernels.heap import Ranking, heaviest_cells
+from termbag.kernels.selection import merge_rankings
+from termbag.strings.ragged import positions_within, running_total
+
+
+class Matches(NamedTuple):
+    """The matches of consecutive queries, best first within each."""
+
+    first: int
+    sizes: Int64s
+    documents: Int32s
+    scores: Floats
+
+    @classmethod
+    def none(cls, queries: int) -> Self:
+        return cls(0, np.zeros(queries, np.int64), np.zeros(0, np.int32), np.zeros(0))
+
+    @classmethod
+    def best_of(cls, scores: Floats, top: int) -> Self:
+        """Those of one query, from the score of every document."""
+        documents = np.flatnonzero(scores > 0)
+        size = min(top, len(documents))
+        best = Ranking(np.empty(size, np.int32), np.empty(size))
+        cells = np.array([0, len(documents)])
+        heaviest_cells(cells, documents, scores[documents], np.array([0, size]), best)
+        return cls(0, np.array([size]), *best)
+
+    @classmethod
+    def concatenate(cls, pieces: Sequence[Self]) -> Self:
+        _, *parts = zip(cls.none(0), *pieces, strict=True)
+        return cls(0, *map(np.concatenate, parts))
+
+    def queries(self) -> Int64s:
+        """The query of each match."""
+        return np.arange(self.first, self.first + len(self.sizes)).repeat(self.sizes)
+
+    def ranks(self) -> Int64s:
+        """The place of each match among those of its query, from 1."""
+        if len(self.sizes) == 1:  # the usual search, in which microseconds count
+            return np.arange(1, len(self.documents) + 1)
+        ranks = positions_within(self.sizes)
+        ranks += 1
+        return ranks
+
+    def merged_with(self, other: Self, top: int) -> Self:
+        """The best of two sets of matches for the same queries."""
+        if not len(other.documents):
+            return self
+        sizes = np.minimum(self.sizes + other.sizes, top)
+        offsets = running_total(sizes)
+        merged = Ranking(np.empty(offsets[-1], np.int32), np.empty(offsets[-1]))
+        merge_rankings(*self._ranked(), *other._ranked(), merged, offsets)
+        return type(self)(self.first, sizes, *merged)
+
+    def _ranked(self) -> tuple[Ranking, Int64s]:
+        return Ranking(self.documents, self.scores), running_total(self.sizes)
+
+    def replaced(self, replacements: dict[int, Self]) -> Self:
+        """A copy in which some queries, given in order, have other matches."""
+        offsets = running_total(self.sizes)
+        pieces = []
+        first = 0
+        for query, matches in [*replacements.items(), (len(self.sizes), self.none(0))]:
+            kept = slice(offsets[first], offsets[query])
+            before = self.sizes[first:query], self.documents[kept], self.scores[kept]
+            pieces += [type(self)(first, *before), matches]
+            first = query + 1
+        return self.concatenate(pieces)
