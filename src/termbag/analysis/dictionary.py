@@ -7,7 +7,7 @@ with a word's spelling, and any other pattern with its stem. An entry is a seque
 import numpy as np
 
 from termbag.analysis.analyzer import Analyzer
-from termbag.analysis.entries import words_of_entries
+from termbag.analysis.entries import may_match, words_of_entries
 from termbag.analysis.folding import PlainLetters
 from termbag.analysis.pattern_tries import Wildcards, listed_by, room_for_nodes, trie_of
 from termbag.analysis.scanner import Tokens
@@ -35,7 +35,9 @@ class Dictionary:
         owners = [number for number, (_, own) in enumerate(categories) for _ in own]
         phrases = words_of_entries(entries, analyzer)
         self.unreachable = [
-            entry for entry, words in zip(entries, phrases, strict=True) if not words
+            entry
+            for entry, words in zip(entries, phrases, strict=True)
+            if not may_match(words, analyzer)
         ]
 
         spellings = dict.fromkeys(word.spelling for words in phrases for word in words)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from termbag.analysis.analyzer import Analyzer
+from termbag.analysis.patterns.reach import may_give
 from termbag.kernels.scan import NEW_PHRASE
 from termbag.strings.batches import Texts
 
@@ -76,3 +77,13 @@ def words_of_entries(entries: Sequence[str], analyzer: Analyzer) -> list[list[En
             joiner.words = [EntryWord(word, False) for word in normalize(pieces[0]).split()]
         joined.append(joiner.words)
     return joined
+
+
+def may_match(words: Sequence[EntryWord], analyzer: Analyzer) -> bool:
+    """False only if it is certain that no text holds an entry of these words."""
+    pattern = analyzer.token_pattern
+    # Folded or stemmed, a token may equal a word that the pattern itself would not give.
+    if pattern is None or analyzer.normalizing.fold == "forms":
+        return bool(words)
+    unstemmed = [each.spelling for each in words if "*" in each.spelling or analyzer.stem is None]
+    return bool(words) and all(may_give(pattern, spelling) for spelling in unstemmed)

@@ -47,9 +47,12 @@ def _with_dictionary_read(settings: Settings) -> Settings:
 
 def _warn_of_entries(analyzer: Analyzer) -> None:
     if isinstance(analyzer.dictionary, Dictionary) and (entries := analyzer.dictionary.unreachable):
+        advice = "change the analysis settings: symbols keeps emoji"
+        if analyzer.token_pattern is not None:
+            advice = "change token_pattern, which says what a word is"
         warnings.warn(
-            f"These entries of the dictionary hold no word, so they can never match: "
-            f"{listing(entries)}. Drop them, or change the analysis settings: symbols keeps emoji.",
+            f"These entries of the dictionary fit no word, so they can never match: "
+            f"{listing(entries)}. Drop them, or {advice}.",
             TermbagWarning,
             stacklevel=4,
         )
