@@ -114,13 +114,25 @@ def term_table(terms: Strings, counts: Int64s, document_frequencies: Int64s) -> 
     )
 
 
+def _with_zeros_stored(matrix: Any) -> Any:
+    full = scipy.sparse.csr_matrix(np.ones(matrix.shape, matrix.dtype))
+    full.data[:] = matrix.toarray().ravel()
+    return full
+
+
 def grouped_term_table(contents: BagContents, by: By, top: int | None) -> Table:
-    """`group, term, count, documents`, with each group's commonest first."""
+    """`group, term, count, documents`, with each group's commonest first.
+
+    A group lists the terms that it holds, or all the categories of a dictionary.
+    """
     groups = contents.groups(by)
     rows = contents.rows
     members = membership(groups.codes, len(groups.names))
     counts = (members @ rows.matrix(rows.counts.astype(np.int64))).sorted_indices()
     holders = (members @ rows.matrix(np.ones(len(rows.counts), np.int64))).sorted_indices()
+    if contents.settings.dictionary is not None:
+        counts = _with_zeros_stored(counts)
+        holders = _with_zeros_stored(holders)
     sizes = np.diff(counts.indptr)
     codes = np.arange(len(sizes)).repeat(sizes)
     cells = np.lexsort((-counts.data, codes))
