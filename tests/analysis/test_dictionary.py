@@ -1,6 +1,7 @@
 """The `dictionary` setting, against a slow twin and as people use it."""
 
 import fnmatch
+import itertools
 import json
 import pickle
 import random
@@ -11,6 +12,7 @@ import Stemmer
 
 import termbag
 from termbag import Vectorizer
+from termbag.analysis.patterns.reach import may_give
 from termbag.errors import DataError, SettingError, TermbagWarning
 from termbag.strings.packed import Strings
 
@@ -188,3 +190,64 @@ def test_tasks_refuse_it(task):
 def test_an_entry_that_can_never_match_is_named():
     with pytest.warns(TermbagWarning, match=r"never match: '?:-\)"):
         assert counts(["glad :-)"], {"joy": ["glad", ":-)"]}) == [[1]]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "possible", "impossible"),
+    [
+        ("[a-z]+", "Covid*", "covid-*"),
+        ("[a-z]+", "in *", "in 19*"),
+        (r"\b\w{2,5}\b", "delay*", "delayed*"),
+        (r"#(\w+)", "tag*", "#tag*"),
+        (r"(?<=#)[a-z]+", "tag", "19"),
+        (r"\d+%|[a-z]+", "*%", "a*%"),
+    ],
+)
+def test_an_entry_that_the_token_pattern_rules_out_is_named(pattern, possible, impossible):
+    with pytest.warns(TermbagWarning, match=f"match: '{re.escape(impossible)}'. .*token_pattern"):
+        Vectorizer(dictionary={"a": [possible, impossible]}, token_pattern=pattern)
+
+
+@pytest.mark.parametrize("pattern", ["[ab]+", "a{3}b?", "(?:ab){1,2}|-", "a+(?:-b+)*", "[^a]{2,}"])
+def test_possible_wildcards_are_those_that_some_word_fits(pattern):
+    def spellings(letters, longest):
+        sizes = range(1, longest + 1)
+        return ["".join(each) for n in sizes for each in itertools.product(letters, repeat=n)]
+
+    words = [word for word in spellings("ab-", 7) if re.fullmatch(pattern, word)]
+    for wildcard in spellings("ab-*", 4):
+        assert may_give(pattern, wildcard) == bool(fnmatch.filter(words, wildcard)), wildcard
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_pattern_that_cannot_be_analyzed_raises_no_alarm():
+    assert counts(["abab"], {"a": ["ab*"]}, token_pattern=r"(?>ab)+") == [[1]]
+
+
+def test_every_group_has_every_category():
+    bag = Vectorizer(dictionary=THEMES).fit_transform(TEXTS)
+    table = bag.term_table(by=["a", "b", "c", "a"])
+    assert table["group"] == [*"aaabbbccc"]
+    assert table["term"] == ["late", "food", "none", "food", "late", "none", "late", "food", "none"]
+    assert table["count"] == [3, 0, 0, 1, 0, 0, 0, 0, 0]
+    assert table["documents"] == [1, 0, 0, 1, 0, 0, 0, 0, 0]
+    assert bag.term_table(by=["a", "b", "c", "a"], top=1)["count"] == [3, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("first_row", "categories"),
+    [
+        ("Kategorie;Muster", ["spät"]),
+        ("THÈMES;Mots", ["spät"]),
+        ("Cate\u0301gorie;Motif", ["spät"]),
+        ("Категория;Слово", ["spät"]),
+        ("类别;关键词", ["spät"]),
+        ("Kategorie;Keyword", ["spät"]),
+        ("code;schema", ["code", "spät"]),
+        ("Thema;Wetter", ["Thema", "spät"]),
+        ("Sprache;Wort", ["Sprache", "spät"]),
+    ],
+)
+def test_a_header_in_another_language(write, first_row, categories):
+    path = write("themes.csv", f"{first_row}\nspät;verspät*\n")
+    assert Vectorizer(dictionary=path).fit_transform(["verspätet"]).terms == categories

@@ -5,11 +5,12 @@ import itertools
 import json
 from collections.abc import Iterator, Sequence
 
-from termbag.documents.choosing import Choice, Sample, plain_name
+from termbag.documents.choosing import Choice, Sample
 from termbag.documents.pages import page_batch
 from termbag.errors import DataError
 from termbag.reading.damage import naming_damage
 from termbag.reading.decoding import whole_text
+from termbag.reading.dictionary_headers import named_columns
 from termbag.reading.extraction import format_of
 from termbag.reading.file_documents import input_set_of, read
 from termbag.reading.formats.cell_rows import Row
@@ -18,24 +19,9 @@ from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
-_CATEGORY_NAMES = ("category", "categories", "theme", "topic", "label", "code", "key")
-_PATTERN_NAMES = ("pattern", "word", "term", "phrase", "keyword", "entry", "entries")
 _ADVICE = "Give a table with the two columns category and pattern, and one entry in each row."
 
 NumberedRows = list[tuple[int, Row]]
-
-
-def _position(cells: Sequence[str], names: Sequence[str]) -> int | None:
-    plain = list(map(plain_name, cells))
-    spellings = (name + ending for name in names for ending in ("", "s"))
-    return next((plain.index(each) for each in spellings if each in plain), None)
-
-
-def _named_columns(cells: Sequence[str]) -> tuple[int, int] | None:
-    """Where the categories and the patterns are, if these cells are a header."""
-    category = _position(cells, _CATEGORY_NAMES)
-    pattern = _position(cells, _PATTERN_NAMES)
-    return None if category is None or pattern is None else (category, pattern)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -43,10 +29,10 @@ class _TwoColumns(ReadOptions):
     """Takes a dictionary's columns from a table, in place of its texts."""
 
     def is_header(self, cells: Sequence[str]) -> bool:
-        return _named_columns(cells) is not None
+        return named_columns(cells) is not None
 
     def choose(self, header: Sequence[str], source: str, sample: Sample = lambda _: ()) -> Choice:
-        columns = _named_columns(header)
+        columns = named_columns(header)
         if columns is None and len(header) != 2:
             raise DataError(f"{source} is not a dictionary. {_ADVICE}")
         return Choice([header[at] for at in columns or (0, 1)], None, None)
@@ -64,7 +50,7 @@ def _rows_of_records(source: Source, file_format: TableFormat) -> Iterator[Row]:
 def _below_header(rows: NumberedRows) -> NumberedRows:
     """The two named columns if there is a header, which may be below a title. Else all the rows."""
     table = list(itertools.dropwhile(lambda row: sum(map(bool, row[1])) < 2, rows))
-    columns = _named_columns(table[0][1]) if table else None
+    columns = named_columns(table[0][1]) if table else None
     if columns is None:
         return rows
     return [
@@ -108,7 +94,7 @@ def _items_of_object(source: Source) -> tuple[tuple[str, object], ...]:
         items = json.loads(whole_text(source, None, Summary()), object_pairs_hook=tuple)
     except (ValueError, RecursionError):  # the reader of tables says where the fault is
         return ()
-    is_mapping = isinstance(items, tuple) and not _named_columns([name for name, _ in items])
+    is_mapping = isinstance(items, tuple) and not named_columns([name for name, _ in items])
     return items if is_mapping else ()
 
 
