@@ -26,7 +26,7 @@ from termbag.settings import SettingArguments
 )
 @options.plot("Also draw the scores as bars.")
 @options.inputs
-@options.all_settings
+@options.task_settings("hashing")
 @options.table_output
 def keywords(
     by: By,
@@ -63,7 +63,7 @@ def keywords(
 @options.by("Give each topic's share in each group of this column.")
 @options.top(10, "The most words to give for each topic.")
 @options.inputs
-@options.all_settings
+@options.task_settings("hashing")
 @options.table_output
 def topics(
     count: int,
@@ -105,7 +105,7 @@ def topics(
 )
 @click.option("--title", metavar="TEXT", help="The page's heading. By default the input's name.")
 @options.inputs
-@options.all_settings
+@options.task_settings("hashing")
 def report(
     saved: SaveOptions,
     by: By,

@@ -21,7 +21,7 @@ from termbag.settings import SettingArguments
     help="The kind of model.",
 )
 @options.inputs
-@options.all_settings
+@options.task_settings()
 @options.printed_output
 def train(
     saved: SaveOptions,

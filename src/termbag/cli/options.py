@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import click
@@ -109,22 +110,22 @@ def _base(text: str) -> float | str:
 _VALUE_TYPES = {"N": _number, "X": _number, "N|SHARE": _number, "X|e": _base}
 
 
-def _setting_flag(field: dataclasses.Field[Any]) -> Decorator:
+def _setting_flag(field: dataclasses.Field[Any], hidden: bool) -> Decorator:
     name = flag_name(field.name)
     heading = field.metadata["group"].capitalize()
     about = field.metadata["about"]
     shape = field.metadata["shape"]
     if shape is not None:
         kind = _VALUE_TYPES.get(shape, str)
-        return flag(name, heading=heading, help=about, metavar=shape, type=kind)
+        return flag(name, heading=heading, help=about, metavar=shape, type=kind, hidden=hidden)
     if field.name in _ON_IN_SOME_TASKS:
         name += "/" + flag_name(f"no_{field.name}")
-    return flag(name, heading=heading, help=about, is_flag=True, default=None)
+    return flag(name, heading=heading, help=about, is_flag=True, default=None, hidden=hidden)
 
 
-def _setting_flags(*groups: str) -> dict[str, Decorator]:
+def _setting_flags(*groups: str, refused: Collection[str] = ()) -> dict[str, Decorator]:
     return {
-        field.name: _setting_flag(field)
+        field.name: _setting_flag(field, hidden=field.name in refused)
         for field in dataclasses.fields(Settings)
         if field.metadata["group"] in (*groups, "running") or field.name in groups
     }
@@ -135,9 +136,17 @@ def _only_given(**values: object) -> dict[str, object]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def settings(*groups: str) -> Decorator:
-    """A flag for each setting in these groups or of these names, and --threads."""
-    return bundle("settings", _only_given, _setting_flags(*groups))
+def settings(*groups: str, refused: Collection[str] = ()) -> Decorator:
+    """A flag for each setting in these groups or of these names, and --threads.
+
+    Those that the command has `refused` are not in its help. They still reach it, so it says why.
+    """
+    return bundle("settings", _only_given, _setting_flags(*groups, refused=refused))
+
+
+def task_settings(*refused: str) -> Decorator:
+    """The flags of a task. Each refuses a dictionary, and this one these settings too."""
+    return settings(*_ALL_GROUPS, refused=("dictionary", *refused))
 
 
 def named_settings(*names: str) -> Decorator:

@@ -10,7 +10,7 @@ from termbag.cli import console, options, summaries
 from termbag.cli.command import command
 from termbag.cli.inputs import InputOptions
 from termbag.cli.outputs import OutputOptions
-from termbag.settings import SettingArguments
+from termbag.settings import NOT_WORD_BY_WORD, SettingArguments
 
 
 @command
@@ -24,7 +24,7 @@ from termbag.settings import SettingArguments
 )
 @options.top(50, "The most phrases to give.")
 @options.inputs
-@options.settings("analysis")
+@options.settings("analysis", refused=NOT_WORD_BY_WORD)
 @options.table_output
 def collocations(
     size: str,
@@ -60,7 +60,7 @@ def collocations(
 )
 @click.option("--long", is_flag=True, help="Give id, term, weight for each non-zero cell.")
 @options.inputs
-@options.all_settings
+@options.task_settings(*NOT_WORD_BY_WORD)
 @options.matrix_output
 def cooccurrences(
     window: str,

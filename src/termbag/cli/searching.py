@@ -31,7 +31,7 @@ def _build(
 @click.option("--add", is_flag=True, help="Add to the index that is already there.")
 @options.saves_model
 @options.inputs
-@options.all_settings
+@options.task_settings()
 def index(add: bool, saved: SaveOptions, inputs: InputOptions, settings: SettingArguments) -> None:
     """Build a search index and save it. The file holds the texts too.
 
@@ -89,7 +89,7 @@ def _refuse_stray_words(paths: tuple[str, ...]) -> None:
     help="Matches for each query: 10, or 1 when asking.",
 )
 @options.inputs_without_paths
-@options.all_settings
+@options.task_settings()
 @options.table_output
 def search(
     words: tuple[str, ...],
@@ -140,7 +140,7 @@ def search(
 )
 @options.keep
 @options.inputs
-@options.all_settings
+@options.task_settings("norm", "pivot", "slope")
 @options.table_output
 def similar(
     top: int,

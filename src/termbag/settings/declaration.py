@@ -225,6 +225,9 @@ def names_in(*groups: str) -> list[str]:
     return [each.name for each in dataclasses.fields(Settings) if each.metadata["group"] in groups]
 
 
+# Those that make terms of anything but single words.
+NOT_WORD_BY_WORD = ("ngrams", "unit", "negation", "loose", "phrases", "dictionary", "hashing")
+
 # Those that say what a word is. The others drop, join, stem or weigh words.
 WORD_SETTINGS = (
     *("language", "strip_markup", "drop_links", "keep_case", "strip_accents", "fold"),
