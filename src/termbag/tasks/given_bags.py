@@ -51,21 +51,28 @@ def selected_rows(
     return contents if where is None else contents.take(rows_meeting(where, metadata)), grouping
 
 
-def weighted_anew(terms: Strings, rows: Rows, settings: Settings) -> tuple[FittedWeighting, Rows]:
-    """Apply the limits on terms, and fit the weighting, as if these rows were the whole corpus."""
+def weighted_anew(
+    terms: Strings, rows: Rows, settings: Settings, kind: type[FittedWeighting]
+) -> tuple[FittedWeighting, Rows]:
+    """Apply the limits on terms, and fit the weighting, as if these rows were the whole corpus.
+
+    `kind` is that of the Bag's own weighting, which tells co-occurrences from documents.
+    """
     if not len(rows.lengths):
         raise DataError("The Bag has no rows. Give one that has some.")
     corpus = rows.shard(terms)
     if (kept := prune_by(corpus, settings)) is not None:
         corpus = corpus.take(kept)
         rows = rows.moved(columns_of(kept, len(terms)), len(kept))
-    return FittedWeighting(settings, corpus), rows
+    return kind(settings, corpus), rows
 
 
 def refitted(contents: BagContents, settings: Settings) -> Bag:
     """The Bag for a task that shows its terms to people."""
     refuse_hashing(contents.settings)
-    weighting, rows = weighted_anew(contents.terms, contents.rows, settings)
+    weighting, rows = weighted_anew(
+        contents.terms, contents.rows, settings, type(contents.weighting)
+    )
     return Bag(BagContents(rows, contents.metadata, weighting))
 
 

@@ -132,12 +132,16 @@ def _compare_texts(
 
 
 def _compare_bags(contents: BagContents, against: Bag | None, settings: Settings) -> _Compared:
+    kind = type(contents.weighting)
     if against is None:
-        weighting, rows = weighted_anew(contents.terms, contents.rows, settings)
+        weighting, rows = weighted_anew(contents.terms, contents.rows, settings, kind)
         other_metadata = None
     else:
-        weighting, rows = weighted_anew(*stacked(contents, contents_of(against)), settings)
-        other_metadata = contents_of(against).metadata
+        others = contents_of(against)
+        if not isinstance(others.weighting, kind):  # some of the rows are documents
+            kind = type(others.weighting)
+        weighting, rows = weighted_anew(*stacked(contents, others), settings, kind)
+        other_metadata = others.metadata
     return _Compared(weighting.matrix(rows), contents.metadata, other_metadata, settings)
 
 
