@@ -190,3 +190,18 @@ def test_of_many_documents_those_with_most_hits_have_a_strip():
 def test_no_hits_is_said(folder):
     (axes,) = termbag.kwic(["milk"], r"$\nope$").plot("x.png").axes
     assert texts_of(axes) == ["There are no hits."]
+
+
+def test_a_cloud_finds_a_font_that_matplotlib_has_not_listed(monkeypatch):
+    fonts = cloud.font_manager.fontManager
+    files = [entry.fname for entry in fonts.ttflist if entry.name == "STIXGeneral"]
+    listed = [entry for entry in fonts.ttflist if entry.name == "cmr10"]
+    monkeypatch.setattr(fonts, "ttflist", listed)
+    monkeypatch.setattr(cloud.font_manager, "findSystemFonts", lambda: [*files, __file__])
+    assert list(cloud.laid_out(bag_of(["чай"]).term_table(), None).words_) == ["чай"]
+
+
+def test_a_cloud_says_when_it_cannot_join_letters(monkeypatch):
+    monkeypatch.setattr(cloud.features, "check", lambda _: False)
+    with pytest.warns(termbag.TermbagWarning, match="1 term unjoined.*FriBiDi"):
+        cloud.laid_out(bag_of(["كتاب tea"]).term_table(), None)

@@ -1,10 +1,13 @@
 """A word cloud, laid out by the wordcloud library."""
 
+import contextlib
+import re
 import warnings
 from typing import Any
 
 from matplotlib import font_manager
 from matplotlib.figure import Figure
+from PIL import features
 
 from termbag.base.wording import listing, plural, shortened
 from termbag.errors import TermbagWarning, import_extra
@@ -15,6 +18,8 @@ _TITLE = "Commonest terms"
 _USUAL_WORDS = 100
 _MOST_WORDS = 500
 _LONGEST_WORD = 40
+# From Hebrew and Arabic through the scripts of India to Myanmar, and Khmer.
+_NEEDS_SHAPING = re.compile("[\u0590-\u109f\u1780-\u17ff]")
 _COLOURS = ("#1e3a8a", "#2563eb", "#0f766e", "#b45309", "#475569")
 
 
@@ -39,6 +44,8 @@ def laid_out(terms: Table, top: int | None) -> Any:
         if row["count"] and row["term"].strip():
             counts.setdefault(shortened(row["term"], _LONGEST_WORD), row["count"])
     font, lacking = _best_font(list(counts))
+    if lacking and _found_new_fonts():
+        font, lacking = _best_font(list(counts))
     if lacking:
         warnings.warn(
             f"The cloud leaves out {plural(len(lacking), 'term')}, such as {listing(lacking, 3)}. "
@@ -50,6 +57,7 @@ def laid_out(terms: Table, top: int | None) -> Any:
     counts = {word: count for word, count in counts.items() if word not in lacking}
     if not counts:
         return None
+    _warn_if_unshaped(list(counts))
     cloud = wordcloud.WordCloud(
         font_path=font,
         width=800,
@@ -64,6 +72,29 @@ def laid_out(terms: Table, top: int | None) -> Any:
         random_state=0,
     )
     return cloud.generate_from_frequencies(counts)
+
+
+def _warn_if_unshaped(words: list[str]) -> None:
+    """Without its Raqm layout, Pillow sets letters one by one from left to right."""
+    shaped = [word for word in words if _NEEDS_SHAPING.search(word)]
+    if shaped and not features.check("raqm"):
+        warnings.warn(
+            f"The cloud has the letters of {plural(len(shaped), 'term')} unjoined or out of order, "
+            f"such as {listing(shaped, 3)}. Install the FriBiDi library, which Pillow needs for "
+            "that script, or draw bars as .svg.",
+            TermbagWarning,
+            stacklevel=3,
+        )
+
+
+def _found_new_fonts() -> bool:
+    """Matplotlib lists the fonts once and for all, so tell it of those installed since."""
+    fonts = font_manager.fontManager
+    known = {entry.fname for entry in fonts.ttflist}
+    for path in set(font_manager.findSystemFonts()) - known:
+        with contextlib.suppress(OSError, RuntimeError):  # unreadable, or not scalable
+            fonts.addfont(path)
+    return any(entry.fname not in known for entry in fonts.ttflist)
 
 
 def _best_font(words: list[str]) -> tuple[str, list[str]]:
