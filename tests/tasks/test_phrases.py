@@ -5,6 +5,7 @@ import re
 
 import pytest
 from nltk.collocations import BigramAssocMeasures, BigramCollocationFinder
+from sklearn.metrics.pairwise import cosine_similarity
 
 import termbag
 from termbag.cli.main import run
@@ -138,3 +139,36 @@ def test_the_command_takes_where(folder, capsys):
         file.write("text,kind\n" + "red wine,a\ngreen tea,b\n" * 2)
     assert run(["collocations", "in.csv", "--min-count", "2", "--where", "kind=b"]) == 0
     assert re.fullmatch(r"phrase,count,score\ngreen tea,2,5\.54\d*\n", capsys.readouterr().out)
+
+
+@pytest.mark.parametrize("blank_line", ["\n\n", "\r\n\r\n", " \n \t\n\n  "])
+@pytest.mark.parametrize("letter", ["e", "é", "ж", "\U00010428"])
+def test_a_blank_line_ends_a_phrase_and_a_line_break_does_not(blank_line, letter):
+    texts = [text.replace("ee", 2 * letter) for text in generated(4)]
+    laid_out = [text.replace(" ", "\n", 5).replace("\n.\n", blank_line) for text in texts]
+    laid_out = [text.replace(";", blank_line) for text in laid_out]
+    table = termbag.collocations(laid_out, "2-3", min_count=1, top=10**6, **PLAIN)
+    assert_same(table, slow_phrases(texts, (2, 3), 1))
+
+
+def test_a_blank_line_ends_a_segmented_phrase():
+    assert termbag.collocations(["经济\n\n北京大学"] * 3, language=None)["phrase"] == ["北京 大学"]
+
+
+def test_a_blank_line_adds_no_token_and_joins_none():
+    table = termbag.collocations(["aa\n\nbb"] * 3, token_pattern=r"[^\n]+", **PLAIN)
+    assert table["phrase"] == ["aa bb"]
+
+
+def test_similar_terms_by_ppmi():
+    pairs = termbag.cooccurrences(generated(5), window=1, **PLAIN)
+    cosines = cosine_similarity(pairs.reweight("ppmi").matrix)
+    table = termbag.similar(pairs, weighting="ppmi")
+    assert len(table)
+    for row in table:
+        cell = pairs.terms.index(row["id"]), pairs.terms.index(row["other"])
+        assert row["score"] == pytest.approx(cosines[cell])
+    documents = termbag.Vectorizer().fit_transform(["aa bb"])
+    for first, second in [(documents, None), (documents, pairs), (pairs, documents)]:
+        with pytest.raises(termbag.SettingError, match="rows are documents"):
+            termbag.similar(first, against=second, weighting="ppmi")

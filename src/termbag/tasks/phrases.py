@@ -216,8 +216,8 @@ def collocations(  # type: ignore[misc]  # min_count is a setting too
 ) -> Table:
     """`phrase, count, score`: the words that go together, by log-likelihood ratio.
 
-    No phrase crosses punctuation, or starts or ends with a stop word. Inflections count as one,
-    under their commonest spelling.
+    No phrase crosses punctuation or a blank line, or starts or ends with a stop word. Inflections
+    count as one, under their commonest spelling.
 
     Args:
         texts: The documents, in any form that a Vectorizer takes.
@@ -244,7 +244,7 @@ def collocations(  # type: ignore[misc]  # min_count is a setting too
         raise SettingError(f"near={near!r:.80} cannot be used. Give one word.")
     window = checked("window", _USUAL_WINDOW if window is None else window, whole(1, WIDEST_WINDOW))
     asked = context_settings("collocations", settings, names_in("vocabulary", "weights"))
-    text = RunningText(texts, asked, where)
+    text = RunningText(texts, asked, where, for_phrases=near is None)
     if near is None:
         found = list(_phrases(text, sizes, least, top))
         wanted = "phrase occurs"

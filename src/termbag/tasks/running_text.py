@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from termbag.analysis.paragraphs import ending_phrases_at_blank_lines
 from termbag.base.arrays import Int32s
 from termbag.counting.words import WordStream, all_words
 from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
 from termbag.documents.memory import TextInput
 from termbag.errors import DataError, SettingError
-from termbag.settings import Settings, names_in
+from termbag.settings import NOT_WORD_BY_WORD, Settings, names_in
 from termbag.strings.batches import Batch
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
@@ -21,15 +22,13 @@ from termbag.tasks.surface_forms import as_written, stemmed_on_threads
 from termbag.vectorizing.choosing import chosen_for
 from termbag.vectorizing.pipeline import Pipeline
 
-_NOT_WORD_BY_WORD = ("ngrams", "unit", "negation", "loose", "phrases", "dictionary", "hashing")
-
 
 def context_settings(
     task: str, given: Mapping[str, Any], unfit: Iterable[str] = (), **defaults: Any
 ) -> Settings:
     """The task's settings. Those that are `unfit`, or give anything but words, are refused."""
     settings = readable_settings({"negation": False, "phrases": False, **given}, **defaults)
-    for name in (*_NOT_WORD_BY_WORD, *unfit):
+    for name in (*NOT_WORD_BY_WORD, *unfit):
         if name in settings.changed():
             raise SettingError(f"{name} does not apply to {task}. Drop it.")
     return settings
@@ -44,7 +43,10 @@ class RunningText:
         stem_of_term: Each term's id in `stems`.
     """
 
-    def __init__(self, texts: TextInput, settings: Settings, where: Where) -> None:
+    def __init__(
+        self, texts: TextInput, settings: Settings, where: Where, *, for_phrases: bool = False
+    ) -> None:
+        self._for_phrases = for_phrases
         unweighted = {name: getattr(Settings, name) for name in names_in("weights")}
         self.pipeline = Pipeline.of(dataclasses.replace(settings, **unweighted))
         self.words, metadata = read_and_count(texts, self._read, where=where)
@@ -57,6 +59,8 @@ class RunningText:
     def _read(self, batches: Iterable[Batch]) -> WordStream:
         self.pipeline, batches = chosen_for(self.pipeline, batches)
         self.analyzer, self._stem = as_written(self.pipeline.analyzer)
+        if self._for_phrases:
+            self.analyzer = ending_phrases_at_blank_lines(self.analyzer, self.pipeline.settings)
         return all_words(batches, self.analyzer, self.pipeline.settings.threads)
 
     def stemmed(self, terms: Strings) -> Strings:
