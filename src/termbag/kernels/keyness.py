@@ -1,4 +1,4 @@
-"""Finding how much of a term's count in a group is owed to one document's fondness for it."""
+"""Tallying how each term's uses are spread over the documents of each group."""
 
 from typing import NamedTuple
 
@@ -15,33 +15,53 @@ class CountRows(NamedTuple):
     lengths: Int64s
 
 
+class Spread(NamedTuple):
+    """Tallies over the members of a group that hold a term, for each group and term."""
+
+    holders: Floats
+    squares: Floats  # the sum of count x count
+    products: Floats  # the sum of count x the member's share of the group's words
+    lowest: Floats  # the group's count, if all of it used the term at the lowest holder's rate
+    excess: Floats  # the most by which one member exceeds what the others predict
+
+
 @kernel
-def largest_excess(
+def tally_spread(
     documents: CountRows,
     groups: CountRows,
     members: Int64s,
     member_offsets: Int64s,
     cell_of_term: Int64s,
-    excess: Floats,
+    places: Int64s,
+    spread: Spread,
 ) -> None:
-    """For each cell of `groups`, the most by which a member exceeds what the others predict.
+    """Fill `spread`, which starts as zeros, at the place that `places` gives each cell of `groups`.
 
-    `members` lists the documents, group by group. `cell_of_term` is scratch, and `excess` starts
-    as zeros.
+    A cell whose place is negative is passed over. `members` lists the documents, group by group.
+    `cell_of_term` is scratch.
     """
     for group in range(len(groups.lengths)):
         for cell in range(groups.offsets[group], groups.offsets[group + 1]):
             cell_of_term[groups.terms[cell]] = cell
         for member in range(member_offsets[group], member_offsets[group + 1]):
             document = members[member]
-            other_words = groups.lengths[group] - documents.lengths[document]
-            if other_words == 0:
+            words = documents.lengths[document]
+            other_words = groups.lengths[group] - words
+            if words == 0 or other_words == 0:
                 continue
-            relative_length = documents.lengths[document] / other_words
+            share = words / groups.lengths[group]
             for at in range(documents.offsets[document], documents.offsets[document + 1]):
+                cell = cell_of_term[documents.terms[at]]
+                place = places[cell]
+                if place < 0:
+                    continue
                 count = documents.counts[at]
+                if spread.holders[place] == 0 or count < spread.lowest[place] * share:
+                    spread.lowest[place] = count / share
+                spread.holders[place] += 1
+                spread.squares[place] += count * count
+                spread.products[place] += count * share
                 if count > 1:
-                    cell = cell_of_term[documents.terms[at]]
                     # With one use added, a few short texts cannot overrule a long one.
-                    predicted = (groups.counts[cell] - count + 1) * relative_length
-                    excess[cell] = max(excess[cell], count - max(predicted, 1.0))
+                    predicted = (groups.counts[cell] - count + 1) * words / other_words
+                    spread.excess[place] = max(spread.excess[place], count - max(predicted, 1.0))

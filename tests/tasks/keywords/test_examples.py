@@ -49,3 +49,20 @@ def test_text_without_full_stops_gives_only_the_part_with_the_term():
     (example,) = examples_of(found)[0, "whale"]
     assert example.endswith("whale")
     assert len(example) <= 1000
+
+
+def test_markup_is_not_shown_and_a_block_tag_ends_a_sentence():
+    texts = ["My review<br /><br />A <i>dull</i> film &amp; long.<script>dull()</script>", "Fun."]
+    found = termbag.keywords(texts, [0, 1], examples=3)
+    assert examples_of(found)[0, "dull"] == ["A dull film & long."]
+
+
+def test_markup_that_is_counted_is_shown():
+    found = termbag.keywords(["A <em>dull</em> film.", "Fun."], examples=1, strip_markup=False)
+    assert examples_of(found)[0, "em"] == ["A <em>dull</em> film."]
+
+
+def test_the_form_that_is_shown_comes_before_the_others():
+    texts = ["Awfully long.", "It is awful.", "Just awful.", "Fine."]
+    found = termbag.keywords(texts, [0, 0, 0, 1], examples=1, language="en")
+    assert examples_of(found)[0, "awful"] == ["It is awful."]

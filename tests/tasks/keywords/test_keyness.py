@@ -8,6 +8,23 @@ from support import generated
 import termbag
 
 
+def slow_shared_uses(counts, lengths):
+    total = sum(counts)
+    if len(counts) == 1:
+        return total
+    words = sum(lengths)
+    members = list(zip(counts, lengths, strict=True))
+    excess = max(
+        count - max((total - count + 1) * length / (words - length), 1) for count, length in members
+    )
+    deviations = sum((count - total * length / words) ** 2 for count, length in members)
+    variance = deviations / (1 - sum((length / words) ** 2 for length in lengths))
+    margin = 3 * math.sqrt(max(variance - total, 0))
+    holders = sum(count > 0 for count in counts)
+    at_lowest_rate = words * min(count / length for count, length in members)
+    return min(total - excess, max(total - margin, holders, at_lowest_rate))
+
+
 def slow_keyness(texts, groups):
     documents = [Counter(text.split()) for text in texts]
     expected = {}
@@ -16,12 +33,10 @@ def slow_keyness(texts, groups):
         inside = sum(members, Counter())
         outside = sum(documents, Counter()) - inside
         for term, count in inside.items():
-            excess = 0
-            for member in members:
-                if other_words := inside.total() - member.total():
-                    predicted = (count - member[term] + 1) * member.total() / other_words
-                    excess = max(excess, member[term] - max(predicted, 1))
-            cells = [(count - excess, inside.total()), (outside[term], outside.total())]
+            shared = slow_shared_uses(
+                [member[term] for member in members], [member.total() for member in members]
+            )
+            cells = [(shared, inside.total()), (outside[term], outside.total())]
             rate = sum(uses for uses, _ in cells) / sum(words for _, words in cells)
             if cells[0][0] / cells[0][1] > cells[1][0] / cells[1][1]:
                 score = 2 * sum(uses * math.log(uses / rate / size) for uses, size in cells if uses)
@@ -54,6 +69,35 @@ def test_six_books_are_told_apart_by_habits_and_not_by_a_name():
     assert found["term"][:3] == ["manners", "ball", "moor"]
     assert (found["count"][0], found["count_elsewhere"][0]) == (270, 27)
     assert found["score"][3] < 2
+
+
+def books_with(term, counts):
+    """A group of books that all have a mild habit, and three books that have neither."""
+    prose = "tea " * 20_000
+    books = [prose + "manners " * 20 + f"{term} " * count for count in counts]
+    return termbag.keywords(books + [prose] * 3, [0] * len(books) + [1] * 3, 1)["term"][0]
+
+
+@pytest.mark.parametrize("counts", [(300, 290, 1), (600, 90, 0), (300, 300, 0, 0, 0, 0)])
+def test_a_name_that_fills_two_books_does_not_lead(counts):
+    assert books_with("jane", counts) == "manners"
+
+
+@pytest.mark.parametrize("counts", [(900, 500, 100), (200, 100), (100,) * 9 + (0,)])
+def test_a_habit_leads_though_the_books_differ_in_it(counts):
+    assert books_with("sister", counts) == "sister"
+
+
+def test_two_reviews_that_repeat_themselves_do_not_lead():
+    texts = ["cold soup"] * 20 + ["fine soup today"] * 200 + ["spam " * 50] * 2 + ["fine soup"] * 99
+    found = termbag.keywords(texts, [0] * 222 + [1] * 99, 2, language=None)
+    assert found["term"][:2] == ["today", "cold"]
+
+
+def test_an_empty_document_changes_no_score():
+    texts = ["whale " * 90 + "sea " * 10, "whale " * 30 + "sea " * 70, "sea " * 100]
+    expected = termbag.keywords(texts, [0, 0, 1])["score"]
+    assert list(termbag.keywords([*texts, ""], [0, 0, 1, 0])["score"]) == list(expected)
 
 
 def test_one_review_that_repeats_itself_does_not_lead():

@@ -158,7 +158,7 @@ def _by_keyness(bag: Bag, grouping: Grouping, stem: TermMap | None, top: int) ->
     terms = cast(Categorical, columns["term"]).numbers
     counts = cells_of(found.counts, rows, terms)
     columns |= {"count": counts, "count_elsewhere": bag.term_counts[terms] - counts}
-    method = "Scores are log-likelihood ratios of counts, with any one document's excess left out."
+    method = "Scores are log-likelihood ratios of counts, less what only a few documents add."
     note = f"{describe(used, weighted=False)} {method}"
     return _Ranked(rows, columns, note, contents.metadata, groups)
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from termbag.base.arrays import Floats, Int64s
 from termbag.counting.rows import Rows
-from termbag.kernels.keyness import CountRows, largest_excess
-from termbag.strings.ragged import running_total
+from termbag.tasks.keywords.evenness import shared_uses
 from termbag.tasks.ranking import positive_part
 from termbag.vectorizing.contents import membership
 
@@ -16,39 +15,26 @@ class Keyness(NamedTuple):
     """Two matrices with a row for each group and a column for each term."""
 
     scores: Any  # only where the term is commoner than elsewhere
-    counts: Any
+    counts: Any  # CSC, in which a cell is found among a term's few groups
 
 
 def keyness(rows: Rows, codes: Int64s, groups: int) -> Keyness:
     """The log-likelihood ratio of each term's rate in each group, against its rate elsewhere.
 
-    A name that fills one book says nothing of the others in its group. So the document that most
-    exceeds the rate of the rest of its group counts only as much as that rate predicts.
+    A name that fills a book or two says nothing of the others in its group, so only the uses that
+    the group shares are scored.
     """
     members = membership(codes, groups)
     by_document = rows.matrix(rows.counts.astype(np.float64))
-    counts = (members @ by_document).sorted_indices()
+    by_term = (members @ by_document).tocsc()
+    counts = by_term.tocsr()  # the terms are then in order, sooner than by sorting
     lengths = members @ rows.lengths
-    excess = np.zeros(counts.nnz)
-    largest_excess(
-        _count_rows(by_document, rows.lengths),
-        _count_rows(counts, lengths),
-        np.argsort(codes, kind="stable"),
-        running_total(np.bincount(codes, minlength=groups)),
-        np.empty(rows.width, np.int64),
-        excess,
-    )
+    inside = shared_uses(by_document, rows.lengths, codes, counts)
     elsewhere = np.bincount(counts.indices, counts.data)[counts.indices] - counts.data
     words = lengths.repeat(np.diff(counts.indptr)).astype(np.float64)
     scores = counts.copy()
-    scores.data = _log_likelihood(counts.data - excess, words, elsewhere, lengths.sum() - words)
-    return Keyness(positive_part(scores), counts)
-
-
-def _count_rows(matrix: Any, lengths: Int64s) -> CountRows:
-    offsets = matrix.indptr.astype(np.int64)
-    terms = matrix.indices.astype(np.int32, copy=False)
-    return CountRows(offsets, terms, matrix.data, lengths.astype(np.int64))
+    scores.data = _log_likelihood(inside, words, elsewhere, lengths.sum() - words)
+    return Keyness(positive_part(scores), by_term)
 
 
 def _log_likelihood(
