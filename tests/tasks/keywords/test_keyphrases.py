@@ -30,8 +30,13 @@ def slow_keyphrases(texts, low, high):
         for phrase, share in shares.items():
             if low <= len(phrase) <= high:
                 holders = [sum(word in words for words in words_of) for word in phrase]
-                idf = sum(math.log((1 + len(texts)) / (1 + each)) + 1 for each in holders)
-                score = share * counts[phrase] * idf / math.sqrt(1 + firsts[phrase] / 10)
+                idf = sum(math.log((1 + len(texts)) / (1 + each)) + 0.1 for each in holders)
+                score = (
+                    share
+                    * counts[phrase]
+                    * idf
+                    / math.sqrt(1 + firsts[phrase] / max(10, position / 10))
+                )
                 expected[row, " ".join(phrase)] = score * (0.3 if len(phrase) == 1 else 1)
     return expected
 
@@ -42,6 +47,7 @@ def test_scores_agree_with_a_slow_twin(low, high, monkeypatch, small_shares):
     random = np.random.default_rng(high)
     pieces = ["aa", "bb", "cc", "dd ee", "ff gg hh ii", ",", ","]
     texts = [" ".join(random.choice(pieces, random.integers(25))) for _ in range(60)]
+    texts.append(" ".join(random.choice(pieces, 200)))
     found = termbag.keywords(texts, top=99, ngrams=(low, high), language=None)
     scores = {(row["id"], row["term"]): row["score"] for row in found}
     assert scores == pytest.approx(slow_keyphrases(texts, low, high))
@@ -60,6 +66,16 @@ def test_scores_agree_with_a_slow_twin(low, high, monkeypatch, small_shares):
 )
 def test_phrases_come_whole(text, expected):
     assert termbag.keywords([text], ngrams=(1, 3), language="en")["term"] == expected
+
+
+def test_a_book_is_not_judged_by_its_first_page():
+    book = "Dull preface. " * 10 + "Tea. " * 2000 + "White whale. " * 40
+    assert termbag.keywords([book], top=1, ngrams=(2, 3))["term"] == ["white whale"]
+
+
+def test_a_word_that_every_book_has_does_not_lead():
+    books = [f"Said. Said. Said. {name}. " * 50 for name in ["Emma", "Elinor", "Syme"]]
+    assert termbag.keywords(books, top=1, ngrams=(1, 3))["term"] == ["emma", "elinor", "syme"]
 
 
 def test_a_weighting_or_a_limit_ranks_every_ngram():

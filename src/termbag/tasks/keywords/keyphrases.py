@@ -36,6 +36,8 @@ _SINGLE_WORD = 0.3
 _END_OF_LONG_RUN = 0.2
 
 _OPENING_WORDS = 10  # a phrase that starts after these has lost a factor of the root of 2
+_OPENING_SHARE = 0.1  # of a long document, so that a book is not judged by its first page
+_LEAST_IDF = 0.1  # at 1, a word that every book has, such as `said`, wins by its count
 _BLOCK_WORDS = 1 << 15  # sorted at once, within the processor's cache
 _IN_WORD = np.array([byte > 0x7F or chr(byte).isalnum() for byte in range(256)])
 
@@ -139,7 +141,7 @@ def _idf(stems: Int32s, offsets: Int64s) -> Floats:
     shape = (documents, stems.max(initial=0) + 1)
     by_stem = scipy.sparse.csr_matrix((np.ones(len(stems), bool), stems, offsets), shape).tocsc()
     by_stem.sum_duplicates()
-    idf: Floats = np.log((1 + documents) / (1 + np.diff(by_stem.indptr))) + 1
+    idf: Floats = np.log((1 + documents) / (1 + np.diff(by_stem.indptr))) + _LEAST_IDF
     return idf
 
 
@@ -157,7 +159,8 @@ def _candidates(
     positions = np.arange(len(stems))
     lengths = np.diff(offsets)
     documents = np.arange(len(lengths)).repeat(lengths)
-    earliness = 1 / np.sqrt(1 + positions_within(lengths) / _OPENING_WORDS)
+    openings = np.maximum(_OPENING_WORDS, _OPENING_SHARE * lengths)
+    earliness = 1 / np.sqrt(1 + positions_within(lengths) / openings[documents])
     run_bounds = np.flatnonzero(begins_run)
     words_left = run_bounds[1:].repeat(np.diff(run_bounds)) - positions
     found = [_Candidates(positions[:0], positions[:0], np.zeros(0))]
