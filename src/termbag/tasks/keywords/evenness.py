@@ -16,7 +16,8 @@ def shared_uses(by_document: Any, lengths: Int64s, codes: Int64s, by_group: Any)
     groups = by_group.shape[0]
     words = np.bincount(codes, lengths, groups)
     members = np.bincount(codes, lengths > 0, groups)
-    concentration = np.bincount(codes, (lengths / words.clip(1)[codes]) ** 2, groups)
+    shares = lengths / words.clip(1)[codes]
+    concentration = np.bincount(codes, shares**2, groups).astype(np.float64)
     group_of_cell = np.arange(groups).repeat(np.diff(by_group.indptr))
     # One use, or one document, cannot be uneven. Most n-grams are used once.
     cells = np.flatnonzero((by_group.data > 1) & (members > 1)[group_of_cell])
