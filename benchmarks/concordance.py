@@ -10,7 +10,7 @@ import termbag
 from benchmarks import corpora
 from benchmarks.measure import TERMBAG, check, duration, process_time, speedup, timed_warm
 
-RANKS = (10_000, 1000, 100)  # of the words to find, from the commonest
+RANKS = (10_000, 1000, 100, 1)  # of the words to find, from the commonest
 _CHECKED_DOCUMENTS = 2000
 
 
