@@ -4,7 +4,7 @@ from scipy.sparse.csgraph import connected_components
 from support import generated, twins
 
 import termbag
-from termbag.tasks.search import postings
+from termbag.tasks.search import matches
 
 TEXTS = generated.prose(700, words=400, longest=25) + generated.prose(9, words=400) * 8
 
@@ -28,7 +28,7 @@ def cosines(texts, **settings):
 def test_generated_texts_give_what_brute_force_gives(
     small_shares, monkeypatch, top, min_score, settings
 ):
-    monkeypatch.setattr(postings, "_MOST_MATCHES_AT_ONCE", 50)
+    monkeypatch.setattr(matches, "_MOST_MATCHES_AT_ONCE", 50)
     expected = cosines(TEXTS, **settings)
     np.fill_diagonal(expected, 0)
     found = termbag.similar(TEXTS, top, min_score, **settings)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Bytes: TypeAlias = Annotated[NDArray[np.uint8], "uint8"]
+UInt16s: TypeAlias = Annotated[NDArray[np.uint16], "uint16"]
 Int32s: TypeAlias = Annotated[NDArray[np.int32], "int32"]
 UInt32s: TypeAlias = Annotated[NDArray[np.uint32], "uint32"]
 Int64s: TypeAlias = Annotated[NDArray[np.int64], "int64"]

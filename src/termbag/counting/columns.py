@@ -6,6 +6,7 @@ import numpy as np
 
 from termbag.base.arrays import Int32s
 from termbag.base.state import lazy
+from termbag.kernels.intern import HashTable
 from termbag.kernels.murmur import hash_columns
 from termbag.strings.interner import Interner
 from termbag.strings.packed import Strings
@@ -38,6 +39,10 @@ class Vocabulary:
     def prepare(self) -> None:
         """Build the table now, and not at the first look-up."""
         _ = self._interner
+
+    @property
+    def table(self) -> HashTable:
+        return self._interner.table
 
     def has_repeats(self) -> bool:
         return len(self._interner) < self.width

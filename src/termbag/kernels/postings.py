@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 from termbag.base.arrays import Bytes, Floats, Int32s, Int64s
 from termbag.kernels.cells import FULL_CELL, Cells
-from termbag.kernels.intern import MISSING
+from termbag.kernels.intern import MISSING, HashTable, find
 from termbag.kernels.jit.decorators import inline, kernel
 from termbag.kernels.scan import Stream
+
+TOP_IMPACT = 255
 
 
 class SparseRows(NamedTuple):
@@ -33,25 +35,44 @@ class InvertedIndex(NamedTuple):
     allowed: Bytes  # 0 for a document that is deleted or filtered out; empty if there is none
 
 
+class Bounds(NamedTuple):
+    """What limits the weights, as they were when these were found."""
+
+    max_weights: Floats  # of each term
+    impacts: Bytes  # a posting's weight is under this many 254ths of its term's greatest
+    drift: float  # no ratio of two weights has shrunk by more than this factor since
+
+
+@inline
+def is_allowed(index: InvertedIndex, document: int) -> bool:
+    """Whether a document may be found."""
+    return not len(index.allowed) or index.allowed[document] != 0
+
+
 @inline
 def weight_of(index: InvertedIndex, posting: int, document: int) -> float:
     """What a posting adds to a score, for a query weight of 1."""
     weight = index.values[posting]
     if len(index.lengths):
         weight /= weight + index.least_damping + index.damping_per_word * index.lengths[document]
-    if len(index.allowed):
-        weight *= index.allowed[document]
     return float(weight)
 
 
 @kernel
-def greatest_weights(index: InvertedIndex, greatest: Floats) -> None:
-    """Each term's greatest weight in any document."""
-    for term in range(len(greatest)):
+def find_bounds(
+    index: InvertedIndex, first: int, last: int, weights: Floats, bounds: Bounds
+) -> None:
+    """Fill in the bounds of a range of terms. `weights` is work space for one term's postings."""
+    for term in range(first, last):
+        start = index.offsets[term]
+        size = index.offsets[term + 1] - start
         most = 0.0
-        for posting in range(index.offsets[term], index.offsets[term + 1]):
-            most = max(most, weight_of(index, posting, index.members[posting]))
-        greatest[term] = most
+        for at in range(size):
+            weights[at] = weight_of(index, start + at, index.members[start + at])
+            most = max(most, weights[at])
+        bounds.max_weights[term] = most
+        for at in range(size):
+            bounds.impacts[start + at] = 1 + int(weights[at] / most * (TOP_IMPACT - 1))
 
 
 @kernel
@@ -62,24 +83,43 @@ def add_scores(index: InvertedIndex, terms: Int32s, weights: Floats, scores: Flo
         if term != MISSING:
             for posting in range(index.offsets[term], index.offsets[term + 1]):
                 document = index.members[posting]
-                scores[document] += weights[cell] * weight_of(index, posting, document)
+                if is_allowed(index, document):
+                    scores[document] += weights[cell] * weight_of(index, posting, document)
+
+
+@inline
+def _holders(postings: SparseRows, live: Bytes, term: int) -> int:
+    start = postings.offsets[term]
+    stop = postings.offsets[term + 1]
+    if not len(live):
+        return int(stop - start)
+    holders = 0
+    for posting in range(start, stop):
+        holders += live[postings.members[posting]]
+    return holders
 
 
 @kernel
-def count_holders(postings: SparseRows, live: Bytes, terms: Int32s, totals: Int64s) -> None:
-    """Add to `totals` how many live documents hold each term. An empty `live` stands for all."""
-    for at in range(len(terms)):
-        term = terms[at]
-        if term == MISSING:
-            continue
-        start = postings.offsets[term]
-        stop = postings.offsets[term + 1]
-        holders = stop - start
-        if len(live):
-            holders = 0
-            for posting in range(start, stop):
-                holders += live[postings.members[posting]]
-        totals[at] += holders
+def count_holders(postings: SparseRows, live: Bytes, holders: Int64s) -> None:
+    """How many live documents hold each term. An empty `live` stands for all."""
+    for term in range(len(holders)):
+        holders[term] = _holders(postings, live, term)
+
+
+@kernel
+def look_up_terms(
+    table: HashTable, postings: SparseRows, live: Bytes, data: Bytes, offsets: Int64s,
+    columns: Int32s, holders: Int64s,
+) -> int:  # fmt: skip
+    """Find each term's column and add to its holders. Return how many of the terms are there."""
+    for at in range(len(columns)):
+        columns[at] = find(table, data, offsets[at], offsets[at + 1] - offsets[at])
+    known = 0
+    for at in range(len(columns)):
+        if columns[at] != MISSING:
+            holders[at] += _holders(postings, live, columns[at])
+            known += 1
+    return known
 
 
 @kernel

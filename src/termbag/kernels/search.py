@@ -1,42 +1,45 @@
-"""The documents with the greatest dot product with a query: exact, without reading every posting.
+"""The best documents for a query: exact, without weighing most of the postings.
 
-A query is answered in steps, one for each of its terms, rarest first. A step's key is
+A query is answered in steps, one for each of its terms, rarest first. The steps add up estimates:
+16-bit sums of the postings' one-byte impacts, which are never too low and at most a little too
+high. The threshold is an estimate that every result is already known to reach, and the leaders are
+the documents that have reached it. Only the last leaders are scored exactly.
 
-    | the term's document frequency: 32 bits | the term's index in the query: 32 bits |
+Long postings are skipped as in MaxScore. Once the remaining steps cannot lift more than a few
+documents to the threshold, those few are the shortlist, and are looked up.
 
-The method is MaxScore, a term at a time. The threshold is a score that the results are already
-known to reach. A step's upper bound is the most that it and the later steps can add to a score.
-Once that is under the threshold, no unseen document can be a result: the steps only update the
-candidates, and look those up when they are few.
+The estimates are seldom cleared. Each query counts up from a base above those of the ones before.
 
-Cosines allow a sharper bound. The common terms can add at most the norm of the query's part in
-them times the norm of the document's part, its tail. Tail level k is over the terms that more than
-1 / 2**(k + 1) of the documents hold. On reaching each level, one pass over its tails shows whether
-few enough documents are still in the running to skip the rest.
-
-Weights are positive. A query adds its terms in one order for every document, so equal documents tie
+Weights are positive. Terms are added in one order for every document, so equal documents tie
 exactly.
 """
 
-import math
 from typing import NamedTuple
 
-from termbag.base.arrays import Float32s, Floats, Int32s, Int64s, UInt64s
-from termbag.kernels.heap import Ranking, offer, sort_best_first
+from termbag.base.arrays import Floats, Int32s, Int64s, UInt16s, UInt64s
+from termbag.kernels.heap import Ranking
 from termbag.kernels.intern import MISSING
+from termbag.kernels.jit.blocks import BLOCK
 from termbag.kernels.jit.decorators import helper, inline, kernel
-from termbag.kernels.jit.instructions import choose
-from termbag.kernels.postings import InvertedIndex, SparseRows, weight_of
-from termbag.kernels.selection import lowest_of_best, sort_best
+from termbag.kernels.jit.instructions import choose, prefetch, trailing_zeros
+from termbag.kernels.jit.masks import at_least_mask
+from termbag.kernels.postings import (
+    TOP_IMPACT,
+    Bounds,
+    InvertedIndex,
+    SparseRows,
+    is_allowed,
+    weight_of,
+)
+from termbag.kernels.selection import keep_reaching, lowest_of_best, rank_best
 from termbag.kernels.sorting import sort
 
-TAILS = 4  # levels
-_ROUNDING = 1 - 1e-9  # bounds and scores are added in different orders
-_ABOVE_ZERO = 1e-300
-_LARGEST_HEAP = 32  # more results than this are quicker chosen by a histogram
-_STRIDE = 64  # scores that are tested together, as vectors
-_LOOK_UP_COST = 12  # a binary search costs about as much as reading this many postings
-_SHORTLIST_COST = 8  # and a document on the shortlist as much as this many
+_HIGHEST_ESTIMATE = (1 << 16) - 1
+_LEVELS_PER_STEP = 400  # of the estimates: finer than an impact, so that little more is lost
+_FRACTION_BITS = 16  # of a unit
+_LOOK_UP_COST = 20  # a binary search costs about as much as reading this many postings
+_SCANNED_PER_POSTING = 24  # and one posting as much as scanning this many estimates
+_SPARE_LEADERS = 24  # so that the threshold is not worked out for each new one
 
 
 class Queries(NamedTuple):
@@ -48,43 +51,41 @@ class Queries(NamedTuple):
     document_frequencies: Int64s
 
 
-class Bounds(NamedTuple):
-    """What limits the score that a term can add."""
-
-    max_weights: Floats  # each term's greatest weight
-    growth: float  # the most by which a weight may have been multiplied since then
-    tails: Float32s  # TAILS rows of a number for each document; empty unless scores are cosines
-
-
-class Cutoff(NamedTuple):
-    """Which matches of a query are wanted."""
-
-    top: int  # at most this many
-    floor: float  # the lowest score
-    skip_self: bool  # query i is document i
-
-
 class SearchScratch(NamedTuple):
     """One thread's work space."""
 
-    scores: Floats  # one for each document; zeros between queries
-    candidates: Int32s  # one longer than `scores`
-    keys: UInt64s  # room to sort the steps or the documents, and for BINS
-    # The rest have an element for each step.
-    starts: Int64s  # of the term's postings
-    sizes: Int64s
+    estimates: UInt16s  # of each document, and zeros up to a whole BLOCK
+    base: Int64s  # one number, which no estimate of an earlier query exceeds
+    # These have an element for each document, and one more.
+    scores: Floats  # only those of the last leaders mean anything
+    shortlist: Int32s
+    leaders: Int32s
+    chosen: Int32s  # some postings of one step, counted from its first
+    keys: UInt64s  # room to sort the steps or the leaders
+    # These have an element for each step, and one more.
+    terms: Int64s
+    units: Int64s  # what an impact of 1 adds to an estimate
+    upper_bounds: Int64s  # the most that this step and the later ones can add
     weights: Floats  # of the term in the query
-    upper_bounds: Floats
-    query_norms: Floats  # of the query's part in this step and the later ones
+
+
+class _Cutoff(NamedTuple):
+    """How a query's threshold follows from its estimates."""
+
+    top: int
+    base: int
+    error: int  # the most by which rounding raises an estimate
+    drift: float
+
+
+class _Leaders(NamedTuple):
+    size: int
+    threshold: int
 
 
 @inline
-def _tail_level(postings_size: int, documents: int) -> int:
-    """The lowest level whose tails cover a term, or TAILS if it is too rare for any."""
-    level = TAILS
-    while level and postings_size << level > documents:
-        level -= 1
-    return level
+def _gain(unit: int, impact: int) -> int:
+    return (unit * impact >> _FRACTION_BITS) + 1
 
 
 @helper
@@ -97,303 +98,246 @@ def _plan(
     steps = 0
     for at in range(offsets[query + 1] - first):
         member = members[first + at]
-        term = queries.columns[member]
         scratch.keys[steps] = queries.document_frequencies[member] << 32 | at
-        steps += term != MISSING and index.offsets[term + 1] > index.offsets[term]
+        steps += queries.columns[member] != MISSING
     sort(scratch.keys, steps)
-    upper_bound = squares = 0.0
-    for step in range(steps - 1, -1, -1):
+    greatest_score = 0.0
+    for step in range(steps):
         cell = first + (scratch.keys[step] & 0xFFFFFFFF)
         term = queries.columns[members[cell]]
-        weight = weights[cell]
-        upper_bound += weight * bounds.max_weights[term] * bounds.growth
-        squares += weight * weight
-        norm = math.sqrt(squares)
-        scratch.starts[step] = index.offsets[term]
-        scratch.sizes[step] = index.offsets[term + 1] - index.offsets[term]
-        scratch.weights[step] = weight
-        scratch.query_norms[step] = norm
-        scratch.upper_bounds[step] = min(upper_bound, norm) if len(bounds.tails) else upper_bound
+        prefetch(index.members, index.offsets[term])
+        prefetch(bounds.impacts, index.offsets[term])
+        scratch.terms[step] = term
+        scratch.weights[step] = weights[cell]
+        greatest_score += weights[cell] * bounds.max_weights[term]
+    levels = min(_LEVELS_PER_STEP * steps, _HIGHEST_ESTIMATE // 2)
+    scratch.upper_bounds[steps] = 0
+    for step in range(steps - 1, -1, -1):
+        most = scratch.weights[step] * bounds.max_weights[scratch.terms[step]]
+        share = most / max(greatest_score, 1e-300)
+        unit = 1 + int(share * (levels << _FRACTION_BITS) / TOP_IMPACT)
+        scratch.units[step] = unit
+        scratch.upper_bounds[step] = scratch.upper_bounds[step + 1] + _gain(unit, TOP_IMPACT)
     return int(steps)
 
 
 @inline
-def _look_up(index: InvertedIndex, scratch: SearchScratch, step: int, document: int) -> float:
-    """What a step adds to one document's score, by binary search."""
-    low = scratch.starts[step]
-    span = scratch.sizes[step]
+def _clear_estimates(scratch: SearchScratch) -> None:
+    for document in range(len(scratch.estimates)):
+        scratch.estimates[document] = 0
+
+
+@inline
+def _start(scratch: SearchScratch, steps: int, top: int, drift: float) -> _Cutoff:
+    base = scratch.base[0]
+    if base + scratch.upper_bounds[0] > _HIGHEST_ESTIMATE:
+        base = 0
+        _clear_estimates(scratch)
+    scratch.base[0] = base + scratch.upper_bounds[0]
+    # Each step rounds up an impact, a unit and a gain.
+    error = scratch.upper_bounds[0] // TOP_IMPACT + 2 * steps
+    return _Cutoff(top, base, error, drift)
+
+
+@helper
+def _choose_by_look_up(
+    members: Int32s, size: int, documents: Int32s, count: int, scratch: SearchScratch
+) -> int:
+    """Binary searches side by side, so that their loads overlap."""
+    lows = scratch.chosen
+    for at in range(count):
+        lows[at] = 0
+    span = size
     while span > 1:
         half = span >> 1
-        low = choose(index.members[low + half] <= document, low + half, low)
+        for at in range(count):
+            low = lows[at]
+            lows[at] = choose(members[low + half] <= documents[at], low + half, low)
         span -= half
-    is_there = index.members[low] == document
-    return float(scratch.weights[step] * weight_of(index, low, document) * is_there)
-
-
-@helper
-def _look_up_candidates(
-    index: InvertedIndex, scratch: SearchScratch, step: int, count: int
-) -> None:
+    chosen = 0
     for at in range(count):
-        document = scratch.candidates[at]
-        scratch.scores[document] += _look_up(index, scratch, step, document)
-
-
-@inline
-def _count_hopeful(
-    scores: Floats, tails: Float32s, count: int, query_norm: float, threshold: float
-) -> int:
-    """How many of the first `count` documents can still reach the threshold."""
-    hopeful = 0
-    for document in range(count):
-        hopeful += scores[document] + query_norm * tails[document] >= threshold
-    return hopeful
+        low = lows[at]
+        scratch.chosen[chosen] = low
+        chosen += members[low] == documents[at]
+    return chosen
 
 
 @helper
-def _threshold_of_leaders(
-    index: InvertedIndex, scratch: SearchScratch, tails: Float32s, step: int, steps: int, top: int,
-    heap: Ranking,
-) -> float:  # fmt: skip
-    """The lowest full score of the `top` documents that lead before `step`; 0 if too few do."""
-    leaders = 0
-    to_lead = _ABOVE_ZERO
-    for first in range(0, len(scratch.scores), _STRIDE):
-        count = min(_STRIDE, len(scratch.scores) - first)
-        if _count_hopeful(scratch.scores[first:], tails, count, 0.0, to_lead):
-            for document in range(first, first + count):
-                if scratch.scores[document] >= to_lead:
-                    leaders = offer(heap, leaders, top, document, scratch.scores[document])
-                    if leaders == top:
-                        to_lead = heap.scores[0]
-    lowest = math.inf if leaders == top else 0.0
-    for leader in range(leaders):
-        score = heap.scores[leader]
-        for later in range(step, steps):
-            score += _look_up(index, scratch, later, heap.items[leader])
-        lowest = min(lowest, score)
-    return lowest
-
-
-@helper
-def _shortlist(scratch: SearchScratch, tails: Float32s, query_norm: float, threshold: float) -> int:
-    """Make candidates of all who can reach the threshold, seen or not. Zero the other scores."""
-    kept = 0
-    for first in range(0, len(scratch.scores), _STRIDE):
-        count = min(_STRIDE, len(scratch.scores) - first)
-        scores = scratch.scores[first:]
-        if _count_hopeful(scores, tails[first:], count, query_norm, threshold):
-            for at in range(count):
-                stays = scores[at] + query_norm * tails[first + at] >= threshold
-                scores[at] = scores[at] if stays else 0.0
-                scratch.candidates[kept] = first + at
-                kept += stays
-        else:
-            for at in range(count):
-                scores[at] = 0.0
-    return kept
-
-
-@helper
-def _drop_hopeless(
-    scratch: SearchScratch, count: int, step: int, tails: Float32s, threshold: float
-) -> int:
-    """Keep the candidates that can still reach the threshold, and return how many."""
-    upper_bound = scratch.upper_bounds[step]
-    query_norm = scratch.query_norms[step]
-    kept = 0
-    for at in range(count):
-        document = scratch.candidates[at]
-        most = min(upper_bound, query_norm * tails[document]) if len(tails) else upper_bound
-        stays = scratch.scores[document] + most >= threshold
-        scratch.scores[document] *= stays
-        scratch.candidates[kept] = document
-        kept += stays
-    return kept
+def _choose_by_reading(members: Int32s, size: int, least: int, scratch: SearchScratch) -> int:
+    chosen = 0
+    for at in range(size):
+        scratch.chosen[chosen] = at
+        chosen += scratch.estimates[members[at]] >= least
+    return chosen
 
 
 @inline
-def _add_postings(
-    index: InvertedIndex, scratch: SearchScratch, count: int, step: int, admits_new: bool, top: int,
-    threshold: float, heap: Ranking,
-) -> tuple[int, float]:  # fmt: skip
-    """Read a step's postings. Return the new number of candidates, and the new threshold."""
-    start = scratch.starts[step]
-    size = scratch.sizes[step]
-    weight = scratch.weights[step]
-    leaders = 0
-    # Fewer than `top` postings prove no threshold.
-    to_lead = threshold if top <= min(size, _LARGEST_HEAP) else math.inf
-    for posting in range(start, start + size):
-        document = index.members[posting]
-        before = scratch.scores[document]
-        if admits_new:
-            score = before + weight * weight_of(index, posting, document)
-            scratch.candidates[count] = document
-            count += (before == 0) & (score != 0)
-        else:
-            score = before + weight * weight_of(index, posting, document) * (before != 0)
-        scratch.scores[document] = score
-        if score > to_lead:
-            leaders = offer(heap, leaders, top, document, score)
-            if leaders == top:
-                threshold = to_lead = heap.scores[0]
-    return count, threshold
-
-
-@inline
-def _add_postings_untracked(index: InvertedIndex, scratch: SearchScratch, step: int) -> None:
-    """Read a step's postings, and note neither candidates nor leaders."""
-    start = scratch.starts[step]
-    weight = scratch.weights[step]
-    for posting in range(start, start + scratch.sizes[step]):
-        document = index.members[posting]
-        scratch.scores[document] += weight * weight_of(index, posting, document)
-
-
-@inline
-def _finish_shortlist(
-    index: InvertedIndex, bounds: Bounds, scratch: SearchScratch, count: int, first_step: int,
-    steps: int, threshold: float,
+def _choose(
+    index: InvertedIndex, term: int, documents: Int32s, count: int, least: int,
+    scratch: SearchScratch,
 ) -> int:  # fmt: skip
-    """Take the remaining steps for the candidates alone. Return how many candidates are left."""
-    documents = len(scratch.scores)
-    for step in range(first_step, steps):
-        level = _tail_level(scratch.sizes[step], documents)
-        tails = bounds.tails[level * documents :]
-        count = _drop_hopeless(scratch, count, step, tails, threshold * _ROUNDING)
-        _look_up_candidates(index, scratch, step, count)
+    """Choose a term's postings in the documents whose estimate is at least this. Count them."""
+    start = index.offsets[term]
+    size = index.offsets[term + 1] - start
+    if count * _LOOK_UP_COST < size:
+        return _choose_by_look_up(index.members[start:], size, documents, count, scratch)
+    return _choose_by_reading(index.members[start:], size, least, scratch)
+
+
+@helper
+def _with_raised_threshold(scratch: SearchScratch, leaders: _Leaders, cutoff: _Cutoff) -> _Leaders:
+    estimates = scratch.estimates
+    reached = lowest_of_best(estimates, scratch.leaders, leaders.size, cutoff.top, scratch.keys)
+    proven = int((reached - cutoff.base - cutoff.error) * cutoff.drift)
+    threshold = max(leaders.threshold, cutoff.base + proven)
+    return _Leaders(keep_reaching(estimates, scratch.leaders, leaders.size, threshold), threshold)
+
+
+@inline
+def _add_gain(estimates: UInt16s, document: int, gain: int, base: int) -> int:
+    estimates[document] = estimate = max(estimates[document], base) + gain
+    return int(estimate)
+
+
+@inline
+def _joined_by(
+    index: InvertedIndex, scratch: SearchScratch, document: int, gain: int, leaders: _Leaders
+) -> _Leaders:
+    """The leaders, and this document if its latest gain has made it one."""
+    estimate = scratch.estimates[document]
+    has_arrived = (estimate - gain < leaders.threshold) & (leaders.threshold <= estimate)
+    scratch.leaders[leaders.size] = document
+    return _Leaders(leaders.size + (has_arrived & is_allowed(index, document)), leaders.threshold)
+
+
+@helper
+def _add_postings(
+    index: InvertedIndex, bounds: Bounds, scratch: SearchScratch, step: int, cutoff: _Cutoff,
+    leaders: _Leaders,
+) -> _Leaders:  # fmt: skip
+    term = scratch.terms[step]
+    unit = scratch.units[step]
+    most_leaders = 2 * max(leaders.size, cutoff.top) + _SPARE_LEADERS
+    posting = index.offsets[term]
+    stop = index.offsets[term + 1]
+    while posting < stop:
+        document = gain = 0
+        while posting < stop:  # most of a search is spent here, so it does nothing else
+            document = index.members[posting]
+            gain = _gain(unit, bounds.impacts[posting])
+            posting += 1
+            if _add_gain(scratch.estimates, document, gain, cutoff.base) >= leaders.threshold:
+                break
+        leaders = _joined_by(index, scratch, document, gain, leaders)
+        if leaders.size > most_leaders:
+            leaders = _with_raised_threshold(scratch, leaders, cutoff)
+            most_leaders = 2 * leaders.size + _SPARE_LEADERS
+    return leaders
+
+
+@helper
+def _shortlist(scratch: SearchScratch, least: int, most: int) -> int:
+    """List the documents whose estimate is at least this. Give up once there are over `most`."""
+    count = 0
+    for first in range(0, len(scratch.estimates), BLOCK):
+        found = at_least_mask(scratch.estimates, first, least)
+        while found:
+            scratch.shortlist[count] = first + trailing_zeros(found)
+            count += 1
+            found &= found - 1
+        if count > most:
+            break
     return count
 
 
 @helper
-def _score_common_terms(
-    index: InvertedIndex, bounds: Bounds, first_step: int, steps: int, top: int, threshold: float,
-    scratch: SearchScratch, heap: Ranking,
-) -> tuple[int, float]:  # fmt: skip
-    """Go on from postings so long that to sweep all the scores is cheaper than to track them."""
-    documents = len(scratch.scores)
-    tails = bounds.tails
-    last_level = TAILS
+def _finish_shortlist(
+    index: InvertedIndex, bounds: Bounds, scratch: SearchScratch, count: int, first_step: int,
+    steps: int, cutoff: _Cutoff, leaders: _Leaders,
+) -> _Leaders:  # fmt: skip
+    """Take the remaining steps for the shortlist alone."""
     for step in range(first_step, steps):
-        size = scratch.sizes[step]
-        level = _tail_level(size, documents)
-        if level < last_level:
-            last_level = level
-            tails = bounds.tails[level * documents :]
-            if top < size:
-                proven = _threshold_of_leaders(index, scratch, tails, step, steps, top, heap)
-                threshold = max(threshold, proven)
-            query_norm = scratch.query_norms[step]
-            needed = max(threshold * _ROUNDING, _ABOVE_ZERO)
-            hopeful = _count_hopeful(scratch.scores, tails, documents, query_norm, needed)
-            if hopeful * _SHORTLIST_COST < size:
-                count = _shortlist(scratch, tails, query_norm, needed)
-                count = _finish_shortlist(index, bounds, scratch, count, step, steps, threshold)
-                return count, threshold
-        _add_postings_untracked(index, scratch, step)
-    if top < documents:
-        proven = _threshold_of_leaders(index, scratch, tails, steps, steps, top, heap)
-        threshold = max(threshold, proven)
-    return _shortlist(scratch, tails, 0.0, max(threshold, _ABOVE_ZERO)), threshold
+        term = scratch.terms[step]
+        needed = leaders.threshold - scratch.upper_bounds[step]
+        count = keep_reaching(scratch.estimates, scratch.shortlist, count, needed)
+        for at in range(_choose(index, term, scratch.shortlist, count, needed, scratch)):
+            posting = index.offsets[term] + scratch.chosen[at]
+            gain = _gain(scratch.units[step], bounds.impacts[posting])
+            _add_gain(scratch.estimates, index.members[posting], gain, cutoff.base)
+            leaders = _joined_by(index, scratch, index.members[posting], gain, leaders)
+        leaders = _with_raised_threshold(scratch, leaders, cutoff)
+    return leaders
 
 
 @inline
-def _lowest_of_best(scratch: SearchScratch, count: int, top: int) -> float:
-    limit = scratch.upper_bounds[0]
-    return lowest_of_best(scratch.scores, scratch.candidates, count, top, limit, scratch.keys)
-
-
-@inline
-def _score(
-    index: InvertedIndex, bounds: Bounds, steps: int, cutoff: Cutoff, scratch: SearchScratch,
-    heap: Ranking,
-) -> tuple[int, float]:  # fmt: skip
-    """Return how many candidates there are, with their full scores, and the threshold."""
-    no_tails = bounds.tails[len(bounds.tails) :]
-    top = cutoff.top
-    threshold = cutoff.floor
-    count = 0
+def _find_leaders(
+    index: InvertedIndex, bounds: Bounds, steps: int, cutoff: _Cutoff, scratch: SearchScratch
+) -> _Leaders:
+    """The best documents are among those who lead in the end."""
+    leaders = _Leaders(0, cutoff.base + 1)
     for step in range(steps):
-        size = scratch.sizes[step]
-        if top > _LARGEST_HEAP and top <= count < size:
-            threshold = max(threshold, _lowest_of_best(scratch, count, top))
-        is_common = size << TAILS > len(scratch.scores)
-        admits_new = scratch.upper_bounds[step] >= threshold * _ROUNDING
-        if admits_new and is_common and len(bounds.tails):
-            return _score_common_terms(index, bounds, step, steps, top, threshold, scratch, heap)
-        if not admits_new and size > count:
-            count = _drop_hopeless(scratch, count, step, no_tails, threshold * _ROUNDING)
-        if not admits_new and count * _LOOK_UP_COST < size:
-            _look_up_candidates(index, scratch, step, count)
-        else:
-            count, threshold = _add_postings(
-                index, scratch, count, step, admits_new, top, threshold, heap
-            )
-    return count, threshold
-
-
-@inline
-def _rank_candidates(
-    scratch: SearchScratch, count: int, top: int, threshold: float, heap: Ranking
-) -> int:
-    """Put the best candidates in `heap`, best first, and zero the scores. Return how many."""
-    matches = 0
-    for at in range(count):
-        document = scratch.candidates[at]
-        score = scratch.scores[document]
-        scratch.scores[document] = 0.0
-        if score >= threshold and score > 0:
-            matches = offer(heap, matches, top, document, score)
-            if matches == top:
-                threshold = heap.scores[0]
-    sort_best_first(heap, matches)
-    return matches
+        term = scratch.terms[step]
+        size = index.offsets[term + 1] - index.offsets[term]
+        needed = leaders.threshold - scratch.upper_bounds[step]
+        if needed > cutoff.base and size * _SCANNED_PER_POSTING > len(scratch.estimates):
+            count = _shortlist(scratch, needed, size // _LOOK_UP_COST)
+            if count <= size // _LOOK_UP_COST:
+                return _finish_shortlist(
+                    index, bounds, scratch, count, step, steps, cutoff, leaders
+                )
+        leaders = _add_postings(index, bounds, scratch, step, cutoff, leaders)
+        if leaders.size >= cutoff.top:
+            leaders = _with_raised_threshold(scratch, leaders, cutoff)
+    return leaders
 
 
 @helper
-def _rank_many(
-    scratch: SearchScratch, count: int, top: int, threshold: float, best: Ranking
-) -> int:
-    """As `_rank_candidates`, for a large `top`."""
-    scores, candidates = scratch.scores, scratch.candidates
-    if count > top:
-        threshold = max(threshold, _lowest_of_best(scratch, count, top))
-    kept = 0
+def _every_holder(index: InvertedIndex, steps: int, scratch: SearchScratch) -> _Leaders:
+    _clear_estimates(scratch)
+    scratch.base[0] = 1
+    size = 0
+    for step in range(steps):
+        term = scratch.terms[step]
+        for posting in range(index.offsets[term], index.offsets[term + 1]):
+            document = index.members[posting]
+            scratch.leaders[size] = document
+            size += is_allowed(index, document) and not scratch.estimates[document]
+            scratch.estimates[document] = 1
+    return _Leaders(size, 1)
+
+
+@helper
+def _score(index: InvertedIndex, steps: int, leaders: _Leaders, scratch: SearchScratch) -> None:
+    count, threshold = leaders
     for at in range(count):
-        document = candidates[at]
-        stays = scores[document] >= max(threshold, _ABOVE_ZERO)
-        scores[document] *= stays
-        candidates[kept] = document
-        kept += stays
-    if not sort_best(scores, candidates, kept, top, scratch.upper_bounds[0], scratch.keys, best):
-        return _rank_candidates(scratch, kept, top, threshold, best)
-    for at in range(kept):
-        scores[candidates[at]] = 0.0
-    return min(kept, top)
+        scratch.scores[scratch.leaders[at]] = 0.0
+    for step in range(steps if count else 0):
+        term = scratch.terms[step]
+        for at in range(_choose(index, term, scratch.leaders, count, threshold, scratch)):
+            posting = index.offsets[term] + scratch.chosen[at]
+            document = index.members[posting]
+            scratch.scores[document] += scratch.weights[step] * weight_of(index, posting, document)
 
 
 @kernel
 def best_matches(
-    index: InvertedIndex, bounds: Bounds, queries: Queries, first: int, cutoff: Cutoff,
+    index: InvertedIndex, bounds: Bounds, queries: Queries, first: int, top: int,
     scratch: SearchScratch, found: Ranking, sizes: Int64s,
 ) -> tuple[int, int]:  # fmt: skip
     """Answer queries from `first` on while they fit. Return how many, and how many matches."""
     done = end = 0
-    while done < len(sizes) and end + cutoff.top <= len(found.items):
-        query = first + done
-        heap = Ranking(found.items[end:], found.scores[end:])
-        if cutoff.skip_self:
-            scratch.scores[query] = -math.inf
-        steps = _plan(index, bounds, queries, query, scratch)
-        count, threshold = _score(index, bounds, steps, cutoff, scratch, heap)
-        if min(count, cutoff.top) > _LARGEST_HEAP:
-            matches = _rank_many(scratch, count, cutoff.top, threshold, heap)
+    while done < len(sizes) and end + top <= len(found.items):
+        steps = _plan(index, bounds, queries, first + done, scratch)
+        if scratch.upper_bounds[0] > _HIGHEST_ESTIMATE:  # it has tens of thousands of terms
+            leaders = _every_holder(index, steps, scratch)
         else:
-            matches = _rank_candidates(scratch, count, cutoff.top, threshold, heap)
-        if cutoff.skip_self:
-            scratch.scores[query] = 0.0
-        sizes[done] = matches
+            cutoff = _start(scratch, steps, top, bounds.drift)
+            leaders = _find_leaders(index, bounds, steps, cutoff, scratch)
+        _score(index, steps, leaders, scratch)
+        best = Ranking(found.items[end:], found.scores[end:])
+        sizes[done] = rank_best(
+            scratch.scores, scratch.leaders, leaders.size, top, scratch.keys, best
+        )
+        end += sizes[done]
         done += 1
-        end += matches
     return done, end

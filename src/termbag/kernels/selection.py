@@ -1,63 +1,84 @@
-"""The best hundreds or thousands of some scored documents, for which a heap is slow.
+"""Choosing and ranking the best of some scored documents, with few branches to mispredict."""
 
-A histogram of the scores shows about where the cut is. What passes is sorted as integers:
-
-    | how far the score is below the best, coarsely | the document |
-
-That order is then checked against the exact scores.
-"""
-
-from termbag.base.arrays import Floats, Int32s, Int64s, UInt64s
-from termbag.kernels.heap import Ranking, is_worse
+from termbag.base.arrays import Floats, Int32s, Int64s, UInt16s, UInt64s
+from termbag.kernels.heap import Ranking, is_worse, offer, sort_best_first
 from termbag.kernels.jit.decorators import helper, kernel
 from termbag.kernels.sorting import sort
 
-BINS = 1024
-_ROUNDING = 1 - 1e-9
+MANY_BINS = 512
+_FEW_BINS = 128
 _DOCUMENT_BITS = 31
 _LEVELS = 1 << 31  # of a coarse score
 
 
 @helper
 def lowest_of_best(
-    scores: Floats, documents: Int32s, count: int, top: int, limit: float, bins: UInt64s
-) -> float:
-    """A score that `top` of the documents reach, and not many more. None is above `limit`."""
-    scale = (BINS - 1) / limit
-    for level in range(BINS):
+    estimates: UInt16s, documents: Int32s, count: int, top: int, bins: UInt64s
+) -> int:
+    """An estimate that `top` of the documents reach, and few more, by a histogram."""
+    lowest = highest = estimates[documents[0]]
+    for at in range(count):
+        lowest = min(lowest, estimates[documents[at]])
+        highest = max(highest, estimates[documents[at]])
+    most_bins = MANY_BINS if count > _FEW_BINS else _FEW_BINS
+    shift = 0
+    while (highest - lowest) >> shift >= most_bins:
+        shift += 1
+    levels = ((highest - lowest) >> shift) + 1
+    for level in range(levels):
         bins[level] = 0
     for at in range(count):
-        bins[max(0, min(int(scores[documents[at]] * scale), BINS - 1))] += 1
-    level = BINS
-    reached = 0
-    while level and reached < top:
-        level -= 1
+        bins[(estimates[documents[at]] - lowest) >> shift] += 1
+    cut = reached = 0
+    for level in range(levels - 1, 0, -1):
         reached += bins[level]
-    return level / scale * _ROUNDING
+        cut += reached >= top
+    return int(lowest + (cut << shift))
 
 
 @helper
-def sort_best(
-    scores: Floats, documents: Int32s, count: int, top: int, limit: float, keys: UInt64s,
-    best: Ranking,
-) -> bool:  # fmt: skip
-    """Rank the `top` best. Return False if some scores are too close to be told apart coarsely."""
-    scale = (_LEVELS - 1) / limit
+def keep_reaching(estimates: UInt16s, documents: Int32s, count: int, least: int) -> int:
+    """Keep the documents whose estimate is at least this, and return how many."""
+    kept = 0
     for at in range(count):
-        level = max(0, min(int(scores[documents[at]] * scale), _LEVELS - 1))
+        document = documents[at]
+        documents[kept] = document
+        kept += estimates[document] >= least
+    return kept
+
+
+@helper
+def rank_best(
+    scores: Floats, documents: Int32s, count: int, top: int, keys: UInt64s, best: Ranking
+) -> int:
+    """Put the `top` best in order, and return how many there are. They are sorted as integers:
+
+        | how far the score is below the highest, coarsely | the document |
+
+    If two scores were too close to be told apart in that way, a heap does it again.
+    """
+    highest = 1e-300
+    for at in range(count):
+        highest = max(highest, scores[documents[at]])
+    for at in range(count):
+        level = int(scores[documents[at]] / highest * (_LEVELS - 1))
         keys[at] = (_LEVELS - 1 - level) << _DOCUMENT_BITS | documents[at]
     sort(keys, count)
     is_ordered = True
-    score_before = 2 * limit
+    score_before = highest
     for at in range(count):
         document = keys[at] & ((1 << _DOCUMENT_BITS) - 1)
-        score = scores[document]
-        is_ordered &= score <= score_before
-        score_before = score
+        is_ordered &= scores[document] <= score_before
+        score_before = scores[document]
         if at < top:
             best.items[at] = document
-            best.scores[at] = score
-    return is_ordered
+            best.scores[at] = scores[document]
+    if not is_ordered:
+        size = 0
+        for at in range(count):
+            size = offer(best, size, top, documents[at], scores[documents[at]])
+        sort_best_first(best, size)
+    return min(count, top)
 
 
 @kernel

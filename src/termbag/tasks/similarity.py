@@ -21,17 +21,18 @@ from termbag.documents.keeping import Keep, beside, kept_columns, wanted_by
 from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import Metadata
 from termbag.errors import InputTypeError, SettingError
+from termbag.kernels.cosines import Cutoff
 from termbag.kernels.groups import flatten_groups, unite
-from termbag.kernels.search import Cutoff
 from termbag.settings import SettingArguments, Settings, shows_settings
 from termbag.strings.batches import Batch
 from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table
 from termbag.tasks.copies import first_copies
+from termbag.tasks.cosines import cosine_answer
 from termbag.tasks.defaults import describe, task_settings
 from termbag.tasks.given_bags import bag_settings, selected_rows, stacked, weighted_anew
-from termbag.tasks.search.matches import Matches
-from termbag.tasks.search.postings import Postings, sparse_rows
+from termbag.tasks.search.matches import Matches, all_matches, each_match
+from termbag.tasks.search.postings import sparse_rows
 from termbag.vectorizing.bag import Bag, contents_of
 from termbag.vectorizing.choosing import choose_and_count
 from termbag.vectorizing.contents import BagContents
@@ -55,11 +56,11 @@ def nearest(queries: Any, others: Any, top: int, min_score: float, threads: int 
     """Rows have length 1. If `others` is `queries`, a row is not its own neighbour."""
     # Ties go to earlier rows, so a later copy is never among the top. Leaving it out keeps many
     # copies of one text from costing quadratic time.
-    postings = Postings.of(
-        _emptied(others, first_copies(others)[1] > min(top, others.shape[0])), True
-    )
+    top = min(top, others.shape[0])
     cutoff = Cutoff(top, max(min_score - _TOLERANCE, 0.0), others is queries)
-    matches = postings.match(postings.queries(sparse_rows(queries)), cutoff, threads)
+    asked = sparse_rows(queries)
+    answer = cosine_answer(_emptied(others, first_copies(others)[1] > top), asked, cutoff)
+    matches = all_matches(answer, asked, top, threads)
     return matches._replace(scores=np.where(matches.scores > 1 - _TOLERANCE, 1.0, matches.scores))
 
 
@@ -74,8 +75,8 @@ def group_leaders(matrix: Any, min_score: float, threads: int | None) -> Int64s:
     def join(matches: Matches) -> None:
         unite(parents, matches.queries(), matches.documents.astype(np.int64))
 
-    postings = Postings.of(distinct, True)
-    postings.each_match(postings.queries(sparse_rows(distinct)), cutoff, threads, join)
+    asked = sparse_rows(distinct)
+    each_match(cosine_answer(distinct, asked, cutoff), asked, cutoff.top, threads, join)
     flatten_groups(parents)
     return parents
 

@@ -1,4 +1,4 @@
-"""Finding the bytes of a block that lie in a range."""
+"""Finding the elements of a block that lie in a range."""
 
 from typing import Any
 
@@ -17,3 +17,11 @@ def range_mask(code: Code, source: Memory, at: Any, start: Any, stop: Any) -> An
     count = broadcast(builder, builder.trunc(builder.sub(stop, start), BYTE))
     distances = builder.sub(source.load(at, ir.VectorType(BYTE, BLOCK)), first)
     return builder.bitcast(builder.icmp_unsigned("<", distances, count), INT64)
+
+
+@instruction()
+def at_least_mask(code: Code, source: Memory, at: Any, least: Any) -> Any:
+    """A bit for each of 64 unsigned integers that is `least` or more."""
+    builder, shape = code.builder, ir.VectorType(source.element, BLOCK)
+    bounds = broadcast(builder, builder.trunc(least, source.element), shape)
+    return builder.bitcast(builder.icmp_unsigned(">=", source.load(at, shape), bounds), INT64)

@@ -1,14 +1,20 @@
 """The documents that queries matched, with their scores."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from termbag.base.arrays import Floats, Int32s, Int64s
+from termbag.base.threads import in_parallel, share_count
 from termbag.kernels.heap import Ranking, heaviest_cells
+from termbag.kernels.postings import SparseRows
 from termbag.kernels.selection import merge_rankings
 from termbag.strings.ragged import positions_within, running_total
+
+_MOST_QUERIES_AT_ONCE = 256
+_MOST_MATCHES_AT_ONCE = 1 << 18
+_QUERY_TERM_COST = 500  # nanoseconds
 
 
 class Matches(NamedTuple):
@@ -35,6 +41,8 @@ class Matches(NamedTuple):
 
     @classmethod
     def concatenate(cls, pieces: Sequence[Self]) -> Self:
+        if len(pieces) == 1:
+            return cls(0, *pieces[0][1:])
         _, *parts = zip(cls.none(0), *pieces, strict=True)
         return cls(0, *map(np.concatenate, parts))
 
@@ -74,3 +82,50 @@ class Matches(NamedTuple):
             pieces += [type(self)(first, *before), matches]
             first = query + 1
         return self.concatenate(pieces)
+
+
+# It answers queries from the first given on, while their matches fit the ranking and the sizes.
+# It returns how many it answered, and how many matches they have.
+Answer = Callable[[int, Ranking, Int64s], tuple[int, int]]
+
+
+def each_match(
+    answer: Answer,
+    queries: SparseRows,
+    top: int,
+    threads: int | None,
+    take: Callable[[Matches], None],
+) -> None:
+    """Pass the matches to `take` in pieces of bounded size, in no order, from any thread."""
+    count = len(queries.offsets) - 1
+    shares = share_count(_QUERY_TERM_COST * len(queries.members), threads)
+    batch_size = min(_MOST_QUERIES_AT_ONCE, count // (4 * shares) + 1 if shares > 1 else count + 1)
+
+    def answer_batch(first: int) -> None:
+        last = min(first + batch_size, count)
+        while first < last:
+            room = top + min(top * (last - first - 1), _MOST_MATCHES_AT_ONCE)
+            found = Ranking(np.empty(room, np.int32), np.empty(room))
+            sizes = np.empty(last - first, np.int64)
+            done, end = answer(first, found, sizes)
+            documents = found.items[:end]
+            scores = found.scores[:end]
+            if 2 * end < room:  # free the rest
+                documents = documents.copy()
+                scores = scores.copy()
+            take(Matches(first, sizes[:done], documents, scores))
+            first += done
+
+    in_parallel(answer_batch, range(0, count, batch_size), shares)
+
+
+def all_matches(answer: Answer, queries: SparseRows, top: int, threads: int | None) -> Matches:
+    """The matches of all the queries, in their order."""
+    if len(queries.offsets) == 2:  # the usual search, in which microseconds count
+        found = Ranking(np.empty(top, np.int32), np.empty(top))
+        sizes = np.empty(1, np.int64)
+        _, end = answer(0, found, sizes)
+        return Matches(0, sizes, found.items[:end], found.scores[:end])
+    pieces: list[Matches] = []
+    each_match(answer, queries, top, threads, pieces.append)
+    return Matches.concatenate(sorted(pieces, key=lambda piece: piece.first))

@@ -19,10 +19,10 @@ from termbag.kernels.postings import (
     InvertedIndex,
     SparseRows,
     add_scores,
-    count_holders,
+    look_up_terms,
     weigh_queries,
 )
-from termbag.kernels.search import Cutoff, Queries
+from termbag.kernels.search import Queries
 from termbag.settings import Settings
 from termbag.strings.batches import Batch
 from termbag.strings.packed import Strings
@@ -90,7 +90,6 @@ class Ranker(abc.ABC):
     def match(self, queries: Weighted, top: int, allowed: Bytes | None) -> Matches:
         """The best documents for each query."""
         terms = queries.terms
-        cutoff = Cutoff(top, 0.0, False)
         threads = self.pipeline.settings.threads
         best = None
         parts = self._postings_among(allowed), terms.columns, self.collection.firsts
@@ -98,7 +97,7 @@ class Ranker(abc.ABC):
             if best is not None and columns.max(initial=-1) < 0:
                 continue
             asked = Queries(queries.cells, columns, terms.document_frequencies)
-            matches = postings.match(asked, cutoff, threads)
+            matches = postings.match(asked, top, threads)
             if best is None:
                 best = matches
             else:
@@ -148,8 +147,11 @@ class LiveRanker(Ranker):
         holders = np.zeros(len(terms), np.int64)
         for segment in self.collection.segments:
             counts = segment.content.counts
-            columns = counts.vocabulary.find(terms)
-            count_holders(counts.by_term, segment.live, columns, holders)
+            columns = np.empty(len(holders), np.int32)
+            table = counts.vocabulary.table
+            look_up_terms(
+                table, counts.by_term, segment.live, terms.data, terms.offsets, columns, holders
+            )
             all_columns.append(columns)
         return KnownTerms(terms, all_columns, holders)
 
@@ -188,7 +190,7 @@ class EagerRanker(Ranker):
             matrix = scipy.sparse.csr_matrix((segment.documents, self.model.vocabulary.width))
         weighting = self.model.weighting
         self.model.vocabulary.prepare()
-        postings = Postings.of(matrix, weighting.scheme.is_cosine)
+        postings = Postings.of(matrix, pipeline.settings.threads)
         super().__init__(pipeline, Collection((segment,)), [postings])
         loses_terms = _limits_terms(pipeline)
         self.keeps_every_term = not (

@@ -1,14 +1,13 @@
 """How often each document of a segment holds each term, listed by term."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 import scipy
 
 from termbag.base.arrays import Bytes, Int32s, Int64s
-from termbag.base.state import lazy
 from termbag.base.threads import in_parallel, share_count
 from termbag.counting.columns import Vocabulary
 from termbag.counting.merging import merge
@@ -17,6 +16,7 @@ from termbag.counting.rows import Rows
 from termbag.counting.shard import Shard
 from termbag.counting.shares import CountedShare
 from termbag.kernels.postings import (
+    Bounds,
     InvertedIndex,
     SparseRows,
     copy_postings,
@@ -26,7 +26,9 @@ from termbag.kernels.postings import (
 from termbag.settings import Settings
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import running_total
-from termbag.tasks.search.postings import EVERY_DOCUMENT, Postings, sparse_rows
+from termbag.tasks.search.postings import Postings, sparse_rows
+
+_MOST_DRIFT = 0.96
 
 
 def damping_of(settings: Settings, mean_length: float) -> tuple[float, float]:
@@ -56,6 +58,7 @@ class TermCounts:
     by_term: SparseRows
     lengths: Int32s
     settings: Settings
+    _bounded: list[tuple[float, Postings]] = field(default_factory=list)  # the latest, if any
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.vocabulary, self.by_term, self.lengths, self.settings)
@@ -102,28 +105,27 @@ class TermCounts:
             lengths.append(part.lengths[kept])
         return cls(Vocabulary(terms), by_term, np.concatenate(lengths), settings)
 
-    def _inverted(self, mean_length: float, live: Bytes) -> InvertedIndex:
-        damping = damping_of(self.settings, mean_length)
-        return InvertedIndex(*self.by_term, self.lengths, *damping, live)
-
-    @lazy
-    def _at_own_mean(self) -> tuple[float, Postings]:
-        mean_length = float(self.lengths.mean()) or 1.0
-        inverted = self._inverted(mean_length, EVERY_DOCUMENT)
-        return mean_length, Postings.bounded(inverted, len(self.lengths))
-
     def weighed(self, mean_length: float, live: Bytes) -> Postings:
-        """BM25's postings in an index of this mean length. Their bounds are found only once."""
-        own_mean, postings = self._at_own_mean
-        # No weight grows by a greater factor than the mean length did.
-        bounds = postings.bounds._replace(growth=max(1.0, mean_length / own_mean))
-        return postings._replace(inverted=self._inverted(mean_length, live), bounds=bounds)
+        """BM25's postings in an index of this mean length.
+
+        Their bounds are found again only once the mean has moved far. No weight moves by a greater
+        factor than the mean does, and all move the same way.
+        """
+        damping = damping_of(self.settings, mean_length)
+        inverted = InvertedIndex(*self.by_term, self.lengths, *damping, live)
+        for earlier_mean, postings in self._bounded:
+            drift = min(mean_length / earlier_mean, earlier_mean / mean_length)
+            if drift > _MOST_DRIFT:
+                bounds = Bounds(*postings.bounds[:2], drift)
+                return Postings(inverted, bounds, postings.documents, postings.spare)
+        postings = Postings.bounded(inverted, len(self.lengths), self.settings.threads)
+        self._bounded[:] = [(mean_length, postings)]
+        return postings
 
     def holders(self, live: Bytes) -> Int64s:
         """How many of the live documents hold each term."""
-        terms = np.arange(self.vocabulary.width, dtype=np.int32)
-        holders = np.zeros(len(terms), np.int64)
-        count_holders(self.by_term, live, terms, holders)
+        holders = np.empty(self.vocabulary.width, np.int64)
+        count_holders(self.by_term, live, holders)
         return holders
 
     def documents_with(self, terms: Strings) -> list[Int32s]:
