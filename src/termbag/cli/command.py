@@ -47,8 +47,43 @@ class _Command(click.Command):
                 formatter.write_dl(records, col_max=26)
 
 
+class _CommandWithQuery(_Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Put a query such as "-oil prices" after `--`, or Click would read it as -o FILE."""
+        if "--" in args:
+            return super().parse_args(ctx, args)
+        options = [each for each in self.params if isinstance(each, click.Option)]
+        with_value = {name for each in options if not each.is_flag for name in each.opts}
+        others = []
+        queries = []
+        is_value = False
+        for word in args:
+            if not is_value and _is_query_with_minus(word):
+                queries.append(word)
+            else:
+                others.append(word)
+            is_value = not is_value and word in with_value
+        if queries and not is_value:  # a flag that lacks its value would take the `--`
+            args = [*others, "--", *queries]
+        return super().parse_args(ctx, args)
+
+
+def _is_query_with_minus(word: str) -> bool:
+    if not word.startswith("-") or word.startswith("--") or len(word) <= len("-o"):
+        return False
+    from termbag.tables.writers import TABLE_SUFFIXES
+
+    names_output = word.startswith("-o") and word.lower().rpartition(".")[2] in TABLE_SUFFIXES
+    return not names_output
+
+
 def command(callback: Callback) -> click.Command:
     return click.command(cls=_Command)(callback)
+
+
+def command_with_query(callback: Callback) -> click.Command:
+    """A command whose last argument may begin with a minus."""
+    return click.command(cls=_CommandWithQuery)(callback)
 
 
 def flag(*names: str, heading: str, **details: Any) -> Decorator:

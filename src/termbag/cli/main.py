@@ -13,11 +13,13 @@ from termbag.cli import (
     compiling,
     concordance,
     console,
+    indexing,
     learning,
     matrices,
     models,
     phrases,
     searching,
+    similarity,
 )
 
 
@@ -35,7 +37,10 @@ def termbag_command() -> None:
     """
 
 
-for module in (matrices, models, searching, concordance, phrases, answers, learning, compiling):
+for module in (
+    *(matrices, models, indexing, searching, similarity),
+    *(concordance, phrases, answers, learning, compiling),
+):
     for each in vars(module).values():
         if isinstance(each, click.Command):
             termbag_command.add_command(each)

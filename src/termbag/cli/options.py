@@ -174,13 +174,17 @@ def _kept_names(_context: click.Context, _flag: click.Parameter, names: tuple[st
     return "all" if "all" in names else names or None
 
 
-keep = click.option(
-    "--keep",
-    metavar="COLUMN|all",
-    multiple=True,
-    callback=_kept_names,
-    help="Add this input column to the result. Repeat the flag for more.",
-)
+def kept(about: str) -> Decorator:
+    return click.option(
+        "--keep",
+        metavar="COLUMN|all",
+        multiple=True,
+        callback=_kept_names,
+        help=f"{about} Repeat the flag for more.",
+    )
+
+
+keep = kept("Add this input column to the result.")
 
 
 def _grouping(_context: click.Context, _flag: click.Parameter, names: tuple[str, ...]) -> By:

@@ -1,60 +1,27 @@
-"""The commands that find documents: index, search and similar."""
+"""The search command."""
 
 import dataclasses
+import functools
 import os
 import sys
-from pathlib import Path
+from collections.abc import Callable
+from typing import Any
 
 import click
 
 import termbag
-from termbag.base.wording import plural, without_secrets
-from termbag.cli import console, options, snippets, summaries
-from termbag.cli.command import command
+from termbag.base.wording import listing, plural, without_secrets
+from termbag.cli import console, indexing, options
+from termbag.cli.command import command_with_query
+from termbag.cli.hits import HitsView
 from termbag.cli.inputs import InputOptions, load
+from termbag.cli.named_ids import ids_named, read_names, refuse_stdin_twice
 from termbag.cli.options import Keep
-from termbag.cli.outputs import OutputOptions, SaveOptions, is_saved_file
+from termbag.cli.outputs import OutputOptions, is_saved_file
 from termbag.errors import SettingError
 from termbag.settings import SettingArguments
 
-
-def _build(
-    inputs: InputOptions, settings: SettingArguments, output: OutputOptions | SaveOptions
-) -> "termbag.Index":
-    with inputs.read_for(output) as documents:
-        built = termbag.Index(documents, **settings)
-    console.say(summaries.used(built.settings))
-    return built
-
-
-@command
-@click.option("--add", is_flag=True, help="Add to the index that is already there.")
-@options.saves_model
-@options.inputs
-@options.task_settings()
-def index(add: bool, saved: SaveOptions, inputs: InputOptions, settings: SettingArguments) -> None:
-    """Build a search index and save it. The file holds the texts too.
-
-    \b
-    Examples:
-      termbag index articles/ -o articles.index
-      termbag index today.jsonl -o articles.index --add
-    """
-    from filelock import FileLock
-
-    saved.check()
-    folder, name = os.path.split(os.path.realpath(saved.path))
-    lock = Path(folder, f".{name}.lock")
-    lock.touch()  # fail now if the folder cannot be written, where FileLock would keep trying
-    with FileLock(lock):  # a second writer waits its turn
-        if add and os.path.exists(saved.path):
-            built = load(saved.path, termbag.Index.load, settings)
-            with inputs.read_for(saved) as documents:
-                built.add(documents)
-        else:
-            built = _build(inputs, settings, saved)
-        built.save(saved.path)
-    console.say(f"Wrote {saved.path}: an index of {plural(len(built), 'document')}.")
+Ask = Callable[..., "termbag.Table"]  # an index's `search`, with its options set
 
 
 def _paths_and_query(words: tuple[str, ...], may_ask: bool) -> tuple[tuple[str, ...], str | None]:
@@ -79,7 +46,64 @@ def _refuse_stray_words(paths: tuple[str, ...]) -> None:
         )
 
 
-@command
+def _index_of(
+    inputs: InputOptions, keep: Keep, settings: SettingArguments, output: OutputOptions
+) -> "termbag.Index":
+    """Files are indexed whole, so that --where gives the scores that a saved index would."""
+    from termbag.documents.conditions import conditions_of
+    from termbag.documents.keeping import wanted_by
+    from termbag.documents.references import wanted_with
+
+    filtered_by = [condition.reference.column for condition in conditions_of(inputs.where)]
+    if is_saved_file(inputs.paths[0]):
+        return load(inputs.paths[0], termbag.Index.load, settings)
+    stored = wanted_with(wanted_by(keep), filtered_by)
+    return indexing.build(dataclasses.replace(inputs, where=()), stored, settings, output)
+
+
+def _among(index: "termbag.Index", names: list[str]) -> list[Any]:
+    ids, unknown = ids_named(index, names)
+    if unknown:
+        console.say(f"Passed over {plural(len(unknown), 'unknown id')}: {listing(unknown, 3)}.")
+    return ids
+
+
+def _answer_one(ask: Ask, query: str, view: HitsView) -> None:
+    hits = ask(query, ids=["1"])  # as a file's first line
+    if view.output.layout is None and view.output.prints_table:
+        view.show_list(query, hits)
+    elif view.shortens:
+        view.show_shortened(hits, [query], [0] * len(hits))
+    else:
+        view.show_whole(hits)
+
+
+def _answer_all(ask: Ask, path: str, view: HitsView) -> None:
+    queries = termbag.read(path)
+    hits = ask(queries)
+    if not view.shortens:
+        view.show_whole(hits)
+        return
+    texts = list(queries)
+    numbers = {name: number for number, name in enumerate(queries.ids)}
+    if len(numbers) == len(texts):
+        owners = [numbers[name] for name in hits["query_id"]]
+    else:  # their ids do not tell the queries apart
+        owners = ask(queries, ids=range(len(texts)))["query_id"]
+    view.show_shortened(hits, texts, owners)
+
+
+def _keep_asking(ask: Ask, view: HitsView) -> None:
+    console.say("Type a question. An empty line ends.")
+    while True:
+        print("? ", end="", file=sys.stderr, flush=True)
+        query = sys.stdin.readline().strip()
+        if not query:
+            return
+        view.show_list(query, ask(query))
+
+
+@command_with_query
 @click.argument("words", nargs=-1, required=True, metavar="INPUT_OR_INDEX... [QUERY]")
 @click.option("--queries", metavar="FILE", help="Many queries: a line or a table's row each.")
 @click.option(
@@ -88,6 +112,15 @@ def _refuse_stray_words(paths: tuple[str, ...]) -> None:
     metavar="K",
     help="Matches for each query: 10, or 1 when asking.",
 )
+@click.option(
+    "--operators/--plain",
+    default=None,
+    help='Read "a phrase", +word, -word and prefix*, or do not. They are on, except for --queries.',
+)
+@click.option("--among", metavar="ID", multiple=True, help="Only this document. Repeat for more.")
+@click.option("--among-from", metavar="FILE", help="Only those with these ids, one on a line.")
+@options.kept("Show this column beside each hit. A saved index shows all that it keeps.")
+@click.option("--whole", is_flag=True, help="Give each hit's whole text, and not a snippet.")
 @options.inputs_without_paths
 @options.task_settings()
 @options.table_output
@@ -95,6 +128,11 @@ def search(
     words: tuple[str, ...],
     queries: str | None,
     top: int | None,
+    operators: bool | None,
+    among: tuple[str, ...],
+    among_from: str | None,
+    keep: Keep,
+    whole: bool,
     inputs: InputOptions,
     settings: SettingArguments,
     output: OutputOptions,
@@ -105,65 +143,35 @@ def search(
 
     \b
     Examples:
-      termbag search articles.index "oil prices"
+      termbag search articles.index "oil prices" --where "date>=2026-03"
+      termbag search articles.index '"interest rates" -mortgage infla*'
       termbag search page.html --split sentence
     """
     may_ask = sys.stdin.isatty() and not output.path
     paths, query = (words, None) if queries else _paths_and_query(words, may_ask)
     output.check()
     _refuse_stray_words(paths)
-    if is_saved_file(paths[0]):
-        if inputs.where:
-            raise SettingError("A saved index has no columns. Give --where when you build it.")
-        searched = load(paths[0], termbag.Index.load, settings)
-    else:
-        searched = _build(dataclasses.replace(inputs, paths=paths), settings, output)
+    refuse_stdin_twice(queries, among_from, *set(paths))
+    names = read_names(among, among_from)
+    searched = _index_of(dataclasses.replace(inputs, paths=paths), keep, settings, output)
 
+    keeps_asking = not queries and query is None
+    if operators is None:
+        operators = not queries
+    if keep is None and is_saved_file(paths[0]):
+        keep = "all"
+    ask = functools.partial(
+        searched.search,
+        top=top or (1 if keeps_asking else 10),
+        where=inputs.where or None,
+        among=_among(searched, names) if among or among_from is not None else None,
+        keep=keep,
+        operators=operators,
+    )
+    view = HitsView(index=searched, output=output, operators=operators, whole=whole)
     if queries:
-        output.show(searched.search(termbag.read(queries), top or 10))
+        _answer_all(ask, queries, view)
     elif query is None:
-        snippets.keep_asking(searched, top or 1)
-    elif output.layout is None and output.prints_table:
-        snippets.show(searched, query, searched.search(query, top or 10))
+        _keep_asking(ask, view)
     else:
-        output.show(searched.search(query, top or 10, ids=["1"]))  # as a file's first line
-
-
-@command
-@options.top(5, "The most others to give for each document.")
-@click.option(
-    "--min-score", type=float, metavar="S", help="The least cosine that counts, from 0 to 1."
-)
-@click.option("--against", metavar="OTHER", help="Find the others in this input.")
-@click.option(
-    "--groups", is_flag=True, help="Join near-duplicates (0.8 or --min-score) into groups."
-)
-@options.keep
-@options.inputs
-@options.task_settings("norm", "pivot", "slope")
-@options.table_output
-def similar(
-    top: int,
-    min_score: float | None,
-    against: str | None,
-    groups: bool,
-    keep: Keep,
-    inputs: InputOptions,
-    settings: SettingArguments,
-    output: OutputOptions,
-) -> None:
-    """Find each document's nearest others, by cosine.
-
-    \b
-    Examples:
-      termbag similar articles/ --top 3
-      termbag similar ours.csv --against theirs.csv --text name --id name --unit char_wb --ngrams 3
-    """
-    others = dataclasses.replace(inputs, paths=(against,), where=()).open() if against else None
-    with inputs.read_for(output) as documents:
-        table = termbag.similar(
-            documents, top, min_score, against=others, groups=groups, keep=keep, **settings
-        )
-    if others is not None:
-        console.say(str(others.summary))
-    output.show(table)
+        _answer_one(ask, query, view)

@@ -62,16 +62,16 @@ class Places:
         others = tuple(step for step in steps if step not in self._removals)
         self._analyzer = replace(analyzer, rewrites=others)
 
-    def in_characters(self, text: str, positions: Int64s) -> tuple[Int64s, Int64s]:
-        """Where the words at these positions start and stop in one text."""
+    def in_characters(self, texts: Strings, rows: Int64s, positions: Int64s) -> Ranges:
+        """Where each position's word starts and stops within the text of its row."""
         if not len(positions):
-            return positions, positions
-        texts = Strings.of([text])
-        starts, stops = self._in_texts(texts, np.zeros_like(positions), positions)
-        if text.isascii():
-            return starts, stops
-        characters = _character_starts(texts.data[: texts.size])
-        return characters.searchsorted(starts), characters.searchsorted(stops)
+            return Ranges(positions, positions)
+        in_bytes = self._in_texts(texts, rows, positions)
+        tails = np.flatnonzero(texts.data[: texts.offsets[-1]] & 0xC0 == 0x80)  # of characters
+        firsts, starts, stops = (
+            places - tails.searchsorted(places) for places in (texts.offsets[rows], *in_bytes)
+        )
+        return Ranges(starts - firsts, stops - firsts)
 
     def in_bytes(self, batch: Batch, rows: Int64s, positions: Int64s) -> tuple[Bytes, Ranges]:
         """The UTF-8 of the texts in these rows, and where in it each position's word is."""
@@ -165,10 +165,6 @@ def _spotted(pieces: Texts, chosen: Int64s, tokens: Tokens) -> tuple[Ranges, Byt
     done = np.empty(len(chosen), np.uint8)
     spot_words(pieces.pointers, chosen, Packed(words.data, words.offsets), stream, spans, done)
     return spans, done
-
-
-def _character_starts(data: Bytes) -> Int64s:
-    return np.flatnonzero(data & 0xC0 != 0x80)
 
 
 def _in_utf8(piece: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -81,7 +81,7 @@ def test_generated_words_have_the_parts_that_the_twin_finds(seed):
         ("부산", "부산은 바다가 아름답다", "ko", ["부산"]),
         ("cafe STRASSE", "Café an der Straße", "en", ["Café", "Straße"]),
         ("Haus", "Häuser und Mausefallen", "de", ["Häuser"]),
-        ("Haus", "Die Haustür", "de", ["Hau", "s"]),
+        ("Haus", "Die Haustür", "de", ["Haus"]),
     ],
 )
 def test_snippets_mark_loose_hits(query, text, language, marked):

@@ -210,11 +210,15 @@ class Index(Stateful[Snapshot]):
         ranker, document = _located(self._state, id)
         return explanation(ranker, Question(_one_query(query), ranker, operators), document)
 
-    def snippet(self, query: str, text: str, width: int = 160) -> list[tuple[str, bool]]:
+    def snippet(
+        self, query: str, text: str, width: int = 160, *, operators: bool = False
+    ) -> list[tuple[str, bool]]:
         """The part of a text that best shows why it matched, as pieces that are marked or not."""
-        from termbag.tasks.search.snippets import snippet
+        from termbag.tasks.search.snippets import Snippets
 
-        return snippet(self._state.pipeline.analyzer, query, text, width)
+        analyzer = self._state.pipeline.analyzer
+        width = checked("width", width, _POSITIVE)
+        return Snippets(analyzer, _one_query(query).to_list(), width, operators).marked([text])[0]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the index, with its texts, whole or not at all. `termbag.load` reads it."""
@@ -231,6 +235,11 @@ def _content_of(pipeline: Pipeline, batches: Iterable[Batch]) -> tuple[Pipeline,
     content = Content.read(batches, pipeline)
     content.positions.prepare()
     return pipeline, content
+
+
+def snapshot_of(index: Index) -> Snapshot:
+    """What an index holds at this moment, for the command."""
+    return index._state
 
 
 def restore_index(saved: storage.Saved, model: Model) -> Index:
