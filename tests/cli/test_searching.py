@@ -95,7 +95,7 @@ def test_a_long_text_is_a_snippet_in_a_pipe_and_a_workbook(command, books):
     short, long = command("search", books, "whale").column("text")
     assert short == SHORT
     assert re.fullmatch("…[a-z ]+ the whale [a-z ]+…", long)
-    assert 250 < len(long) <= 302
+    assert 250 < len(long) <= 300
     command("search", books, "whale", "-o", "hits.xlsx")
     assert list(termbag.read("hits.xlsx"))[1] == long
 

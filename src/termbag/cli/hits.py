@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _WIDEST_SNIPPET = 300
 _NARROWEST_SNIPPET = 20
-_AROUND_SNIPPET = len("  ……")  # in a table: the gap before it, and its ellipses
+_COLUMN_GAP = 2
 _OWN_COLUMNS = ("query_id", "rank", "id", "score", "text")
 _WIDEST_VALUE = 40  # of a kept column, in the list
 
@@ -71,12 +71,13 @@ class HitsView:
         import numpy as np
 
         from termbag.tables.columns import Categorical, columns_of
+        from termbag.tasks.search.snippets import ELLIPSES
 
         columns = columns_of(hits)
         if len(hits):
             texts = columns["text"]
             assert isinstance(texts, Categorical)
-            snippets = self._snippets(queries, self._room_beside(hits))
+            snippets = self._snippets(queries, self._room_beside(hits) - ELLIPSES)
             columns = columns | {"text": snippets.shortened(texts, np.array(owners))}
         self.output.show(termbag.Table(columns, hits.note))
 
@@ -97,7 +98,7 @@ class HitsView:
         others = {name: column for name, column in columns_of(hits).items() if name != "text"}
         preview = preview_of(termbag.Table(others), self.output.screen_rows())
         lines = display.as_text(preview, screen_width()).split("\n")[: len(preview.columns[0]) + 1]
-        room = screen_width() - max(map(display.width_of, lines)) - _AROUND_SNIPPET
+        room = screen_width() - max(map(display.width_of, lines)) - _COLUMN_GAP
         return min(max(room, _NARROWEST_SNIPPET), _WIDEST_SNIPPET)
 
 

@@ -98,6 +98,9 @@ def test_many_at_once_are_as_each_alone_and_show_the_match(batch_bytes, monkeypa
     shown = maker.shortened(column, np.array(hits["query_id"])).to_list()
     assert len(shown) > 50
     for hit, snippet in zip(hits, shown, strict=True):
+        if len(hit["text"]) <= 42:
+            assert snippet == hit["text"]
+            continue
         query = queries[hit["query_id"]]
         pieces = index.snippet(query, hit["text"], 40, operators=True)
         assert snippet == "".join(piece for piece, _ in pieces)

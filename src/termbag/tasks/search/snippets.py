@@ -25,6 +25,7 @@ from termbag.tasks.search.targets import Targets
 Span = tuple[int, int]
 Pieces = list[tuple[str, bool]]  # of a snippet, and whether each is marked
 
+ELLIPSES = 2  # the characters that a snippet may have beyond its width
 _BATCH_BYTES = 1 << 22
 _HITS_PER_SCAN = 256  # so many more hits in a text cost about as much as scanning it
 _SHARE_WITH_MATCHES = 0.65  # of a window. A quarter leads up to them, and words vary in length.
@@ -81,7 +82,7 @@ class Snippets:
         """Each text's snippet for the query of that number. One that fits stays just as it is."""
         distinct, numbers = np.unique(texts.numbers, return_inverse=True)
         whole = texts.strings.take(distinct).to_list()
-        is_long = np.array([len(text) > self._width for text in whole], bool)
+        is_long = np.array([len(text) > self._width + ELLIPSES for text in whole], bool)
         long = np.flatnonzero(is_long[numbers])
         shown = [whole[number] for number in numbers.tolist()]
         long_texts = Categorical(texts.strings, texts.numbers[long])
