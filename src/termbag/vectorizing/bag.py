@@ -34,6 +34,7 @@ from termbag.vectorizing.contents import (
 )
 from termbag.vectorizing.explanation import explain_row
 from termbag.vectorizing.minibatches import Block, Minibatch, minibatches
+from termbag.vectorizing.queries import QueryWeighting
 from termbag.vectorizing.unknown import tally_words
 
 if TYPE_CHECKING:
@@ -312,5 +313,7 @@ def labelled_matrix(bag: Bag) -> LabelledMatrix:
 def describe_bag(bag: Bag) -> str:
     """Its shape and weighting, in a line."""
     documents, terms = bag.shape
-    noun = "term" if isinstance(contents_of(bag).weighting, PairWeighting) else "document"
-    return f"{plural(documents, noun)} x {plural(terms, 'term')}, {bag.weighting}."
+    weighting = contents_of(bag).weighting
+    noun = "term" if isinstance(weighting, PairWeighting) else "document"
+    use = ", as queries" if isinstance(weighting, QueryWeighting) else ""
+    return f"{plural(documents, noun)} x {plural(terms, 'term')}, {bag.weighting}{use}."

@@ -55,7 +55,7 @@ class BagContents(NamedTuple):
         members = membership(codes, len(names))
         counts = self.rows.matrix(self.rows.counts.astype(np.int64))
         rows = Rows.of(members @ counts, members @ self.rows.lengths)
-        weighting = type(self.weighting)(self.settings, rows.shard(self.terms))
+        weighting = self.weighting.for_groups(rows.shard(self.terms))
         column = column_of(names)
         return BagContents(rows, Metadata.of({Role.ID: column, Role.LABEL: column}), weighting)
 

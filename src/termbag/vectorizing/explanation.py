@@ -5,6 +5,7 @@ import numpy as np
 from termbag.counting.rows import Rows
 from termbag.tables.table import Table, take_rows
 from termbag.vectorizing.association import PPMI
+from termbag.vectorizing.queries import QueryWeighting
 from termbag.vectorizing.weighting import IDF, NORM, TF, FittedWeighting, weigh
 
 
@@ -25,10 +26,23 @@ def _explain_ppmi(row: Rows, weighting: FittedWeighting) -> Table:
     return take_rows(table, np.argsort(-weight, kind="stable"))
 
 
+def _explain_query(row: Rows, weighting: QueryWeighting) -> Table:
+    weight = weighting.weights(row)
+    columns = {"count": row.counts.astype(np.int64), "share": weight / row.counts, "weight": weight}
+    note = (
+        "weight = count x share, where share = 1/3 for a part of a word, and otherwise 1. "
+        "Any idf is in the documents' weights."
+    )
+    table = Table({"term": weighting.corpus.terms.take(row.indices), **columns}, note)
+    return take_rows(table, np.argsort(-weight, kind="stable"))
+
+
 def explain_row(row: Rows, weighting: FittedWeighting) -> Table:
     """Every figure comes from the weighting itself, run with one more step each time."""
     if weighting.settings.weighting == "ppmi":
         return _explain_ppmi(row, weighting)
+    if isinstance(weighting, QueryWeighting) and not weighting.is_like_documents:
+        return _explain_query(row, weighting)
     formula = weighting.formula
     scheme = weighting.scheme
     corpus = weighting.corpus

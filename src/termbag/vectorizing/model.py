@@ -9,6 +9,7 @@ import numpy as np
 
 from termbag.base.arrays import Int32s
 from termbag.base.checks import checked, optional, whole
+from termbag.base.state import lazy
 from termbag.base.wording import listing
 from termbag.counting.columns import Vocabulary
 from termbag.counting.passes import Counted, count_known
@@ -20,6 +21,7 @@ from termbag.storage import Saved, opened
 from termbag.strings.batches import Batch
 from termbag.strings.packed import Strings
 from termbag.vectorizing.pipeline import Pipeline
+from termbag.vectorizing.queries import QueryWeighting
 from termbag.vectorizing.weighting import FittedWeighting
 
 Restored = TypeVar("Restored")
@@ -43,6 +45,10 @@ class Model:
         self.corpus = corpus
         self.vocabulary = vocabulary or pipeline.fixed or Vocabulary(corpus.terms)
         self.weighting = FittedWeighting(pipeline.settings, corpus)
+
+    @lazy
+    def query_weighting(self) -> QueryWeighting:
+        return QueryWeighting(self.pipeline.settings, self.corpus)
 
     @classmethod
     def fit(cls, pipeline: Pipeline, shard: Shard) -> tuple[Self, Int32s | None]:

@@ -14,6 +14,7 @@ from termbag.base.arrays import Int64s
 from termbag.base.state import Stateful, lazy
 from termbag.counting.merging import RunningTotal
 from termbag.counting.passes import all_tokens
+from termbag.counting.rows import Rows
 from termbag.counting.shard import Shard
 from termbag.documents.chunks import Chunk
 from termbag.documents.conditions import Where
@@ -29,7 +30,7 @@ from termbag.documents.filters import filtered
 from termbag.documents.ids import Numbering
 from termbag.documents.keeping import Keep, beside, kept_columns, refuse_missing, wanted_by
 from termbag.documents.memory import TextInput, as_documents
-from termbag.documents.metadata import count_chunks
+from termbag.documents.metadata import Metadata, count_chunks
 from termbag.errors import DataError, NotFittedError, SettingError, TermbagWarning
 from termbag.settings import SettingArguments, Settings
 from termbag.strings.batches import Batch
@@ -197,15 +198,41 @@ class Vectorizer(Stateful[_Learned]):
         keep: Keep = None,
         where: Where = None,
     ) -> Bag:
-        """The Bag of new texts, over the terms and statistics already learned."""
+        """The Bag of new texts, over the terms and statistics already learned.
+
+        To score queries, use `transform_queries`. Under "bm25", or any weighting with an idf and
+        no cosine, `transform(queries).matrix @ documents.matrix.T` applies the idf twice.
+        """
         model = self._state.model
-        wanted = wanted_by(keep)
-        rows, metadata = read_and_count(texts, model.count, ids, labels, wanted, where)
-        refuse_missing(metadata, wanted)
+        rows, metadata = _count(model, texts, ids, labels, keep, where)
         expects_terms = model.pipeline.settings.dictionary is None
         if expects_terms and not len(rows.indices) and rows.lengths.any():
             warnings.warn(_NOTHING_KNOWN, TermbagWarning, stacklevel=2)
         return Bag(BagContents(rows, metadata, model.weighting))
+
+    def transform_queries(
+        self,
+        texts: TextInput,
+        *,
+        ids: Iterable[Any] | None = None,
+        labels: str | Iterable[Any] | None = None,
+        keep: Keep = None,
+        where: Where = None,
+    ) -> Bag:
+        """The Bag whose dot product with the documents' Bag is the score that a search gives.
+
+        Its rows stay queries when it is sliced, summed or reweighted. One string is one query.
+
+        >>> vectorizer = Vectorizer(weighting="bm25")
+        >>> documents = vectorizer.fit_transform(["oil prices", "tea prices", "rain"])
+        >>> queries = vectorizer.transform_queries("oil prices")
+        >>> (queries.matrix @ documents.matrix.T).toarray().round(2).tolist()
+        [[0.53, 0.17, 0.0]]
+        """
+        model = self._state.model
+        queries = [texts] if isinstance(texts, str) else texts
+        rows, metadata = _count(model, queries, ids, labels, keep, where)
+        return Bag(BagContents(rows, metadata, model.query_weighting))
 
     def stream(
         self,
@@ -306,6 +333,20 @@ class Vectorizer(Stateful[_Learned]):
         return term_table(*self._state.model.corpus[:3])
 
 
+def _count(
+    model: Model,
+    texts: TextInput,
+    ids: Iterable[Any] | None,
+    labels: str | Iterable[Any] | None,
+    keep: Keep,
+    where: Where,
+) -> tuple[Rows, Metadata]:
+    wanted = wanted_by(keep)
+    rows, metadata = read_and_count(texts, model.count, ids, labels, wanted, where)
+    refuse_missing(metadata, wanted)
+    return rows, metadata
+
+
 def _can_read_twice(texts: TextInput) -> bool:
     """Files and whatever has a length can be. A generator, stream or cursor cannot."""
     from termbag.reading.file_documents import Files
@@ -355,6 +396,11 @@ def fit_shard(vectorizer: Vectorizer, pipeline: Pipeline, shard: Shard) -> None:
     """Fit it on the statistics of texts that the pipeline has read."""
     model, _ = Model.fit(pipeline, shard)
     vectorizer._start_over(shard, model)
+
+
+def vectorizer_of(pipeline: Pipeline) -> Vectorizer:
+    """One that is not fitted, and reads and weights texts as this pipeline does."""
+    return Vectorizer._in_state(_Learned(pipeline, pipeline))
 
 
 def restore_vectorizer(saved: storage.Saved, model: Model) -> Vectorizer:

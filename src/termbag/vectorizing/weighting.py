@@ -257,6 +257,10 @@ class FittedWeighting:
             rows, self.formula, np.empty(len(rows.counts), self.dtype), self.settings.threads
         )
 
+    def for_groups(self, groups: Shard) -> Self:
+        """The weighting of rows that were added up, as if the groups were the documents."""
+        return type(self)(self.settings, groups)
+
     def matrix(self, rows: Rows) -> Any:
         """The weighted rows as a CSR matrix with no stored zeros."""
         return self.matrix_of(rows, self.weights(rows))

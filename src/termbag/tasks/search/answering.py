@@ -7,6 +7,7 @@ import numpy as np
 
 from termbag.base.arrays import Bytes, Int64s
 from termbag.strings.batches import Batch, Texts
+from termbag.tasks.search.feedback import FEEDBACK_HITS, expanded
 from termbag.tasks.search.matches import Matches
 from termbag.tasks.search.operators import may_have_operators
 from termbag.tasks.search.questions import Question
@@ -19,10 +20,14 @@ class SearchOptions(NamedTuple):
     top: int
     allowed: Bytes | None  # flags the documents that pass the filters, if there are any
     operators: bool
+    expand: bool = False
 
 
 def answer_one(ranker: Ranker, query: Batch, options: SearchOptions) -> Matches:
-    return Question(query, ranker, options.operators).match(options.top, options.allowed)
+    question = Question(query, ranker, options.operators)
+    if options.expand:
+        question.expand(options.allowed)
+    return question.match(options.top, options.allowed)
 
 
 def each_of(queries: Sequence[Batch], numbers: Int64s) -> Iterator[Batch]:
@@ -46,6 +51,9 @@ def _with_operators(queries: Sequence[Batch]) -> list[bool]:
 def answer_all(ranker: Ranker, queries: Sequence[Batch], options: SearchOptions) -> Matches:
     """Plain queries are answered together, on all threads, and the rest one by one."""
     weighted = ranker.weigh(queries)
+    if options.expand:
+        hits = ranker.match(weighted, FEEDBACK_HITS, options.allowed)
+        weighted = expanded(ranker, weighted, hits)
     matches = ranker.match(weighted, options.top, options.allowed)
     is_special = ~weighted.has_terms
     if options.operators:

@@ -38,9 +38,11 @@ from termbag.tasks.search.questions import Question
 from termbag.tasks.search.rankers import Ranker
 from termbag.tasks.search.segments import Content
 from termbag.tasks.search.snapshot import Addition, Snapshot
+from termbag.tasks.search.term_counts import TermCounts
 from termbag.vectorizing.choosing import chosen_for
 from termbag.vectorizing.model import Model, load_file
 from termbag.vectorizing.pipeline import Pipeline
+from termbag.vectorizing.vectorizer import Vectorizer, fit_shard, vectorizer_of
 
 _POSITIVE = whole()
 _NO_STRINGS = Strings.of([])
@@ -158,6 +160,7 @@ class Index(Stateful[Snapshot]):
         among: Iterable[Any] | None = None,
         keep: Keep = "all",
         operators: bool = False,
+        expand: bool = False,
     ) -> Table:
         """`query_id, rank, id, score, text`: the best matches of a query, or of each of several.
 
@@ -171,6 +174,7 @@ class Index(Stateful[Snapshot]):
             among: Only the documents with these ids. Those that the index lacks are passed over.
             keep: Which of the kept columns to add to the result.
             operators: Read `"a phrase"`, `+word`, `-word` and `prefix*` as a search box does.
+            expand: Add the terms that mark the best hits to the query, and search again.
         """
         if type(top) is not int or top < 1:
             top = checked("top", top, _POSITIVE)
@@ -180,7 +184,7 @@ class Index(Stateful[Snapshot]):
             return _hits(Matches.none(0), _NO_STRINGS, nothing, "The index is empty.")
         names = _shown_columns(snapshot, keep)
         options = SearchOptions(
-            top, allowed_by(snapshot, ranker.collection, where, among), operators
+            top, allowed_by(snapshot, ranker.collection, where, among), operators, expand
         )
         query_ids: Column
         if isinstance(queries, str) and ids is None:
@@ -198,23 +202,62 @@ class Index(Stateful[Snapshot]):
             note = about_unanswered(ranker, batches, options, matches.sizes, query_ids)
         return _hits(matches, query_ids, ranker.collection.stored(matches.documents, names), note)
 
-    def scores(self, query: str, *, operators: bool = False) -> Floats:
+    def scores(
+        self,
+        query: str,
+        *,
+        where: Where = None,
+        among: Iterable[Any] | None = None,
+        operators: bool = False,
+        expand: bool = False,
+    ) -> Floats:
         """Every document's score for one query, in the order of `ids`. No match is 0."""
-        if (ranker := self._state.ranker) is None:
+        snapshot = self._state
+        if (ranker := snapshot.ranker) is None:
             return np.zeros(0)
-        scores = Question(_one_query(query), ranker, operators).scores()
-        return scores.compress(ranker.collection.live)
+        allowed = allowed_by(snapshot, ranker.collection, where, among)
+        question = Question(_one_query(query), ranker, operators)
+        if expand:
+            question.expand(allowed)
+        return question.scores(allowed).compress(ranker.collection.live)
 
-    def explain(self, query: str, id: Any, *, operators: bool = False) -> Table:
-        """`term, score, share`: what each of the query's terms adds to a document's score."""
-        ranker, document = _located(self._state, id)
-        return explanation(ranker, Question(_one_query(query), ranker, operators), document)
+    def explain(
+        self,
+        query: str,
+        id: Any,
+        *,
+        where: Where = None,
+        among: Iterable[Any] | None = None,
+        operators: bool = False,
+        expand: bool = False,
+    ) -> Table:
+        """`term, score, share`: what each of the query's terms adds to a document's score.
+
+        With `expand`, the column `added` marks the terms that feedback brought. Give the `where`
+        and `among` of the search too, since they decide which hits those come from.
+        """
+        snapshot = self._state
+        ranker, document = _located(snapshot, id)
+        allowed = allowed_by(snapshot, ranker.collection, where, among)
+        question = Question(_one_query(query), ranker, operators)
+        if expand:
+            question.expand(allowed)
+        return explanation(ranker, question, document)
 
     def snippet(self, query: str, text: str, width: int = 160) -> list[tuple[str, bool]]:
         """The part of a text that best shows why it matched, as pieces that are marked or not."""
         from termbag.tasks.search.snippets import snippet
 
         return snippet(self._state.pipeline.analyzer, query, text, width)
+
+    def to_vectorizer(self) -> Vectorizer:
+        """A Vectorizer with these very settings, fitted on the documents as they stand."""
+        snapshot = self._state
+        vectorizer = vectorizer_of(snapshot.pipeline)
+        if parts := [(each.content.counts, each.live) for each in snapshot.segments]:
+            counts = TermCounts.join(parts, snapshot.pipeline.settings)
+            fit_shard(vectorizer, snapshot.pipeline, counts.shard())
+        return vectorizer
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the index, with its texts, whole or not at all. `termbag.load` reads it."""

@@ -11,6 +11,7 @@ from termbag.analysis.parts import PART_MARK, Parts
 from termbag.base.arrays import Bytes, Floats
 from termbag.strings.batches import Batch, Texts
 from termbag.strings.packed import Strings
+from termbag.tasks.search.feedback import FEEDBACK_HITS, expanded
 from termbag.tasks.search.matches import Matches
 from termbag.tasks.search.operators import Clause, cut_at_wildcards, parse
 from termbag.tasks.search.positions import Phrase, as_indexed
@@ -70,8 +71,11 @@ class Question:
     Attributes:
         weighted: Its terms.
         literals: What else adds to a score.
+        own_terms: Once it is expanded, how many of the first of those it had before.
         conditions: Each clause that decides who may match, with the documents that meet it.
     """
+
+    own_terms: int | None = None
 
     def __init__(self, query: Batch, ranker: Ranker, operators: bool) -> None:
         self._ranker = ranker
@@ -144,6 +148,11 @@ class Question:
         for _, flags in self.conditions:
             allowed = flags if allowed is None else allowed & flags
         return allowed
+
+    def expand(self, allowed: Bytes | None) -> None:
+        """Add the terms that mark the best hits. The conditions stay."""
+        self.own_terms = int(self.weighted.cells.offsets[-1])
+        self.weighted = expanded(self._ranker, self.weighted, self.match(FEEDBACK_HITS, allowed))
 
     def scores(self, allowed: Bytes | None = None) -> Floats:
         """Every document's score."""

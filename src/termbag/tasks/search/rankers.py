@@ -33,7 +33,7 @@ from termbag.tasks.search.segments import Segment
 from termbag.tasks.search.term_counts import damping_of
 from termbag.vectorizing.model import Model
 from termbag.vectorizing.pipeline import Pipeline
-from termbag.vectorizing.queries import query_matrix, shares_in_query
+from termbag.vectorizing.queries import shares_in_query
 from termbag.vectorizing.weighting import IDF, WeightingScheme
 
 _LIMITS = {"min_count", "min_df", "max_df", "max_terms"}
@@ -73,6 +73,10 @@ class Ranker(abc.ABC):
 
     @abc.abstractmethod
     def weigh(self, queries: Sequence[Batch]) -> Weighted: ...
+
+    @abc.abstractmethod
+    def idf_in_query(self, terms: KnownTerms) -> Floats:
+        """The idf that `weigh` puts in a query for each term: 1 if only the documents have it."""
 
     @abc.abstractmethod
     def rarity(self, holders: int) -> float:
@@ -166,6 +170,9 @@ class LiveRanker(Ranker):
         weigh_queries(tokens.stream, weights, np.empty(len(weights), np.int64), cells)
         return Weighted(terms, cells, offsets[1:] > offsets[:-1])
 
+    def idf_in_query(self, terms: KnownTerms) -> Floats:
+        return self._idf(terms.document_frequencies)
+
     def _idf(self, holders: Int64s) -> Floats:
         idf: Floats = IDF["bm25"].how(self._logarithm, self.collection.documents, holders)
         return idf
@@ -203,13 +210,16 @@ class EagerRanker(Ranker):
 
     def weigh(self, queries: Sequence[Batch]) -> Weighted:
         rows = self.model.count(queries)
-        offsets, columns, weights = sparse_rows(query_matrix(self.model, rows))
+        offsets, columns, weights = sparse_rows(self.model.query_weighting.matrix(rows))
         corpus = self.model.corpus
         terms = KnownTerms(
             corpus.terms.take(columns), [columns], corpus.document_frequencies[columns]
         )
         cells = SparseRows(offsets, np.arange(len(columns), dtype=np.int32), weights)
         return Weighted(terms, cells, rows.lengths > 0)
+
+    def idf_in_query(self, terms: KnownTerms) -> Floats:
+        return self.model.query_weighting.idf_of(terms.columns[0])
 
     def rarity(self, holders: int) -> float:
         return 1.0

@@ -138,6 +138,11 @@ class TermCounts:
         length = int(self.lengths.sum(dtype=np.int64))
         return Shard(self.vocabulary.terms, totals, np.diff(offsets), len(self.lengths), length)
 
+    @lazy
+    def by_document(self) -> Rows:
+        """`rows`, kept from the first time that feedback needs them."""
+        return self.rows()
+
     def rows(self) -> Rows:
         """The same counts, listed by document."""
         offsets, documents, counts = self.by_term
