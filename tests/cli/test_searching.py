@@ -64,6 +64,15 @@ def test_operators_are_on_for_what_a_person_types(command, write, arguments, ids
     assert command("search", write("news.csv", NEWS), *arguments).column("id") == ids
 
 
+def test_expand_gives_what_the_library_does(command, write):
+    texts = ["oil barrel crude", "oil barrel well", "crude barrel", "tea", "rain", "snow"]
+    path = write("texts.txt", "\n".join(texts))
+    expected = termbag.Index(termbag.read(path)).search("oil", expand=True)
+    found = command("search", path, "oil", "--expand")
+    assert "crude barrel" in found.column("text")
+    assert list(map(float, found.column("score"))) == expected["score"]
+
+
 def test_an_output_may_be_joined_to_its_flag(command, write):
     assert command("search", write("news.csv", NEWS), "rain", "-omy hits.csv").status == 0
     assert list(termbag.read("my hits.csv")) == ["Rain"]

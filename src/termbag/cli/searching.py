@@ -54,10 +54,10 @@ def _index_of(
     from termbag.documents.keeping import wanted_by
     from termbag.documents.references import wanted_with
 
-    filtered_by = [condition.reference.column for condition in conditions_of(inputs.where)]
+    conditions = conditions_of(inputs.where)  # a faulty one is refused before any work
     if is_saved_file(inputs.paths[0]):
         return load(inputs.paths[0], termbag.Index.load, settings)
-    stored = wanted_with(wanted_by(keep), filtered_by)
+    stored = wanted_with(wanted_by(keep), (each.reference.column for each in conditions))
     return indexing.build(dataclasses.replace(inputs, where=()), stored, settings, output)
 
 
@@ -117,6 +117,7 @@ def _keep_asking(ask: Ask, view: HitsView) -> None:
     default=None,
     help='Read "a phrase", +word, -word and prefix*, or do not. They are on, except for --queries.',
 )
+@click.option("--expand", is_flag=True, help="Add the words of the best hits, and search again.")
 @click.option("--among", metavar="ID", multiple=True, help="Only this document. Repeat for more.")
 @click.option("--among-from", metavar="FILE", help="Only those with these ids, one on a line.")
 @options.kept("Show this column beside each hit. A saved index shows all that it keeps.")
@@ -129,6 +130,7 @@ def search(
     queries: str | None,
     top: int | None,
     operators: bool | None,
+    expand: bool,
     among: tuple[str, ...],
     among_from: str | None,
     keep: Keep,
@@ -167,6 +169,7 @@ def search(
         among=_among(searched, names) if among or among_from is not None else None,
         keep=keep,
         operators=operators,
+        expand=expand,
     )
     view = HitsView(index=searched, output=output, operators=operators, whole=whole)
     if queries:
