@@ -5,6 +5,7 @@ import pytest
 import scipy.io
 
 import termbag
+from termbag.errors import NotFittedError
 
 TEXTS = [
     "Der Ölpreis steigt, und der Preis für Tee steigt auch",
@@ -54,7 +55,7 @@ def test_the_dot_product_is_the_score_of_a_search(settings, folder):
 
 def test_an_empty_index_gives_a_vectorizer_that_is_yet_to_be_fitted():
     vectorizer = termbag.Index(language="en").to_vectorizer()
-    with pytest.raises(termbag.NotFittedError):
+    with pytest.raises(NotFittedError):
         vectorizer.transform_queries("oil")
     assert vectorizer.fit(["the prices"]).terms == ["price"]
 

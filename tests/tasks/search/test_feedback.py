@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from support import twins
+from support import search_twin, twins
 
 import termbag
 from termbag.tasks.search import feedback
@@ -149,6 +149,22 @@ def test_operators_hold_for_the_expanded_query(query, expected):
         assert index.search(queries, operators=True, expand=True)["id"] == expected
 
 
+def test_generated_operators_admit_the_same_documents_with_feedback():
+    rng = random.Random(0)
+    texts = [search_twin.text(rng) for _ in range(80)]
+    index = termbag.Index(texts, **search_twin.SETTINGS)
+    twin = search_twin.Twin(texts)
+    anything = ("", "prefix", [""])
+    queries = [search_twin.query(rng) for _ in range(60)]
+    options = {"top": 80, "operators": True}
+    together = list(index.search([typed for _, typed in queries], expand=True, **options))
+    for number, (clauses, typed) in enumerate(queries):
+        hits = index.search(typed, expand=True, **options)
+        admitted = np.flatnonzero(twin.scores([*clauses, anything]))
+        assert set(index.search(typed, **options)["id"]) <= set(hits["id"]) <= set(admitted)
+        assert [hit["id"] for hit in together if hit["query_id"] == number] == hits["id"]
+
+
 def test_feedback_comes_only_from_documents_that_pass():
     texts = ["jaguar engine", "jaguar jungle", "engine", "jungle"]
     years = [1, 2, 2, 2]
@@ -170,5 +186,6 @@ def test_the_tokens_of_token_lists_stay_whole():
 def test_hits_without_terms_add_none(weighting):
     index = termbag.Index(["to be or not to be", "oil"], language="en", weighting=weighting)
     assert list(index.search("to be", expand=True)) == list(index.search("to be")) != []
+    assert list(index.search(["to be", "oil"], expand=True))[0] == index.search("to be")[0]
     assert not index.search([], expand=True)
     assert not termbag.Index().search("oil", expand=True)

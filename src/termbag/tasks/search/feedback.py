@@ -36,18 +36,19 @@ _QUERIES_AT_ONCE = 512
 
 
 def expanded(ranker: Ranker, queries: Weighted, hits: Matches) -> Weighted:
-    """The queries with terms from their hits, which together count as much as their own do."""
-    if not len(hits.documents):
+    """The queries with terms from their hits, which together count as much as their own do.
+
+    A query's own terms stay first among its cells.
+    """
+    if not len(hits.documents) or not queries.cells.offsets[-1]:
         return queries
     documents, rows = np.unique(hits.documents, return_inverse=True)
     terms, counts = _counts_of(ranker, documents)
     vectors = _vectors(ranker, terms, counts)
     offsets = running_total(hits.sizes)
     best_scores = hits.scores[offsets[hits.queries()]]
-    votes = scipy.sparse.csr_matrix(
-        ((hits.scores / best_scores) ** _SHARPNESS, rows, offsets),
-        (len(hits.sizes), len(documents)),
-    )
+    strengths = (hits.scores / best_scores) ** _SHARPNESS
+    votes = _matrix(SparseRows(offsets, rows.astype(np.int32), strengths), len(documents))
 
     def choose(first: int) -> SparseRows:
         sums = votes[first : first + _QUERIES_AT_ONCE] @ vectors
@@ -85,9 +86,8 @@ def _counts_of(ranker: Ranker, documents: Int64s) -> tuple[Strings, Rows]:
     total, all_ranks = merge(shards, ranker.pipeline.settings.threads)
     for part, ranks in zip(parts, all_ranks, strict=True):
         part.members[:] = ranks[part.members]
-    offsets, members, counts = _stacked(parts)
     lengths = np.zeros(len(documents), np.int64)  # which a logarithmic tf does not read
-    return total.terms, Rows(offsets, members, counts, lengths, len(total.terms))
+    return total.terms, Rows.of(_matrix(_stacked(parts), len(total.terms)), lengths)
 
 
 def _vectors(ranker: Ranker, terms: Strings, counts: Rows) -> Any:
@@ -99,12 +99,16 @@ def _vectors(ranker: Ranker, terms: Strings, counts: Rows) -> Any:
         idf *= shares
     formula = plain_formula("log", idf, "l2")
     weights = weigh(counts, formula, np.empty(len(counts.counts)), settings.threads)
-    offsets, members, weights = _heaviest(counts.matrix(weights), _TERMS_OF_A_HIT)
-    return scipy.sparse.csr_matrix((weights, members, offsets), (len(offsets) - 1, len(terms)))
+    return _matrix(_heaviest(counts.matrix(weights), _TERMS_OF_A_HIT), len(terms))
+
+
+def _matrix(cells: SparseRows, width: int) -> Any:
+    offsets, members, weights = cells
+    return scipy.sparse.csr_matrix((weights, members, offsets), (len(offsets) - 1, width))
 
 
 def _heaviest(matrix: Any, top: int) -> SparseRows:
-    """Those cells of each row of a CSR matrix with sorted indices."""
+    """The `top` heaviest cells of each row of a CSR matrix with sorted indices."""
     offsets = running_total(np.minimum(np.diff(matrix.indptr), top))
     best = Ranking(np.empty(offsets[-1], np.int32), np.empty(offsets[-1]))
     heaviest_cells(matrix.indptr, matrix.indices, matrix.data, offsets, best)
