@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from termbag.analysis.parts import PART_MARK, are_parts
-from termbag.base.arrays import Floats
+from termbag.base.arrays import Floats, Int32s
 from termbag.counting.rows import Rows
 from termbag.counting.shard import Shard
 from termbag.settings import Settings
@@ -38,10 +38,10 @@ class QueryWeighting(FittedWeighting):
         shares = shares_in_query(self.corpus.terms.take(rows.indices), self.settings)
         return rows.counts * (1.0 if shares is None else shares)
 
-    def idf_of(self, columns: np.ndarray) -> Floats:
+    def idf_of(self, columns: Int32s) -> Floats:
         """The idf that a query's weights hold for these terms: 1 if they hold none."""
         if self.is_like_documents and len(self.formula.idf):
-            return self.formula.idf[columns]
+            return self.formula.idf.take(columns)
         return np.ones(len(columns))
 
     def for_groups(self, groups: Shard) -> Self:

@@ -186,6 +186,6 @@ def test_the_tokens_of_token_lists_stay_whole():
 def test_hits_without_terms_add_none(weighting):
     index = termbag.Index(["to be or not to be", "oil"], language="en", weighting=weighting)
     assert list(index.search("to be", expand=True)) == list(index.search("to be")) != []
-    assert list(index.search(["to be", "oil"], expand=True))[0] == index.search("to be")[0]
+    assert index.search(["to be", "oil"], expand=True)[0] == index.search("to be")[0]
     assert not index.search([], expand=True)
     assert not termbag.Index().search("oil", expand=True)

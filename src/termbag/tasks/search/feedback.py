@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from termbag.base.arrays import Floats, Int64s
+from termbag.base.arrays import Floats, Int32s, Int64s
 from termbag.base.threads import in_parallel
 from termbag.counting.merging import merge
 from termbag.counting.rows import Rows
@@ -60,7 +60,7 @@ def expanded(ranker: Ranker, queries: Weighted, hits: Matches) -> Weighted:
     return _with_added(ranker, queries, terms, _stacked(chosen))
 
 
-def _rows_in(counts: TermCounts, rows: Int64s) -> tuple[Strings, SparseRows]:
+def _rows_in(counts: TermCounts, rows: Int32s) -> tuple[Strings, SparseRows]:
     """The terms of some of a segment's documents, and the counts of those terms."""
     by_document = counts.by_document
     cells, offsets = ranges(by_document.indptr, rows)
@@ -72,7 +72,7 @@ def _rows_in(counts: TermCounts, rows: Int64s) -> tuple[Strings, SparseRows]:
     return counts.vocabulary.terms.take(used), own_counts
 
 
-def _counts_of(ranker: Ranker, documents: Int64s) -> tuple[Strings, Rows]:
+def _counts_of(ranker: Ranker, documents: Int32s) -> tuple[Strings, Rows]:
     """The sorted terms of some documents, which are in order, and their counts in each."""
     shards = []
     parts = []
@@ -128,7 +128,7 @@ def _row_of_each(cells: SparseRows) -> Int64s:
 
 
 def _row_totals(cells: SparseRows, values: Floats) -> Floats:
-    return np.bincount(_row_of_each(cells), values, len(cells.offsets) - 1)
+    return np.bincount(_row_of_each(cells), values, len(cells.offsets) - 1).astype(float)
 
 
 def _with_added(ranker: Ranker, queries: Weighted, terms: Strings, added: SparseRows) -> Weighted:
@@ -153,11 +153,11 @@ def _with_added(ranker: Ranker, queries: Weighted, terms: Strings, added: Sparse
     return queries._replace(terms=known, cells=cells)
 
 
-def _summed(rows: Int64s, members: Any, weights: Floats, height: int) -> SparseRows:
+def _summed(rows: Int64s, members: Int32s, weights: Floats, height: int) -> SparseRows:
     """Rows that have each member once, in order of first appearance, unless it weighs nothing."""
     keys = rows * len(members) + members
     _, firsts, cell_of_each = np.unique(keys, return_index=True, return_inverse=True)
-    sums = np.bincount(cell_of_each, weights)
+    sums = np.bincount(cell_of_each, weights).astype(float)
     order = np.lexsort((firsts, rows[firsts]))
     order = order[sums[order] > 0]
     sizes = np.bincount(rows[firsts[order]], minlength=height)
