@@ -98,7 +98,7 @@ def _stands_at(ids: Int32s, start: int, length: int, ranges: Int64s) -> bool:
 
 
 @inline
-def _document_at(offsets: Int64s, position: int, guess: int) -> int:
+def document_at(offsets: Int64s, position: int, guess: int) -> int:
     """The document that holds a position. It is often the one guessed, or soon after it."""
     low = guess if offsets[guess] <= position else 0
     documents = len(offsets) - 1
@@ -134,6 +134,6 @@ def count_phrase(
             prefetch(ids, index.positions[min(at + _AHEAD, stop - 1)])
             if not _stands_at(ids, start, length, ranges):
                 continue
-        document = _document_at(offsets, start, document)
+        document = document_at(offsets, start, document)
         if start + length <= offsets[document + 1]:
             counts[document] = min(counts[document] + 1, most)

@@ -86,9 +86,7 @@ def _skip(words: Packed, word: int, size: int, hope: int) -> int:
 
 
 @kernel
-def find_close_words(
-    words: Packed, sought: Int32s, edits: int, walk: Walk, found: Int64s
-) -> int:
+def find_close_words(words: Packed, sought: Int32s, edits: int, walk: Walk, found: Int64s) -> int:
     """Count the words just so many edits from `sought`, and list those that `found` has room for.
 
     Beyond one edit the first character must be right, which spares most of the walk.

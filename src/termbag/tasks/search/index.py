@@ -34,10 +34,12 @@ from termbag.tasks.search.explaining import explanation
 from termbag.tasks.search.filters import allowed_by
 from termbag.tasks.search.matches import Matches
 from termbag.tasks.search.no_hits import about_unanswered
+from termbag.tasks.search.query_words import QueryWords
 from termbag.tasks.search.questions import Question
 from termbag.tasks.search.rankers import Ranker
 from termbag.tasks.search.segments import Content
 from termbag.tasks.search.snapshot import Addition, Snapshot
+from termbag.tasks.search.spelling import suggestion
 from termbag.vectorizing.choosing import chosen_for
 from termbag.vectorizing.model import Model, load_file
 from termbag.vectorizing.pipeline import Pipeline
@@ -197,6 +199,28 @@ class Index(Stateful[Snapshot]):
         if np.count_nonzero(matches.sizes) < len(matches.sizes):
             note = about_unanswered(ranker, batches, options, matches.sizes, query_ids)
         return _hits(matches, query_ids, ranker.collection.stored(matches.documents, names), note)
+
+    def suggest(
+        self,
+        query: str,
+        *,
+        where: Where = None,
+        among: Iterable[Any] | None = None,
+        operators: bool = False,
+    ) -> str | None:
+        """The query with close spellings for its unknown words, if that has a hit. Else None.
+
+        Only the documents that pass `where` and `among` are looked at.
+
+        >>> Index(["Oil prices rose", "Rain again"]).suggest("oil pirces")
+        'oil prices'
+        """
+        text = _one_query(query)
+        snapshot = self._state
+        if (ranker := snapshot.ranker) is None:
+            return None
+        allowed = allowed_by(snapshot, ranker.collection, where, among)
+        return suggestion(QueryWords(text, ranker, SearchOptions(1, allowed, operators)))
 
     def scores(self, query: str, *, operators: bool = False) -> Floats:
         """Every document's score for one query, in the order of `ids`. No match is 0."""

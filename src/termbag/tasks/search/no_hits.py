@@ -20,7 +20,6 @@ from termbag.tasks.search.query_words import MOST_WORDS, QueryWord, QueryWords
 from termbag.tasks.search.questions import Question
 from termbag.tasks.search.rankers import Ranker
 from termbag.tasks.search.spelling import suggestion
-from termbag.tasks.search.visible import VisibleWords
 
 _MOST_NAMED = 4
 _LONGEST_NAME = 40
@@ -37,14 +36,11 @@ def _named(names: list[str], conjunction: str) -> str:
 class _Diagnosis:
     """Finds the cause for one query that has no hit."""
 
-    def __init__(
-        self, query: Batch, words: QueryWords, ranker: Ranker, options: SearchOptions
-    ) -> None:
-        self._query = query
+    def __init__(self, words: QueryWords) -> None:
         self._words = words
-        self._ranker = ranker
-        self._options = options
-        self._document = "document" if options.allowed is None else "document within the filter"
+        self._ranker = words.ranker
+        self._allowed = words.options.allowed
+        self._document = "document" if self._allowed is None else "document within the filter"
 
     def cause(self) -> str:
         return self._about_operators() or self._about_words()
@@ -74,10 +70,10 @@ class _Diagnosis:
     def _about_operators(self) -> str | None:
         if not any(clause.is_required or clause.is_excluded for clause in self._words.clauses):
             return None
-        question = Question(self._query, self._ranker, operators=True)
+        question = Question(self._words.query, self._ranker, operators=True)
         visible: Bytes = self._ranker.collection.live
-        if self._options.allowed is not None:
-            visible = visible & self._options.allowed
+        if self._allowed is not None:
+            visible = visible & self._allowed
         required = {clause: flags for clause, flags in question.conditions if clause.is_required}
         for clause, flags in required.items():
             if not (flags & visible).any():
@@ -125,17 +121,15 @@ def about_unanswered(
     """A note for a search in which some query has no match."""
     if ranker.why_no_terms and options.allowed is None:  # it counts every document
         return ranker.why_no_terms
-    visible = VisibleWords(ranker.collection, options.allowed)
-    if not visible.has_documents():
-        return "No match: the filter passes no document."
     unanswered = np.flatnonzero(sizes == 0)
-    query = next(each_of(queries, unanswered[:1]))
-    words = QueryWords(query, ranker.pipeline.analyzer, options.operators, visible)
+    words = QueryWords(next(each_of(queries, unanswered[:1])), ranker, options)
+    if not words.visible.has_documents():
+        return "No match: the filter passes no document."
     opening = "No match"
     if len(sizes) > 1:
         first = id_at(query_ids, unanswered[0])
         opening += f" for {len(unanswered):,} of the queries. The first is {first!r}"
-    note = f"{opening}: {_Diagnosis(query, words, ranker, options).cause()}."
-    if (respelled := suggestion(words, ranker, options)) is not None:
+    note = f"{opening}: {_Diagnosis(words).cause()}."
+    if (respelled := suggestion(words)) is not None:
         note += f" Did you mean {respelled!r}?"
     return note

@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 from termbag.analysis.aligning import align
-from termbag.analysis.analyzer import Analyzer
 from termbag.base.state import lazy
 from termbag.strings.batches import Batch, Texts, TokenLists
 from termbag.strings.packed import Strings
+from termbag.tasks.search.answering import SearchOptions
 from termbag.tasks.search.operators import Clause, Parsed, parse
 from termbag.tasks.search.positions import as_indexed
 from termbag.tasks.search.questions import phrase_of
+from termbag.tasks.search.rankers import Ranker
 from termbag.tasks.search.visible import VisibleWords
 
 MOST_WORDS = 64  # that are looked at, in the plain text and in each clause
@@ -38,14 +39,14 @@ class Span(NamedTuple):
 class QueryWords:
     """One query, beside the documents that it may find."""
 
-    def __init__(
-        self, query: Batch, analyzer: Analyzer, operators: bool, visible: VisibleWords
-    ) -> None:
-        self.visible = visible
+    def __init__(self, query: Batch, ranker: Ranker, options: SearchOptions) -> None:
+        self.query = query
+        self.ranker = ranker
+        self.options = options
+        self.visible = VisibleWords(ranker.collection, options.allowed)
         self.text = query[0] if isinstance(query, Texts) else ""  # tokens were never typed
-        self._query = query
-        self._analyzer = analyzer
-        plain, self.clauses = parse(self.text) if operators else Parsed(self.text, [])
+        self._analyzer = ranker.pipeline.analyzer
+        plain, self.clauses = parse(self.text) if options.operators else Parsed(self.text, [])
         self._plain = Texts.of([plain]) if self.clauses else query
 
     def _scan(self, text: Batch) -> tuple[list[str], list[str]]:
@@ -57,7 +58,7 @@ class QueryWords:
 
     @lazy
     def _all_words(self) -> tuple[list[str], list[str]]:
-        return self._scan(self._query)
+        return self._scan(self.query)
 
     def _is_absent(self, word: str, is_prefix: bool = False) -> bool:
         return not any(self.visible.occurrences(word, is_prefix))

@@ -22,7 +22,7 @@ _MAY_GO_ON = re.compile(r".*[가-힣]|[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]"
 _LONE_HAN = re.compile(r"[\u3400-\u9fff]")
 
 
-def _words_of(text: Batch, analyzer: Analyzer) -> Strings:
+def words_of(text: Batch, analyzer: Analyzer) -> Strings:
     """In order, stop words too, and spelled as the index has them."""
     words = as_indexed(analyzer.scan(text, marks_phrases=False), analyzer)
     return words.terms.take(words.stream.ids)
@@ -33,20 +33,20 @@ def _spelled_as_indexed(words: frozenset[str], parts: Parts | None) -> frozenset
     return words if parts is None else frozenset(parts.unaccented(Strings.of(words)).to_list())
 
 
-def _phrase_of(text: str, analyzer: Analyzer) -> tuple[list[str], list[bool]]:
+def phrase_of(text: str, analyzer: Analyzer) -> tuple[list[str], list[bool]]:
     """The words, and whether each is a prefix. A `*` alone is any word."""
     *starred, rest = cut_at_wildcards(text)
     words: list[str] = []
     prefixes: list[bool] = []
     for piece in starred:
-        words += _words_of(Texts.of([piece]), analyzer).to_list()
+        words += words_of(Texts.of([piece]), analyzer).to_list()
         if not words or not piece[-1:].strip():
             words.append("")
         prefixes += [False] * (len(words) - len(prefixes) - 1) + [True] * (
             len(words) > len(prefixes)
         )
     if rest:
-        words += _words_of(Texts.of([rest]), analyzer).to_list()
+        words += words_of(Texts.of([rest]), analyzer).to_list()
     prefixes += [False] * (len(words) - len(prefixes))
     if words and not words[-1].isascii() and _MAY_GO_ON.fullmatch(words[-1]):
         prefixes[-1] = True
@@ -88,7 +88,7 @@ class Question:
 
     def _take(self, clause: Clause) -> str:
         """Note what a clause demands. Return the text whose terms are to be scored for it."""
-        words, prefixes = _phrase_of(clause.text, self._analyzer)
+        words, prefixes = phrase_of(clause.text, self._analyzer)
         if not words:
             return ""
         phrase = _phrase(words, prefixes)
@@ -136,7 +136,7 @@ class Question:
 
     def _take_as_it_stands(self, text: Batch) -> None:
         """Each word counts, and all of them in a row count once more."""
-        words = _words_of(text, self._analyzer).to_list()
+        words = words_of(text, self._analyzer).to_list()
         runs = [[word] for word in dict.fromkeys(words)] + [words] * (len(words) > 1)
         self.literals += [Literal(" ".join(run), _phrase(run, [False] * len(run))) for run in runs]
 

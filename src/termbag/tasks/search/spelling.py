@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from termbag.analysis.analyzer import Analyzer
 from termbag.strings.batches import Texts
-from termbag.tasks.search.answering import SearchOptions, answer_one
+from termbag.tasks.search.answering import answer_one
 from termbag.tasks.search.query_words import QueryWord, QueryWords
 from termbag.tasks.search.questions import words_of
-from termbag.tasks.search.rankers import Ranker
 from termbag.tasks.search.visible import VisibleWords
 from termbag.tasks.surface_forms import as_written
 
@@ -59,15 +58,16 @@ def _as_documents_spell(word: str, analyzer: Analyzer, visible: VisibleWords) ->
     return word
 
 
-def _respelled(query: QueryWords, spellings: dict[str, str], analyzer: Analyzer) -> str:
+def _respelled(query: QueryWords, spellings: dict[str, str]) -> str:
     """All else stays as it was typed, and so does a capital."""
+    analyzer = query.ranker.pipeline.analyzer
+    rule = analyzer.normalizing
     pieces = []
     end = 0
     for word, start, stop in query.spans:
         if word not in spellings or start < end:
             continue
         spelling = _as_documents_spell(spellings[word], analyzer, query.visible)
-        rule = analyzer.normalizing
         capitalized = spelling.capitalize()
         if query.text[start].isupper() and rule.normalize(capitalized) == rule.normalize(spelling):
             spelling = capitalized
@@ -76,17 +76,20 @@ def _respelled(query: QueryWords, spellings: dict[str, str], analyzer: Analyzer)
     return "".join([*pieces, query.text[end:]])
 
 
-def suggestion(query: QueryWords, ranker: Ranker, options: SearchOptions) -> str | None:
+def suggestion(query: QueryWords) -> str | None:
     """The query with close spellings, if there are any with which it has a hit."""
     traced = {span.word for span in query.spans}
     typos = [word.text for word in query.wanted if word.text in traced and _may_be_typo(word)]
     closest = {
-        typo: words for typo in typos[:_MOST_CORRECTIONS] if (words := _closest(typo, query.visible))
+        typo: words
+        for typo in typos[:_MOST_CORRECTIONS]
+        if (words := _closest(typo, query.visible))
     }
     if not closest:
         return None
+    options = query.options._replace(top=1)
     for spellings in itertools.islice(_choices(closest), _MOST_TRIES):
-        respelled = _respelled(query, spellings, ranker.pipeline.analyzer)
-        if answer_one(ranker, Texts.of([respelled]), options._replace(top=1)).sizes[0]:
+        respelled = _respelled(query, spellings)
+        if answer_one(query.ranker, Texts.of([respelled]), options).sizes[0]:
             return respelled
     return None
