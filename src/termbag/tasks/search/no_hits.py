@@ -25,8 +25,12 @@ _MOST_NAMED = 4
 _LONGEST_NAME = 40
 
 
+def _quoted(name: str) -> str:
+    return repr(shortened(name, _LONGEST_NAME))
+
+
 def _named(names: list[str], conjunction: str) -> str:
-    quoted = [repr(shortened(name, _LONGEST_NAME)) for name in names[:_MOST_NAMED]]
+    quoted = [_quoted(name) for name in names[:_MOST_NAMED]]
     if len(names) > _MOST_NAMED:
         quoted.append("others")
     *first, last = quoted
@@ -62,7 +66,7 @@ class _Diagnosis:
         words = self._words.in_clause(clause)
         if causes := self._about_missing(words):
             return "; ".join(causes)
-        text = _named([clause.text], "")
+        text = _quoted(clause.text)
         if 1 < len(words) < MOST_WORDS:
             return f"the words of {text} occur, but no {self._document} has them in a row"
         return f"no {self._document} has {text}"
@@ -76,10 +80,10 @@ class _Diagnosis:
             visible = visible & self._allowed
         required = {clause: flags for clause, flags in question.conditions if clause.is_required}
         for clause, flags in required.items():
-            if not (flags & visible).any():
+            if not np.count_nonzero(flags & visible):
                 return self._about_unmet(clause)
         meeting = functools.reduce(np.bitwise_and, required.values(), visible)
-        if not meeting.any():
+        if not np.count_nonzero(meeting):
             names = _named([clause.text for clause in required], "and")
             return f"no {self._document} has {names} together"
         excluded = [clause.text for clause, _ in question.conditions if clause.is_excluded]
