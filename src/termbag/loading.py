@@ -49,6 +49,8 @@ def describe(path: str | os.PathLike[str]) -> Table:
         }
         if "dictionary" in facts:
             facts["dictionary"] = listing(model.corpus.terms.to_list())
+        if kept := saved.facts.get("columns") or saved.facts.get("keep"):
+            facts["kept_columns"] = kept if kept == "all" else ", ".join(kept)
         if saved.kind == "classifier":
             facts["classifier"] = saved.facts["classifier"]
             facts["classes"] = from_json(saved.facts["classes"])

@@ -2,7 +2,7 @@
 
 A file is the header's length (8 bytes), the header, and the arrays, widest elements first so that
 each is aligned. The checksum is the SHA-256 of the whole file with the checksum's own digits set to
-zero. Loading runs no code. docs/format.md has the details.
+zero. An index's large arrays are compressed. Loading runs no code. docs/format.md has the details.
 """
 
 import contextlib
@@ -17,6 +17,9 @@ from numpy.typing import NDArray
 
 from termbag.base import guard
 from termbag.base.atomic import replacing
+from termbag.base.compression import Compressed, compressed, expanded
+from termbag.base.limits import EXPANSION_FACTOR
+from termbag.base.state import lazy
 from termbag.base.wording import without_secrets
 from termbag.errors import (
     DataError,
@@ -29,6 +32,7 @@ from termbag.kernels.jit.instructions import SLACK
 from termbag.strings.packed import Strings
 
 FORMAT_VERSION = 2
+SMALLEST_COMPRESSED = 1 << 16  # bytes; a small file is not worth importing pyarrow for
 
 _OPENING = b'{"__metadata__":{"format":"termbag","sha256":"'
 _CHECKSUM = slice(8 + len(_OPENING), 8 + len(_OPENING) + 64)
@@ -43,8 +47,7 @@ def _compact(value: Any, sort_keys: bool = False) -> str:
     return json.dumps(value, separators=(",", ":"), sort_keys=sort_keys, allow_nan=False)
 
 
-def save(path: str | os.PathLike[str], kind: str, facts: Mapping[str, Any], arrays: Arrays) -> None:
-    """Write a file, whole or not at all. `facts` is whatever JSON can hold."""
+def _flattened(arrays: Arrays) -> dict[str, NDArray[Any]]:
     flat: dict[str, NDArray[Any]] = {}
     for name, value in arrays.items():
         if isinstance(value, Strings):
@@ -52,6 +55,30 @@ def save(path: str | os.PathLike[str], kind: str, facts: Mapping[str, Any], arra
             flat |= {f"{name}.data": tight.data, f"{name}.offsets": tight.offsets}
         else:
             flat[name] = np.ascontiguousarray(value).ravel()
+    return flat
+
+
+def _compress_large(flat: dict[str, NDArray[Any]], threads: int | None) -> dict[str, Any]:
+    """Put `NAME.zstd` in the place of each large array, and say what each was."""
+    described = {}
+    for name in [name for name, array in flat.items() if array.nbytes >= SMALLEST_COMPRESSED]:
+        array = flat.pop(name)
+        flat[f"{name}.zstd"], sizes = compressed(array, threads)
+        described[name] = {"dtype": _CODES[array.dtype.str], "length": len(array), "blocks": sizes}
+    return described
+
+
+def save(
+    path: str | os.PathLike[str],
+    kind: str,
+    facts: Mapping[str, Any],
+    arrays: Arrays,
+    threads: int | None = None,
+) -> None:
+    """Write a file, whole or not at all. `facts` is whatever JSON can hold."""
+    flat = _flattened(arrays)
+    if kind == "index" and (described := _compress_large(flat, threads)):
+        facts = {**facts, "compressed": described}
     ordered = sorted(flat.items(), key=lambda item: (-item[1].itemsize, item[0]))
     metadata = {
         "format": "termbag",
@@ -93,8 +120,9 @@ def is_saved_file(path: str | os.PathLike[str]) -> bool:
 class Saved:
     """An open file. What it hands out has been checked, since kernels trust their input."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], threads: int | None = None) -> None:
         self.path = os.fspath(path)
+        self._threads = threads
         self._content = self._read()
         self._start = 8 + int.from_bytes(self._content[:8], "little")
         try:
@@ -160,19 +188,41 @@ class Saved:
         return int(value)
 
     def has(self, array: str) -> bool:
-        return array in self._header
+        return array in self._header or array in self._compressed
+
+    @lazy
+    def _compressed(self) -> dict[str, Any]:
+        """What the compressed arrays were. Their size is checked before any is expanded."""
+        described: dict[str, Any] = self.facts.get("compressed", {})
+        size = 0
+        for name, entry in described.items():
+            self.require(type(entry["length"]) is int and entry["length"] >= 0, name)
+            size += entry["length"] * np.dtype(_DTYPES[entry["dtype"]]).itemsize
+        if size > EXPANSION_FACTOR * len(self._content):
+            raise self.damaged(f"it would expand to over {EXPANSION_FACTOR} times its size")
+        return described
 
     def array(self, name: str, dtype: Any, length: int | None = None) -> NDArray[Any]:
+        read = self._expanded if name in self._compressed else self._raw
+        array = read(name, np.dtype(dtype), length)
+        self.require(array.dtype.kind != "f" or np.isfinite(array).all(), name)
+        return array
+
+    def _expanded(self, name: str, dtype: np.dtype[Any], length: int | None) -> NDArray[Any]:
+        entry = self._compressed[name]
+        count = entry["length"]
+        self.require(_DTYPES[entry["dtype"]] == dtype.str and length in (None, count), name)
+        packed = Compressed(self._raw(f"{name}.zstd", np.dtype(np.uint8), None), entry["blocks"])
+        return expanded(packed, dtype, count, self._threads)
+
+    def _raw(self, name: str, dtype: np.dtype[Any], length: int | None) -> NDArray[Any]:
         entry = self._header[name]
-        dtype = np.dtype(dtype)
         start, stop = entry["data_offsets"]
         (count,) = entry["shape"]
         self.require(_DTYPES[entry["dtype"]] == dtype.str and length in (None, count), name)
         self.require(0 <= start <= stop == start + count * dtype.itemsize, name)
         self.require((self._start + start) % dtype.itemsize == 0, name)
-        array = np.frombuffer(self._content, dtype, count, self._start + start)
-        self.require(dtype.kind != "f" or np.isfinite(array).all(), name)
-        return array
+        return np.frombuffer(self._content, dtype, count, self._start + start)
 
     def within(
         self, name: str, dtype: Any, length: int | None, low: float, high: float
@@ -200,9 +250,11 @@ class Saved:
 
 
 @contextlib.contextmanager
-def opened(path: str | os.PathLike[str], kind: str | None = None) -> Iterator[Saved]:
+def opened(
+    path: str | os.PathLike[str], kind: str | None = None, threads: int | None = None
+) -> Iterator[Saved]:
     """A saved file, of this kind if one is given. A failure within the block is the file's."""
-    saved = Saved(path)
+    saved = Saved(path, threads)
     if kind not in (None, saved.kind) and saved.kind in _KINDS:
         raise SavedFileError(
             f"{saved.path} holds a saved {saved.kind}, not a saved {kind}. "

@@ -1,7 +1,30 @@
 """Saved files that are damaged but carry a valid checksum."""
 
 import hashlib
+import json
 import re
+
+import numpy as np
+import pyarrow as pa
+import safetensors.numpy
+
+_TYPES = {"I64": np.int64, "F64": np.float64, "I32": np.int32, "F32": np.float32, "U8": np.uint8}
+
+
+def unpacked(content):
+    """A file's facts and its arrays, expanded as docs/format.md says and without termbag."""
+    header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
+    facts = json.loads(header["__metadata__"]["facts"])
+    arrays = safetensors.numpy.load(content)
+    for name, entry in facts.pop("compressed", {}).items():
+        packed = pa.BufferReader(arrays.pop(f"{name}.zstd").tobytes())
+        dtype = np.dtype(_TYPES[entry["dtype"]])
+        elements = b""
+        for size in entry["blocks"]:
+            block = pa.CompressedInputStream(pa.BufferReader(packed.read(size)), "zstd").read()
+            elements += np.frombuffer(block, np.uint8).reshape(dtype.itemsize, -1).T.tobytes()
+        arrays[name] = np.frombuffer(elements, dtype)
+    return facts, arrays
 
 
 def resaved(content):

@@ -35,6 +35,10 @@ class Bound(NamedTuple):
     value: Any
     period: str | None = None
 
+    def comparable(self, value: Any) -> Any:
+        """A cell's number or date, as it is compared. The order of values is kept."""
+        return PERIODS[self.period](value) if self.period else value
+
 
 class Condition(NamedTuple):
     """`values` are compared as they are, and None among them is a blank. A cell that is a number
@@ -47,6 +51,11 @@ class Condition(NamedTuple):
     values: tuple[Any, ...]
     bounds: tuple[Bound, ...] = ()
     is_parsed: bool = True
+
+    def hashable(self) -> "Condition":
+        """The same condition with its values as text, in which True and 1 are not equal."""
+        texts = (None if value is None else as_text(value) for value in self.values)
+        return self._replace(values=tuple(texts))
 
 
 def conditions_of(where: Where) -> tuple[Condition, ...]:
@@ -132,6 +141,38 @@ def _moment(text: str, reference: Reference, written: str) -> datetime | None:
     return day_first if reference.convention == "dmy" else month_first
 
 
+class Rule(NamedTuple):
+    """A condition, once it is known which bound, if any, its column is compared with."""
+
+    sign: str
+    texts: frozenset[str]
+    lists_blank: bool
+    is_parsed: bool
+    bound: Bound | None = None
+
+    @classmethod
+    def of(cls, condition: Condition) -> "Rule":
+        values = condition.hashable().values
+        return cls(condition.sign, frozenset(values) - {None}, None in values, condition.is_parsed)
+
+    def meets(self, cell: Any, value: Any) -> bool:
+        """`value` is the cell's number or date, if it has one."""
+        if value is not None and self.bound is not None:
+            return _COMPARISONS[self.sign](self.bound.comparable(value), self.bound.value)
+        return self.meets_listing(self._is_listed(cell))
+
+    def meets_listing(self, is_listed: bool) -> bool:
+        """The verdict on a cell with no value, by whether the condition names it."""
+        return self.sign == ("=" if is_listed else "!=")
+
+    def _is_listed(self, cell: Any) -> bool:
+        if cell is None:
+            return self.lists_blank
+        if isinstance(cell, bool) and self.is_parsed:
+            return str(cell).lower() in map(str.lower, self.texts)
+        return as_text(cell) in self.texts
+
+
 class Judge:
     """Applies one condition to a column that comes a piece at a time.
 
@@ -140,8 +181,7 @@ class Judge:
 
     def __init__(self, condition: Condition) -> None:
         self.condition = condition
-        self._texts = {as_text(value) for value in condition.values if value is not None}
-        self._bound: Bound | None = None  # the first of whose kind a cell was seen
+        self.rule = Rule.of(condition)  # its bound is the first of whose kind a cell was seen
         self.notation: Notation | None = None
 
     def learn(self, cells: Cells) -> list[tuple[Any, Any]] | None:
@@ -154,7 +194,7 @@ class Judge:
         column, _, convention = self.condition.reference
         for bound in self.condition.bounds:
             if any(bound.kind.readings(cell) != (None, None) for cell in cells.distinct):
-                self._bound = bound
+                self.rule = self.rule._replace(bound=bound)
                 self.notation = Notation(bound.kind, column, convention)
                 return
 
@@ -166,21 +206,6 @@ class Judge:
 
     def verdicts(self, cells: Cells, values: list[Any]) -> np.ndarray:
         """Whether each row meets the condition."""
-        distinct = [*map(self._meets, cells.distinct, values), self._meets(None, None)]
+        distinct = [*map(self.rule.meets, cells.distinct, values), self.rule.meets(None, None)]
         verdicts: np.ndarray = np.array(distinct)[cells.numbers]
         return verdicts
-
-    def _meets(self, cell: Any, value: Any) -> bool:
-        sign = self.condition.sign
-        bound = self._bound
-        if value is not None and bound is not None:
-            compared = PERIODS[bound.period](value) if bound.period else value
-            return _COMPARISONS[sign](compared, bound.value)
-        return sign == ("=" if self._is_listed(cell) else "!=")
-
-    def _is_listed(self, cell: Any) -> bool:
-        if cell is None:
-            return None in self.condition.values
-        if isinstance(cell, bool) and self.condition.is_parsed:
-            return str(cell).lower() in map(str.lower, self._texts)
-        return as_text(cell) in self._texts

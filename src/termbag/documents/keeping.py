@@ -1,7 +1,7 @@
 """`keep`: the input's own columns, beside those of a result."""
 
 from collections.abc import Iterable, Mapping
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
@@ -9,9 +9,10 @@ from termbag.documents.chunks import Wanted
 from termbag.documents.metadata import Metadata
 from termbag.documents.references import column_named
 from termbag.errors import SettingError
-from termbag.tables.columns import Column, as_cells, take, to_list
+from termbag.tables.columns import Column, as_cells, as_text, take
 
 Keep: TypeAlias = str | Iterable[str] | None
+Kept = TypeVar("Kept")
 
 
 def wanted_by(keep: Keep) -> Wanted:
@@ -38,18 +39,21 @@ def kept_columns(
     kept = {}
     for name in metadata.named_columns() if wanted == "all" else wanted:
         column = column_named(metadata, name)
-        if name == "id" and _are_the_ids(column, metadata):
+        if name == "id" and repeats(column, metadata.ids()):
             continue
         cells = as_cells(column)
         kept[name] = cells if rows is None else take(cells, rows)
     return kept
 
 
-def _are_the_ids(column: Column, metadata: Metadata) -> bool:
-    return list(map(str, to_list(column))) == list(map(str, to_list(metadata.ids())))
+def repeats(column: Column, own: Column) -> bool:
+    """Whether a column of the input says just what a result's own does."""
+    ours = as_text(own)
+    theirs = as_text(column)
+    return np.array_equal(ours.sizes(), theirs.sizes()) and ours.to_bytes() == theirs.to_bytes()
 
 
-def beside(own: Mapping[str, Column], kept: Mapping[str, Column]) -> dict[str, Column]:
+def beside(own: Mapping[str, Kept], kept: Mapping[str, Kept]) -> dict[str, Kept]:
     """A result's columns, then the kept ones. A name that is taken gets `input_` before it."""
     columns = dict(own)
     for name, column in kept.items():

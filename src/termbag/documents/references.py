@@ -18,6 +18,7 @@ from termbag.tables.columns import Column
 
 BLANK = "(blank)"
 _CONVENTIONS = (*DATES.conventions, *NUMBERS.conventions)
+_CONTAINERS = (list, tuple, set, Mapping, np.ndarray)
 _ROLES = {"label": Role.LABEL, "id": Role.ID}
 
 
@@ -98,7 +99,7 @@ class Cells(NamedTuple):
         try:
             seen = dict.fromkeys(values)
         except TypeError:  # lists or records, as JSON may hold
-            return cls.of([str(v) if isinstance(v, list | Mapping) else v for v in values])
+            return cls.of([str(v) if isinstance(v, _CONTAINERS) else v for v in values])
         distinct: dict[Any, int] = {}
         number_of = {}
         for value in seen:

@@ -1,4 +1,4 @@
-"""Ids and labels in a saved file, each in its own type.
+"""Ids, labels and kept values in a saved file, each in its own type.
 
 Text, whole numbers, booleans and finite floats are JSON's own. Any other value is an object whose
 one key names its type, such as `{"date": "2026-03-01"}`. Only the types below can be loaded.
@@ -45,6 +45,7 @@ _CODECS = {
     "uuid": _Codec(uuid.UUID, str, lambda text: uuid.UUID(text)),
     "bytes": _Codec(bytes, bytes.hex, bytes.fromhex),
 }
+_CONTAINERS: dict[str, Callable[[list[Any]], Any]] = {"tuple": tuple, "list": list, "dict": dict}
 
 
 def to_json(values: Iterable[Any], noun: str) -> list[Any]:
@@ -55,8 +56,14 @@ def to_json(values: Iterable[Any], noun: str) -> list[Any]:
 def _encoded(value: Any, noun: str) -> Any:
     if value is None or type(value) in (str, int, bool):
         return value
-    if type(value) is float and math.isfinite(value):
-        return value
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else {"float": str(value)}
+    if isinstance(value, np.number | np.bool_ | np.str_) and not isinstance(value, np.timedelta64):
+        return _encoded(value.item(), noun)
+    if isinstance(value, list | np.ndarray):
+        return {"list": to_json(value, noun)}
+    if isinstance(value, dict):
+        return {"dict": to_json(value.items(), noun)}
     if isinstance(value, tuple):
         return {"tuple": to_json(value, noun)}
     for tag, codec in _CODECS.items():
@@ -80,7 +87,9 @@ def _decoded(stored: Any) -> Any:
     if not isinstance(stored, dict | list):
         return stored
     ((tag, content),) = dict.items(stored)  # type: ignore[arg-type]
-    return tuple(from_json(content)) if tag == "tuple" else _CODECS[tag].decode(content)
+    if tag in _CONTAINERS:
+        return _CONTAINERS[tag](from_json(content))
+    return _CODECS[tag].decode(content)
 
 
 def stored_column(name: str, column: Column, noun: str) -> Arrays:

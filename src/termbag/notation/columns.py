@@ -72,9 +72,20 @@ class Notation:
                 f"column's name, write {first!r} for {self.kind.meanings[0]}, or else {second!r}."
             )
 
-    def choose(self, all_readings: list[tuple[Any, Any]]) -> list[Any]:
+    def convention(self) -> int:
+        """Which of a cell's two readings holds."""
         self.refuse_doubt()
-        return [readings[self._settled or 0] for readings in all_readings]
+        return self._settled or 0
+
+    def choose(self, all_readings: list[tuple[Any, Any]]) -> list[Any]:
+        convention = self.convention()
+        return [readings[convention] for readings in all_readings]
+
+
+def evidence_of(readings: tuple[Any, Any]) -> int:
+    """A number that cells share if they tell a `Notation` the same. It is 0 for no reading."""
+    first, second = readings
+    return (first is not None) + 2 * (second is not None) + 4 * (first != second)
 
 
 def read_wholly(cells: list[Any], kind: Kind, convention: str | None = None) -> list[Any] | None:

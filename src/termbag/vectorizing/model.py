@@ -124,5 +124,5 @@ def load_file(
 ) -> Restored:
     """Open a saved file and load its model. `restore` builds the object around it."""
     threads = checked("threads", threads, optional(whole()))
-    with opened(path, kind) as saved:
+    with opened(path, kind, threads) as saved:
         return restore(saved, Model.load(saved, threads))

@@ -17,9 +17,8 @@ from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
 from termbag.documents.ids import one_or_several
 from termbag.documents.joining import column_of
-from termbag.documents.keeping import Keep, beside, wanted_by
+from termbag.documents.keeping import Keep, beside, refuse_missing, wanted_by
 from termbag.documents.memory import TextInput
-from termbag.documents.references import key_among, no_column_error
 from termbag.errors import DataError, InputTypeError
 from termbag.settings import SettingArguments, Settings, shows_settings
 from termbag.strings.batches import Batch, Texts
@@ -31,7 +30,7 @@ from termbag.tasks.search import saving
 from termbag.tasks.search.answering import SearchOptions, answer_all, answer_one
 from termbag.tasks.search.collection import Stored
 from termbag.tasks.search.explaining import explanation
-from termbag.tasks.search.filters import allowed_by
+from termbag.tasks.search.kept_columns import kept_name, warn_of_lacking
 from termbag.tasks.search.matches import Matches
 from termbag.tasks.search.no_hits import about_unanswered
 from termbag.tasks.search.questions import Question
@@ -76,7 +75,7 @@ class Index(Stateful[Snapshot]):
             task_settings(settings, language="auto", weighting="bm25", loose=True)
         )
         super().__init__(Snapshot(pipeline, wanted_by(keep)))
-        self.add(texts, ids=ids, where=where)
+        self._take(texts, ids, where, replaces=False, needs_columns=True)
         if (ranker := self._state.ranker) is not None:  # the first search is as quick as any other
             _refuse_unsearchable(ranker)
 
@@ -127,11 +126,22 @@ class Index(Stateful[Snapshot]):
         return self._take(texts, ids, where, replaces=True)
 
     def _take(
-        self, texts: TextInput, ids: Iterable[Any] | None, where: Where, replaces: bool
+        self,
+        texts: TextInput,
+        ids: Iterable[Any] | None,
+        where: Where,
+        replaces: bool,
+        needs_columns: bool = False,
     ) -> Self:
         def read(snapshot: Snapshot) -> Addition:
             count = functools.partial(_content_of, snapshot.pipeline)
-            found, metadata = read_and_count(texts, count, ids, None, snapshot.kept, where)
+            # Readers refuse a name that a table lacks, and a later table may lack a kept column.
+            wanted = "all" if snapshot.kept and not needs_columns else snapshot.kept
+            found, metadata = read_and_count(texts, count, ids, None, wanted, where)
+            if needs_columns and metadata.count:
+                refuse_missing(metadata, snapshot.kept)
+            elif not snapshot.numbering.earlier:
+                warn_of_lacking(metadata, snapshot.kept)
             pipeline, content = found
             return Addition(pipeline, metadata, content)
 
@@ -175,13 +185,12 @@ class Index(Stateful[Snapshot]):
         if type(top) is not int or top < 1:
             top = checked("top", top, _POSITIVE)
         snapshot = self._state
-        if (ranker := snapshot.ranker) is None:
-            nothing = Stored(_NO_STRINGS, _NO_STRINGS, {})
-            return _hits(Matches.none(0), _NO_STRINGS, nothing, "The index is empty.")
         names = _shown_columns(snapshot, keep)
-        options = SearchOptions(
-            top, allowed_by(snapshot, ranker.collection, where, among), operators
-        )
+        allowed = None if where is None and among is None else snapshot.allowed(where, among)
+        if (ranker := snapshot.ranker) is None:
+            nothing = Stored(_NO_STRINGS, _NO_STRINGS, dict.fromkeys(names, _NO_STRINGS))
+            return _hits(Matches.none(0), _NO_STRINGS, nothing, "The index is empty.")
+        options = SearchOptions(top, allowed, operators)
         query_ids: Column
         if isinstance(queries, str) and ids is None:
             batches: list[Batch] = [Texts.of((queries,))]
@@ -263,12 +272,10 @@ def _shown_columns(snapshot: Snapshot, keep: Keep) -> list[str]:
     wanted = wanted_by(keep)
     if wanted == "all":
         return snapshot.column_names
-    names = []
-    for name in wanted:
-        if not isinstance(key := key_among(name, snapshot.column_names), str):
-            raise no_column_error(name, snapshot.column_names)
-        names.append(key)
-    return names
+    if snapshot.kept == "all" and not snapshot.segments:  # any column may yet come
+        return list(wanted)
+    names = (kept_name(name, snapshot.column_names) for name in wanted)
+    return [name for name in names if name in snapshot.column_names]
 
 
 def _hits(matches: Matches, query_ids: Column, stored: Stored, note: str) -> Table:

@@ -38,7 +38,7 @@ def save(snapshot: Snapshot, path: str | os.PathLike[str]) -> None:
     facts["keep"] = snapshot.kept
     facts["ever_added"] = snapshot.numbering.earlier
     facts["numbers_as_text"] = snapshot.numbering.as_text
-    storage.save(path, "index", facts, arrays)
+    storage.save(path, "index", facts, arrays, pipeline.settings.threads)
 
 
 def _stored(segment: Segment, pipeline: Pipeline) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -94,10 +94,14 @@ def _content(saved: Saved, model: Model) -> Content:
     documents = model.corpus.documents
     settings = model.pipeline.settings
     vocabulary = _vocabulary(saved, model)
-    members = saved.array("postings.gaps", np.int32).cumsum(dtype=np.int32)
+    gaps = saved.array("postings.gaps", np.int32)
+    members = gaps.cumsum(dtype=np.int32)
     saved.require(members.view(np.uint32).max(initial=0) < documents, "postings.gaps")
     offsets = saved.offsets("postings.offsets", vocabulary.width, len(members))
     saved.require(np.diff(offsets).all(), "postings.offsets")
+    is_in_order = gaps > 0
+    is_in_order[offsets[:-1]] = True  # each term's documents start afresh
+    saved.require(is_in_order.all(), "postings.gaps")
     counts = saved.within("postings.counts", np.int32, len(members), 1, _LARGEST_COUNT)
     lengths = saved.within("lengths", np.int32, documents, 0, _LARGEST_COUNT)
     words = saved.strings("words")

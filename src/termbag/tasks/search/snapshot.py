@@ -1,20 +1,25 @@
 """An index at one moment. A change makes a new snapshot, which shares the old one's segments."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from termbag.base.arrays import Bytes
 from termbag.base.state import lazy
 from termbag.documents.chunks import Role, Wanted
+from termbag.documents.conditions import Where
 from termbag.documents.ids import Numbering, id_at
 from termbag.documents.joining import column_of
 from termbag.documents.metadata import Metadata
 from termbag.documents.values import as_name
 from termbag.errors import DataError, UnknownIdError
+from termbag.strings.packed import Strings
 from termbag.tables.columns import Column, missing_rows, to_list
-from termbag.tasks.search.kept_columns import KeptColumns
+from termbag.tasks.search.filters import ids_among, quickest_to_find, remembering
+from termbag.tasks.search.kept_columns import OWN_COLUMNS, KeptColumns
 from termbag.tasks.search.rankers import Ranker, ranker_of
 from termbag.tasks.search.segments import Content, Segment, tidied
 from termbag.vectorizing.pipeline import Pipeline
@@ -51,8 +56,26 @@ class Snapshot:
 
     @lazy
     def column_names(self) -> list[str]:
-        names = (name for segment in self.segments for name in segment.columns.columns)
-        return list(dict.fromkeys(names))
+        if self.segments or self.kept == "all":
+            return _names_in(self.segments)
+        return [name for name in self.kept if name.casefold() not in OWN_COLUMNS]
+
+    @lazy
+    def _meeting(self) -> Callable[[Where], Bytes | None]:
+        # A ranker may have joined the segments, and it numbers the documents.
+        segments = self.ranker.collection.segments if self.ranker else ()
+        return remembering(segments, self.column_names, self.kept == "all")
+
+    def allowed(self, where: Where, among: Any) -> Bytes | None:
+        """Flags for the documents that a search may find, or None if there is no filter."""
+        meeting = None if where is None else self._meeting(where)
+        if among is None or self.ranker is None:
+            return meeting
+        ids = quickest_to_find(ids_among(among, self.holds), self.segments, self.numbering.as_text)
+        found = self.ranker.collection.find(ids if isinstance(ids, Strings) else self.as_held(ids))
+        listed = np.zeros(self.ranker.collection.size, np.uint8)
+        listed[found[found >= 0]] = 1
+        return listed if meeting is None else listed & meeting
 
     def holds(self, ids: Column) -> NDArray[np.bool_]:
         is_held = np.zeros(len(ids), bool)
@@ -96,7 +119,9 @@ class Snapshot:
             _require_ids(metadata)
             ids = self.as_held(ids)
             segments = tuple(segment.without(ids) for segment in segments)
-        added = Segment.of(ids, addition.content, KeptColumns.of(metadata, self.kept))
+        known = _names_in(self.segments)
+        columns = KeptColumns.of(metadata, self.kept, known, ids, addition.content.texts)
+        added = Segment.of(ids, addition.content, columns)
         is_taken = np.zeros(len(ids), bool) if replaces else self.holds(ids)
         is_repeat = np.zeros(len(ids), bool)
         is_repeat[added.id_table.repeats()] = True
@@ -115,6 +140,10 @@ class Snapshot:
         ids = self.known_ids(wanted)
         remaining = (segment.without(ids) for segment in self.segments)
         return replace(self, segments=tidied(remaining, self.pipeline.settings))
+
+
+def _names_in(segments: tuple[Segment, ...]) -> list[str]:
+    return list(dict.fromkeys(name for segment in segments for name in segment.columns.columns))
 
 
 def _require_ids(metadata: Metadata) -> None:
