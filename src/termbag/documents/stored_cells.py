@@ -45,6 +45,8 @@ def _stored_values(name: str, column: Column, noun: str) -> tuple[str, Arrays]:
         array = column.array
         values = np.frombuffer(array.buffers()[1], f"i{array.type.byte_width}", len(array))
         return f"arrow {array.type}", {name: _as_integers(values)}
+    if isinstance(column, np.ndarray) and set(map(type, column)) == {float}:
+        return "floats", {name: _as_integers(column.astype(np.float64))}
     return "values", stored_column(name, column, noun)
 
 
@@ -69,11 +71,12 @@ def _loaded_values(saved: Saved, name: str, cell_type: str, count: int) -> Colum
         distinct = saved.strings(name)
         numbers = saved.within(f"{name}.numbers", np.int32, count, 0, len(distinct) - 1)
         return TextCells(distinct, numbers)
-    library, _, type_name = cell_type.partition(" ")
     integers = saved.array(name, np.int64, count)
+    library, _, type_name = cell_type.partition(" ")
+    if cell_type == "floats":
+        return integers.view(np.float64).astype(object)
     if library == "numpy" and _NUMPY_TYPE.fullmatch(type_name):
-        dtype = np.dtype(type_name)
-        return integers.astype(dtype)
+        return integers.astype(type_name)
     if library == "arrow" and (found := _ARROW_TYPE.fullmatch(type_name)):
         return _arrow_column(found, integers)
     raise saved.too_new(f"a column of type {cell_type!r:.40}")

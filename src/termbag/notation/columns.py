@@ -85,7 +85,7 @@ class Notation:
 def evidence_of(readings: tuple[Any, Any]) -> int:
     """A number that cells share if they tell a `Notation` the same. It is 0 for no reading."""
     first, second = readings
-    return (first is not None) + 2 * (second is not None) + 4 * (first != second)
+    return (first is not None) + 2 * (second is not None) + 4 * bool(first != second)
 
 
 def read_wholly(cells: list[Any], kind: Kind, convention: str | None = None) -> list[Any] | None:

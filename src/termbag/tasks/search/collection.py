@@ -87,11 +87,13 @@ class Collection:
             ids, texts, columns = oldest.ids, oldest.content.texts, oldest.columns.columns
         else:
             distinct, documents = np.unique(documents, return_inverse=True)
-            ids, texts, columns = self._gathered(distinct)
+            ids, texts, columns = self._gathered(distinct, names)
         kept = {name: take(columns[name], documents) for name in names}
         return Stored(pick(ids, documents), pick(texts, documents), kept)
 
-    def _gathered(self, documents: NDArray[Any]) -> tuple[Column, Strings, dict[str, Column]]:
+    def _gathered(
+        self, documents: NDArray[Any], names: list[str]
+    ) -> tuple[Column, Strings, dict[str, Column]]:
         """`documents` are in order."""
         bounds = documents.searchsorted(self.firsts).tolist()
         parts = [
@@ -103,5 +105,5 @@ class Collection:
         holders = [(segment, rows) for segment, rows in parts if len(rows)] or parts[:1]
         ids = concatenated([take(segment.ids, rows) for segment, rows in holders])
         texts = Strings.concatenate([segment.content.texts.take(rows) for segment, rows in holders])
-        columns = KeptColumns.join([(segment.columns, rows) for segment, rows in parts])
+        columns = KeptColumns.join([(segment.columns, rows) for segment, rows in holders], names)
         return ids, texts, columns.columns

@@ -102,13 +102,13 @@ class KeptColumns:
         return cls(columns)
 
     @classmethod
-    def join(cls, parts: Sequence[tuple[Self, Int64s]]) -> Self:
+    def join(cls, parts: Sequence[tuple[Self, Int64s]], names: list[str] | None = None) -> Self:
         """Some rows of each part, one after another. A part that lacks a column is blank in it."""
-        names = dict.fromkeys(name for part, _ in parts for name in part.columns)
-        holders = [(part, rows) for part, rows in parts if len(rows)] or parts[:1]
+        if names is None:
+            names = list(dict.fromkeys(name for part, _ in parts for name in part.columns))
         return cls(
             {
-                name: gathered([(part.columns.get(name), rows) for part, rows in holders])
+                name: gathered([(part.columns.get(name), rows) for part, rows in parts])
                 for name in names
             }
         )
