@@ -172,6 +172,11 @@ class Analyzer:
     def _with_mapped_terms(self, tokens: Tokens) -> Tokens:
         return tokens if self.map_terms is None else mapped(tokens, self.map_terms, False)
 
+    def short_words(self, text: Texts) -> Strings | None:
+        """What `scan` finds in one short text, in order. None if it must be scanned."""
+        found = self.every_word_unmarked.short_terms(self.rewritten(text), 1, 1)
+        return None if found is None else found[0]
+
     def short_terms(self, text: Texts) -> tuple[Strings, int] | None:
         """One short text's terms, with repeats, and its length. None if it must be called on."""
         low, high = self.ngrams

@@ -55,6 +55,13 @@ def _html() -> markup.Html:
     )
 
 
+def _is_one_plain_string(texts: Texts) -> bool:
+    """Python sees that a query has no markup sooner than room for the kernel can be made."""
+    if not isinstance(texts.owner, tuple) or len(texts.owner) != 1:
+        return False
+    return "<" not in texts.owner[0] and "&" not in texts.owner[0]
+
+
 @dataclass(frozen=True)
 class StripMarkup:
     """Calling one gives the texts without markup. `separator` takes the place of a block tag."""
@@ -62,6 +69,8 @@ class StripMarkup:
     separator: bytes
 
     def __call__(self, texts: Texts) -> Texts:
+        if _is_one_plain_string(texts):
+            return texts
         texts, rows = self._stripped(texts)
         if not len(rows):
             return texts

@@ -2,6 +2,8 @@
 
 import ctypes
 import functools
+import threading
+import weakref
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +11,8 @@ import Stemmer
 
 from termbag.errors import SettingError, import_extra
 from termbag.kernels.jit.instructions import SLACK
-from termbag.kernels.snowball import Snowball, stem_words
+from termbag.kernels.snowball import LONGEST_WORD, Snowball, stem_words
 from termbag.strings.packed import Strings
-
-_LONGEST_WORD = 256  # bytes; nothing longer is a word, and some stemmers are quadratic
 
 
 @functools.cache
@@ -29,56 +29,54 @@ def _snowball_library() -> ctypes.CDLL | None:
     return library
 
 
-@functools.cache
-def _addresses(library: ctypes.CDLL) -> list[int]:
-    functions = library.sb_stemmer_stem, library.sb_stemmer_length
-    return [ctypes.cast(function, ctypes.c_void_p).value or 0 for function in functions]
+class _Stemmers(threading.local):
+    """A thread's own stemmers, since one keeps its latest stem inside it."""
+
+    def __init__(self) -> None:
+        self._by_language: dict[str, Snowball] = {}
+        self._owner = _Owner()
+
+    def get(self, library: ctypes.CDLL, language: str) -> Snowball:
+        if language not in self._by_language:
+            if not (handle := library.sb_stemmer_new(language.encode(), b"UTF_8")):
+                raise MemoryError
+            weakref.finalize(self._owner, library.sb_stemmer_delete, handle).atexit = False
+            functions = library.sb_stemmer_stem, library.sb_stemmer_length
+            addresses = (ctypes.cast(each, ctypes.c_void_p).value or 0 for each in functions)
+            self._by_language[language] = Snowball(handle, *addresses)
+        return self._by_language[language]
 
 
-def _blank_long_words(words: Strings) -> Strings:
-    if words.size <= _LONGEST_WORD:
-        return words
-    sizes = words.sizes()
-    fits = sizes <= _LONGEST_WORD
-    if fits.all():
-        return words
-    return Strings.spans(words.data, words.offsets[:-1], sizes * fits)
+class _Owner:
+    """Lives as long as its thread."""
+
+
+_stemmers = _Stemmers()
 
 
 @dataclass(frozen=True)
 class Stems:
-    """Maps words to their Snowball stems."""
+    """Maps words to their Snowball stems. One that is too long, or is all ending, stays."""
 
     language: str  # Snowball's name for it
 
     def __call__(self, words: Strings) -> Strings:
-        stems = self._stem(_blank_long_words(words))
-        sizes = stems.sizes()
-        if sizes.all():
-            return stems
-        # A word that is too long, or is nothing but an ending, stays as it is.
-        indices = np.arange(len(words))
-        indices[sizes == 0] += len(words)
-        return Strings.concatenate([stems, words]).take(indices)
-
-    def _stem(self, words: Strings) -> Strings:
-        library = _snowball_library()
-        if library is None:
-            stemmer = Stemmer.Stemmer(self.language, 0)
-            return Strings.of(stemmer.stemWords(words.well_formed().to_list()))
-        room = 4 * words.size + 16 * len(words)
-        stems = Strings(np.empty(room + SLACK, np.uint8), np.empty(len(words) + 1, np.int64))
-        handle = library.sb_stemmer_new(self.language.encode(), b"UTF_8")
-        if not handle:
+        if (library := _snowball_library()) is None:
+            return self._stemmed_by_python(words)
+        count = len(words)
+        room = 4 * words.size + 16 * count
+        stems = Strings(np.empty(room + SLACK, np.uint8), np.empty(count + 1, np.int64))
+        snowball = _stemmers.get(library, self.language)
+        if not stem_words(snowball, words.data, words.offsets, stems.data, stems.offsets):
             raise MemoryError
-        try:
-            snowball = Snowball(handle, *_addresses(library))
-            out = stems.data[:room]
-            if not stem_words(snowball, words.data, words.offsets, out, stems.offsets):
-                raise MemoryError
-        finally:
-            library.sb_stemmer_delete(handle)
         return stems
+
+    def _stemmed_by_python(self, words: Strings) -> Strings:
+        fitting = Strings.spans(
+            words.data, words.offsets[:-1], words.sizes() * (words.sizes() <= LONGEST_WORD)
+        )
+        stems = Stemmer.Stemmer(self.language, 0).stemWords(fitting.well_formed().to_list())
+        return Strings.of(stem or word for stem, word in zip(stems, words.to_list(), strict=True))
 
 
 class Lemmas:
@@ -103,7 +101,7 @@ class Lemmas:
         decoded = words.to_list()
         for word in decoded:
             if word not in self._known:
-                is_word = 0 < len(word) <= _LONGEST_WORD
+                is_word = 0 < len(word) <= LONGEST_WORD
                 lemma = simplemma.lemmatize(word, lang=self._language) if is_word else word
                 self._known[word] = lemma.lower() if self._lowercase and lemma != word else lemma
         return Strings.of(map(self._known.__getitem__, decoded))

@@ -17,6 +17,7 @@ from termbag.counting.rows import Piece, Rows, build_row, build_rows
 from termbag.counting.shard import Shard
 from termbag.counting.shares import CountedShare, count_share
 from termbag.kernels.scan import Stream
+from termbag.kernels.short import number_by_first
 from termbag.strings.batches import Batch, Texts, bounded
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
@@ -24,7 +25,7 @@ from termbag.strings.ragged import running_total
 
 Result = TypeVar("Result")
 
-_SHORT_TEXT = 2048  # bytes
+SHORT_TEXT = 2048  # bytes
 
 
 def _analyze(
@@ -80,7 +81,7 @@ def learn_terms(batches: Iterable[Batch], analyzer: Analyzer, threads: int | Non
 
 
 def _is_short_text(batch: Batch | None) -> TypeGuard[Texts]:
-    return isinstance(batch, Texts) and batch.size <= _SHORT_TEXT and len(batch) == 1
+    return isinstance(batch, Texts) and batch.size <= SHORT_TEXT and len(batch) == 1
 
 
 def _look_for_short_text(batches: Iterable[Batch]) -> tuple[Iterable[Batch], Texts | None]:
@@ -96,11 +97,13 @@ def _look_for_short_text(batches: Iterable[Batch]) -> tuple[Iterable[Batch], Tex
 
 
 def query_tokens(batches: Sequence[Batch], analyzer: Analyzer, threads: int | None) -> Tokens:
-    """As `all_tokens`, and quick for one short text."""
+    """As `all_tokens`, and quick for one short text, whose repeats stay among the terms."""
     only = batches[0] if len(batches) == 1 else None
     if _is_short_text(only) and (found := analyzer.short_terms(only)) is not None:
-        terms, ids = number_distinct(found[0])
-        return Tokens(terms, Stream(ids, np.array((0, len(ids)))))
+        terms, _ = found
+        stream = Stream(np.empty(len(terms), np.int32), np.empty(2, np.int64))
+        number_by_first(terms.data, terms.offsets, stream)
+        return Tokens(terms, stream)
     return all_tokens(batches, analyzer, threads)
 
 

@@ -1,5 +1,6 @@
 """Postings: the documents that hold each term, in order. Making them, and reading their weights."""
 
+import math
 from typing import NamedTuple
 
 from termbag.base.arrays import Bytes, Floats, Int32s, Int64s
@@ -157,12 +158,20 @@ def copy_postings(
 
 
 @kernel
-def weigh_queries(
-    stream: Stream, term_weights: Floats, cell_of: Int64s, queries: SparseRows
-) -> None:
-    """Give each query a cell for each of its terms, in order of first appearance.
+def bm25_idf(documents: int, holders: Int64s, log_scale: float, idf: Floats) -> None:
+    """As `weighting.IDF` has it. For a query's few terms, NumPy takes as long as the search."""
+    for term in range(len(idf)):
+        odds = (documents - holders[term] + 0.5) / (holders[term] + 0.5)
+        idf[term] = math.log1p(odds) * log_scale
 
-    A term of weight 0 gets none. `cell_of` is work space, with an element for each term.
+
+@kernel
+def weigh_queries(
+    stream: Stream, holders: Int64s, idf: Floats, cell_of: Int64s, queries: SparseRows
+) -> None:
+    """Give each query a cell for each term that has holders, in order of first appearance.
+
+    `cell_of` is work space, with an element for each term.
     """
     for term in range(len(cell_of)):
         cell_of[term] = -1
@@ -172,10 +181,10 @@ def weigh_queries(
         for at in range(stream.offsets[query], stream.offsets[query + 1]):
             term = stream.ids[at]
             if cell_of[term] >= first:
-                queries.weights[cell_of[term]] += term_weights[term]
-            elif term_weights[term]:
+                queries.weights[cell_of[term]] += idf[term]
+            elif holders[term]:
                 cell_of[term] = end
                 queries.members[end] = term
-                queries.weights[end] = term_weights[term]
+                queries.weights[end] = idf[term]
                 end += 1
         queries.offsets[query + 1] = end

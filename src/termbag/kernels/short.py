@@ -7,7 +7,7 @@ from termbag.kernels.intern import copy_string
 from termbag.kernels.jit.decorators import built_for, inline, python_kernel
 from termbag.kernels.jit.instructions import SLACK, copy
 from termbag.kernels.rows import NO_COLUMN, add_up_row, cell_key
-from termbag.kernels.scan import DONE, Scratch, fold_group, split_words
+from termbag.kernels.scan import DONE, Scratch, Stream, fold_group, split_words
 from termbag.kernels.sorting import sort_by_high_bits
 from termbag.kernels.symbols import SymbolRules, settle_symbols
 from termbag.kernels.texts import TextPointers
@@ -69,3 +69,26 @@ def fill_row(columns: Int32s, signed: bool, keys: UInt64s, indices: Int32s, coun
         size += columns[term] != NO_COLUMN
     sort_by_high_bits(keys, size, COUNT_BITS)
     return add_up_row(keys, size, signed, indices, counts)
+
+
+@inline
+def _are_same(data: Bytes, offsets: Int64s, left: int, right: int) -> bool:
+    size = offsets[left + 1] - offsets[left]
+    if size != offsets[right + 1] - offsets[right]:
+        return False
+    at = 0
+    while at < size and data[offsets[left] + at] == data[offsets[right] + at]:
+        at += 1
+    return bool(at == size)
+
+
+@python_kernel
+def number_by_first(data: Bytes, offsets: Int64s, stream: Stream) -> None:
+    """Make a stream of one text, in which each term's id is the index of its first occurrence."""
+    for term in range(len(stream.ids)):
+        first = 0
+        while not _are_same(data, offsets, first, term):
+            first += 1
+        stream.ids[term] = first
+    stream.offsets[0] = 0
+    stream.offsets[1] = len(stream.ids)

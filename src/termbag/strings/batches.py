@@ -75,6 +75,8 @@ class Texts:
         return len(self.pointers.forms)
 
     def __getitem__(self, index: int) -> str:
+        if isinstance(self.owner, tuple):
+            return str(self.owner[index])
         address, size, form = (int(field[index]) for field in self.pointers)
         stored = ctypes.string_at(address, size)
         if form & WIDTH == 2:  # as UTF-16, two lone surrogates would join

@@ -103,7 +103,7 @@ class Strings:
 
     @property
     def size(self) -> int:
-        return int(self.offsets[-1] - self.offsets[0])
+        return int(self.offsets.item(-1) - self.offsets.item(0))
 
     def sizes(self) -> Int64s:
         return self.offsets[1:] - self.offsets[:-1]
@@ -126,7 +126,7 @@ class Strings:
         return self.concatenate([self, replacements]).take(picks)
 
     def to_bytes(self) -> bytes:
-        return self.data[self.offsets[0] : self.offsets[-1]].tobytes()
+        return self.data[self.offsets.item(0) : self.offsets.item(-1)].tobytes()
 
     def well_formed(self) -> Self:
         """The same strings with U+FFFD, which is as long, for each lone surrogate."""

@@ -30,6 +30,14 @@ class Categorical:
     def __len__(self) -> int:
         return len(self.numbers)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A few hits point into all the texts of an index, which must not travel with them."""
+        is_present = self.numbers >= 0
+        used, numbers = np.unique(self.numbers[is_present], return_inverse=True)
+        all_numbers = np.full(len(self), -1)
+        all_numbers[is_present] = numbers
+        return type(self), (self.strings.take(used), all_numbers)
+
     def decoded(self) -> Strings:
         """Every string in full, a missing one as empty."""
         starts = self.strings.offsets[self.numbers]

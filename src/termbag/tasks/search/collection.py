@@ -12,7 +12,7 @@ from termbag.base.limits import MOST_INDEXED_WORDS
 from termbag.base.state import lazy
 from termbag.documents.ids import concatenated
 from termbag.strings.packed import Strings
-from termbag.tables.columns import Column, pick, take
+from termbag.tables.columns import Categorical, Column, take
 from termbag.tasks.search.kept_columns import KeptColumns
 from termbag.tasks.search.positions import Phrase
 from termbag.tasks.search.segments import Segment
@@ -89,7 +89,8 @@ class Collection:
             distinct, documents = np.unique(documents, return_inverse=True)
             ids, texts, columns = self._gathered(distinct, names)
         kept = {name: take(columns[name], documents) for name in names}
-        return Stored(pick(ids, documents), pick(texts, documents), kept)
+        ids = Categorical(ids, documents) if isinstance(ids, Strings) else take(ids, documents)
+        return Stored(ids, Categorical(texts, documents), kept)
 
     def _gathered(
         self, documents: NDArray[Any], names: list[str]

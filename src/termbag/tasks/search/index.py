@@ -23,13 +23,14 @@ from termbag.errors import DataError, InputTypeError
 from termbag.settings import SettingArguments, Settings, shows_settings
 from termbag.strings.batches import Batch, Texts
 from termbag.strings.packed import Strings
-from termbag.tables.columns import Column, pick, to_list
+from termbag.tables.columns import to_list
 from termbag.tables.table import Table
 from termbag.tasks.defaults import task_settings
 from termbag.tasks.search import saving
 from termbag.tasks.search.answering import SearchOptions, answer_all, answer_one
 from termbag.tasks.search.collection import Stored
 from termbag.tasks.search.explaining import explanation
+from termbag.tasks.search.hits import hits_table
 from termbag.tasks.search.kept_columns import kept_name, warn_of_lacking
 from termbag.tasks.search.matches import Matches
 from termbag.tasks.search.no_hits import about_unanswered
@@ -38,8 +39,8 @@ from termbag.tasks.search.questions import Question
 from termbag.tasks.search.rankers import Ranker
 from termbag.tasks.search.segments import Content
 from termbag.tasks.search.snapshot import Addition, Snapshot
-from termbag.tasks.search.term_counts import TermCounts
 from termbag.tasks.search.spelling import suggestion
+from termbag.tasks.search.term_counts import TermCounts
 from termbag.vectorizing.choosing import chosen_for
 from termbag.vectorizing.model import Model, load_file
 from termbag.vectorizing.pipeline import Pipeline
@@ -47,7 +48,6 @@ from termbag.vectorizing.vectorizer import Vectorizer, fit_shard, vectorizer_of
 
 _POSITIVE = whole()
 _NO_STRINGS = Strings.of([])
-_FIRST_ID = np.zeros(1, np.int64)
 
 
 class Index(Stateful[Snapshot]):
@@ -195,23 +195,20 @@ class Index(Stateful[Snapshot]):
         allowed = None if where is None and among is None else snapshot.allowed(where, among)
         if (ranker := snapshot.ranker) is None:
             nothing = Stored(_NO_STRINGS, _NO_STRINGS, dict.fromkeys(names, _NO_STRINGS))
-            return _hits(Matches.none(0), _NO_STRINGS, nothing, "The index is empty.")
+            return hits_table(Matches.none(0), None, nothing, lambda: "The index is empty.")
         options = SearchOptions(top, allowed, operators, expand)
-        query_ids: Column
         if isinstance(queries, str) and ids is None:
             batches: list[Batch] = [Texts.of((queries,))]
-            query_ids = _FIRST_ID
+            query_ids = None
             matches = answer_one(ranker, batches[0], options)
         else:
-            batches, metadata = read_and_count(
-                [queries] if isinstance(queries, str) else queries, list, ids
-            )
+            several = [queries] if isinstance(queries, str) else queries
+            batches, metadata = read_and_count(several, list, ids)
             query_ids = metadata.ids()
             matches = answer_all(ranker, batches, options)
-        note = ""
-        if np.count_nonzero(matches.sizes) < len(matches.sizes):
-            note = about_unanswered(ranker, batches, options, matches.sizes, query_ids)
-        return _hits(matches, query_ids, ranker.collection.stored(matches.documents, names), note)
+        stored = ranker.collection.stored(matches.documents, names)
+        explain = about_unanswered(ranker, batches, options, matches.sizes, query_ids)
+        return hits_table(matches, query_ids, stored, explain)
 
     def suggest(
         self,
@@ -352,14 +349,3 @@ def _shown_columns(snapshot: Snapshot, keep: Keep) -> list[str]:
         return list(wanted)
     names = (kept_name(name, snapshot.column_names) for name in wanted)
     return [name for name in names if name in snapshot.column_names]
-
-
-def _hits(matches: Matches, query_ids: Column, stored: Stored, note: str) -> Table:
-    columns: dict[str, Column] = {
-        "query_id": pick(query_ids, matches.queries()),
-        "rank": matches.ranks(),
-        "id": stored.ids,
-        "score": matches.scores,
-        "text": stored.texts,
-    }
-    return Table(beside(columns, stored.columns), note)

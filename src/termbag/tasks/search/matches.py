@@ -48,6 +48,8 @@ class Matches(NamedTuple):
 
     def queries(self) -> Int64s:
         """The query of each match."""
+        if len(self.sizes) == 1 and not self.first:  # the usual search
+            return np.zeros(len(self.documents), np.int64)
         return np.arange(self.first, self.first + len(self.sizes)).repeat(self.sizes)
 
     def ranks(self) -> Int64s:

@@ -5,7 +5,7 @@ hidden document would have matched.
 """
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -120,19 +120,26 @@ def about_unanswered(
     queries: Sequence[Batch],
     options: SearchOptions,
     sizes: Int64s,
-    query_ids: Column,
-) -> str:
-    """A note for a search in which some query has no match."""
+    query_ids: Column | None,
+) -> Callable[[], str]:
+    """What writes a search's note, which is empty if every query has a match."""
+    if np.count_nonzero(sizes) == len(sizes):
+        return str
+    unanswered = np.flatnonzero(sizes == 0)
+    first = next(each_of(queries, unanswered[:1]))
+    opening = "No match"
+    if len(sizes) > 1 and query_ids is not None:
+        first_id = id_at(query_ids, unanswered[0])
+        opening += f" for {len(unanswered):,} of the queries. The first is {first_id!r}"
+    return functools.partial(_note, opening, first, ranker, options)
+
+
+def _note(opening: str, query: Batch, ranker: Ranker, options: SearchOptions) -> str:
     if ranker.why_no_terms and options.allowed is None:  # it counts every document
         return ranker.why_no_terms
-    unanswered = np.flatnonzero(sizes == 0)
-    words = QueryWords(next(each_of(queries, unanswered[:1])), ranker, options)
+    words = QueryWords(query, ranker, options)
     if not words.visible.has_documents():
         return "No match: the filter passes no document."
-    opening = "No match"
-    if len(sizes) > 1:
-        first = id_at(query_ids, unanswered[0])
-        opening += f" for {len(unanswered):,} of the queries. The first is {first!r}"
     note = f"{opening}: {_Diagnosis(words).cause()}."
     if (respelled := suggestion(words)) is not None:
         note += f" Did you mean {respelled!r}?"

@@ -9,11 +9,12 @@ import numpy as np
 from termbag.analysis.analyzer import Analyzer
 from termbag.analysis.parts import PART_MARK, Parts
 from termbag.base.arrays import Bytes, Floats
+from termbag.counting.passes import SHORT_TEXT
 from termbag.strings.batches import Batch, Texts
 from termbag.strings.packed import Strings
 from termbag.tasks.search.feedback import FEEDBACK_HITS, expanded
 from termbag.tasks.search.matches import Matches
-from termbag.tasks.search.operators import Clause, cut_at_wildcards, parse
+from termbag.tasks.search.operators import Clause, cut_at_wildcards, may_have_operators, parse
 from termbag.tasks.search.positions import Phrase, as_indexed
 from termbag.tasks.search.rankers import Ranker, Weighted
 
@@ -25,6 +26,12 @@ LONE_HAN = re.compile(r"[\u3400-\u9fff]")
 
 def words_of(text: Batch, analyzer: Analyzer) -> Strings:
     """In order, stop words too, and spelled as the index has them."""
+    if (
+        isinstance(text, Texts)
+        and text.size <= SHORT_TEXT
+        and (found := analyzer.short_words(text))
+    ):
+        return found if analyzer.parts is None else analyzer.parts.unaccented(found)
     words = as_indexed(analyzer.scan(text, marks_phrases=False), analyzer)
     return words.terms.take(words.stream.ids)
 
@@ -83,8 +90,8 @@ class Question:
         self.literals: list[Literal] = []
         self.conditions: list[tuple[Clause, Bytes]] = []
         self.scored_text = query
-        if operators and isinstance(query, Texts):
-            plain, clauses = parse(query[0])
+        if operators and isinstance(query, Texts) and may_have_operators(typed := query[0]):
+            plain, clauses = parse(typed)
             self.scored_text = Texts.of([" ; ".join([plain, *map(self._take, clauses)])])
         self.weighted: Weighted = ranker.weigh([self.scored_text])
         if not self.weighted.has_terms[0] and not self.literals:

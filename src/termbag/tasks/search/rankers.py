@@ -19,6 +19,7 @@ from termbag.kernels.postings import (
     InvertedIndex,
     SparseRows,
     add_scores,
+    bm25_idf,
     look_up_terms,
     weigh_queries,
 )
@@ -144,7 +145,8 @@ class LiveRanker(Ranker):
         ]
         super().__init__(pipeline, collection, postings)
         self.keeps_every_term = not pipeline.settings.negation
-        self._logarithm = IDF["bm25"].logarithm(WeightingScheme.of(pipeline.settings).log_base)
+        log_base = WeightingScheme.of(pipeline.settings).log_base
+        self._log_scale = IDF["bm25"].logarithm(log_base).scale
 
     def look_up(self, terms: Strings) -> KnownTerms:
         all_columns = []
@@ -164,19 +166,22 @@ class LiveRanker(Ranker):
         tokens = query_tokens(queries, pipeline.analyzer, pipeline.settings.threads)
         terms = self.look_up(tokens.terms)
         weights = self._idf(terms.document_frequencies)
-        weights[terms.document_frequencies == 0] = 0
         if (shares := shares_in_query(tokens.terms, pipeline.settings)) is not None:
             weights *= shares
         ids, offsets = tokens.stream
-        cells = SparseRows(np.empty_like(offsets), np.empty_like(ids), np.empty(len(ids)))
-        weigh_queries(tokens.stream, weights, np.empty(len(weights), np.int64), cells)
+        cells = SparseRows(
+            np.empty(len(offsets), np.int64), np.empty(len(ids), np.int32), np.empty(len(ids))
+        )
+        cell_of = np.empty(len(weights), np.int64)
+        weigh_queries(tokens.stream, terms.document_frequencies, weights, cell_of, cells)
         return Weighted(terms, cells, offsets[1:] > offsets[:-1])
 
     def idf_in_query(self, terms: KnownTerms) -> Floats:
         return self._idf(terms.document_frequencies)
 
     def _idf(self, holders: Int64s) -> Floats:
-        idf: Floats = IDF["bm25"].how(self._logarithm, self.collection.documents, holders)
+        idf = np.empty(len(holders))
+        bm25_idf(self.collection.documents, holders, self._log_scale, idf)
         return idf
 
     def rarity(self, holders: int) -> float:

@@ -8,6 +8,7 @@ import numpy as np
 import scipy
 
 from termbag.base.arrays import Bytes, Int32s, Int64s
+from termbag.base.state import lazy
 from termbag.base.threads import in_parallel, share_count
 from termbag.counting.columns import Vocabulary
 from termbag.counting.merging import merge
