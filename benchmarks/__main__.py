@@ -13,7 +13,7 @@ from pathlib import Path
 import termbag
 from benchmarks import corpora, publish
 
-SUITES = ("vectorizing", "files", "scale", "search", "answers", "context", "commands")
+SUITES = ("vectorizing", "files", "scale", "search", "similar", "answers", "context", "commands")
 
 
 def parse_arguments():

@@ -124,7 +124,7 @@ def test_an_empty_index_chooses_at_its_first_documents(tmp_path):
     index = termbag.load(tmp_path / "full")
     assert (index.settings.language, index.settings.stem) == ("de", "de")
     assert index.search("Zug")["id"] == [0]
-    assert index.search("Bücher")["id"] == []
+    assert index.search("Zug Bücher")["id"] == [0]
 
 
 def test_a_fit_chooses_anew_and_a_partial_fit_once(tmp_path):

@@ -79,8 +79,8 @@ def test_removing_needs_an_index(command, folder):
 def test_ids_that_are_numbers_are_named_as_they_are_printed(command, write):
     termbag.Index(["tea", "green tea", "rain"]).save("saved")
     assert command("search", "saved", "tea", "--among", 1).column("id") == ["1"]
-    failed = command("index", write("a.csv", "id,text\n1,snow\n"), "-o", "saved", "--upsert")
-    assert "twice" in failed.err
+    command("index", write("a.csv", "id,text\n1,snow\n"), "-o", "saved", "--upsert")
+    assert termbag.load("saved")[1]["text"] == "snow"
     command("index", "-o", "saved", "--remove", 1)
     assert termbag.load("saved").ids == [0, 2]
 

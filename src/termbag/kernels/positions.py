@@ -78,7 +78,11 @@ def _look_up_words(index: WordIndex, phrase: Packed, prefixes: Bytes, ranges: In
     for which in range(len(prefixes)):
         is_prefix = prefixes[which] != 0
         low = _first_reaching(index.words, 0, phrase, which, is_prefix, 0)
-        high = _first_reaching(index.words, low, phrase, which, is_prefix, 1)
+        high = low
+        if is_prefix:
+            high = _first_reaching(index.words, low, phrase, which, True, 1)
+        elif low < len(index.starts) - 1:
+            high += _comparison(index.words, low, phrase, which, False) == 0
         ranges[2 * which] = low
         ranges[2 * which + 1] = high
         if index.starts[high] - index.starts[low] < fewest:
@@ -127,8 +131,11 @@ def count_phrase(
     length = len(prefixes)
     rarest = _look_up_words(index, phrase, prefixes, ranges)
     stop = index.starts[ranges[2 * rarest + 1]]
+    first = index.starts[ranges[2 * rarest]]
+    for at in range(first, min(first + _AHEAD, stop)):
+        prefetch(ids, index.positions[at])
     document = 0
-    for at in range(index.starts[ranges[2 * rarest]], stop):
+    for at in range(first, stop):
         start = index.positions[at] - rarest
         if length > 1:
             prefetch(ids, index.positions[min(at + _AHEAD, stop - 1)])

@@ -41,6 +41,10 @@ def locate(items: tuple[Any, ...]) -> tuple[TextPointers, int]:
     return pointers, size
 
 
+def _not_utf8(index: int) -> DataError:
+    return DataError(f"String {index + 1:,} is not valid UTF-8. The data is damaged.")
+
+
 class Strings:
     """String i is the UTF-8 in `data[offsets[i]:offsets[i + 1]]`. SLACK spare bytes follow."""
 
@@ -94,8 +98,11 @@ class Strings:
         return len(self.offsets) - 1
 
     def __getitem__(self, index: int) -> str:
-        encoded = self.data[self.offsets[index] : self.offsets[index + 1]]
-        return encoded.tobytes().decode(errors="surrogatepass")
+        encoded = self.data[self.offsets.item(index) : self.offsets.item(index + 1)]
+        try:
+            return encoded.tobytes().decode(errors="surrogatepass")
+        except UnicodeDecodeError:
+            raise _not_utf8(index) from None
 
     def __reduce__(self) -> tuple[Any, ...]:
         tight = self.concatenate([self])  # spare capacity holds whatever was in memory before
@@ -143,7 +150,7 @@ class Strings:
         strings = [""] * len(self)
         decoded = decode_packed(self.data, self.offsets, id(strings))
         if decoded < len(strings):
-            raise DataError(f"String {decoded + 1:,} is not valid UTF-8. The data is damaged.")
+            raise _not_utf8(decoded)
         return strings
 
     def to_arrow(self) -> "pa.LargeStringArray":

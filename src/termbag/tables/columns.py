@@ -19,6 +19,8 @@ from termbag.tables.values import arrow_array, simplified, value_text
 if TYPE_CHECKING:
     import pyarrow as pa
 
+_FEW_ROWS = 24  # as one search has; they are quicker decoded one by one
+
 
 @dataclass(frozen=True)
 class Categorical:
@@ -172,6 +174,10 @@ def to_list(column: Column) -> list[Any]:
     if isinstance(column, ListColumn):
         items = to_list(column.items)
         return [items[start:stop] for start, stop in itertools.pairwise(column.offsets.tolist())]
+    if isinstance(column, Categorical) and len(column) <= _FEW_ROWS:
+        return [None if at < 0 else column.strings[at] for at in column.numbers.tolist()]
+    if type(column) is np.ndarray and column.dtype.kind in "iub":
+        return list(column.tolist())
     values = _python_values(column)
     for row in np.flatnonzero(missing_rows(column)).tolist():
         values[row] = None

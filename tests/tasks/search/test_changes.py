@@ -179,3 +179,17 @@ def test_a_number_stands_for_the_text_id_of_a_file(write):
     index.upsert({2: "pie"})
     assert (index.ids, 2 in index, index[2]["text"]) == (["1", "2"], True, "pie")
     assert index.search("tea pie", among=[1])["id"] == ["1"]
+
+
+def test_the_id_in_a_file_replaces_the_number_that_it_spells(write):
+    index = termbag.Index(["tea", "cake"])
+    index.upsert(termbag.read(write("in.csv", "id,text\n1,pie\n01,jam\n"), id="id"))
+    assert [index[each]["text"] for each in index] == ["tea", "pie", "jam"]
+    assert index.ids == [0, 1, "01"]
+
+
+def test_pickled_hits_hold_no_other_text():
+    hits = termbag.Index(["cold tea", "secret cake"]).search(["tea", "tae"])
+    pickled = pickle.dumps(hits)
+    assert b"secret" not in pickled
+    assert (list(pickle.loads(pickled)), pickle.loads(pickled).note) == (list(hits), hits.note)

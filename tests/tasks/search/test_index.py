@@ -139,3 +139,25 @@ def test_generated_damage_is_refused_or_harmless(write, weighting):
         except termbag.DataError:
             refused += 1
     assert refused > 100
+
+
+@pytest.mark.parametrize("words", [3000, 40_000])
+def test_a_query_may_be_as_long_as_a_book(words):
+    rng = random.Random(0)
+    lexicon = [f"w{number}" for number in range(words)]
+    texts = [" ".join(rng.choices(lexicon, k=rng.randrange(1000))) for _ in range(300)]
+    index = termbag.Index(texts, language=None).remove(7)
+    for query in (" ".join(lexicon), "w1 w2"):
+        hits = [(index.ids.index(hit["id"]), hit["score"]) for hit in index.search(query, 5)]
+        twins.assert_best(hits, index.scores(query), 5)
+
+
+@pytest.mark.parametrize("top", [1, 10, 200])
+def test_generated_queries_stay_exact_while_the_mean_length_moves(top):
+    index = termbag.Index(generated.prose(6000, words=800), language=None)
+    for length in (3, 500, 3000, 30_000):
+        index.add([" ".join(["filler"] * length)])
+        for query, hits in zip(
+            QUERIES, hits_by_query(index.search(QUERIES, top), 150), strict=True
+        ):
+            twins.assert_best(hits, index.scores(query), top)

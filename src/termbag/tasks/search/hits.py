@@ -19,7 +19,7 @@ class Hits(Table):
         self._explain = explain
 
     @lazy
-    def note(self) -> str:  # type: ignore[override]
+    def note(self) -> str:
         """Why a query has no hit. Finding a close spelling takes longer than a search."""
         return self._explain()
 

@@ -32,13 +32,17 @@ def sparse_rows(matrix: Any) -> SparseRows:
 def _scratch(documents: int, steps: int) -> SearchScratch:
     steps = max(steps, _USUAL_STEPS) + 1
     return SearchScratch(
-        np.zeros(documents + -documents % BLOCK, np.uint16),
-        np.zeros(1, np.int64),
-        np.zeros(documents),
-        *np.empty((3, documents + 1), np.int32),
-        np.empty(sorting_room(max(documents, steps, MANY_BINS)), np.uint64),
-        *np.empty((3, steps), np.int64),
-        np.empty(steps),
+        estimates=np.zeros(documents + -documents % BLOCK, np.uint16),
+        base=np.zeros(1, np.int64),
+        scores=np.zeros(documents),
+        shortlist=np.empty(documents + 1, np.int32),
+        leaders=np.empty(documents + 1, np.int32),
+        chosen=np.empty(documents + 1, np.int32),
+        keys=np.empty(sorting_room(max(documents, steps, MANY_BINS)), np.uint64),
+        terms=np.empty(steps, np.int64),
+        units=np.empty(steps, np.int64),
+        upper_bounds=np.empty(steps, np.int64),
+        weights=np.empty(steps),
     )
 
 

@@ -47,12 +47,11 @@ def phrase_of(text: str, analyzer: Analyzer) -> tuple[list[str], list[bool]]:
     words: list[str] = []
     prefixes: list[bool] = []
     for piece in starred:
-        words += words_of(Texts.of([piece]), analyzer).to_list()
-        if not words or not piece[-1:].strip():
-            words.append("")
-        prefixes += [False] * (len(words) - len(prefixes) - 1) + [True] * (
-            len(words) > len(prefixes)
-        )
+        found = words_of(Texts.of([piece]), analyzer).to_list()
+        if not found or not piece[-1].strip():
+            found.append("")
+        words += found
+        prefixes += [False] * (len(found) - 1) + [True]
     if rest:
         words += words_of(Texts.of([rest]), analyzer).to_list()
     prefixes += [False] * (len(words) - len(prefixes))
@@ -131,12 +130,8 @@ class Question:
     def _terms_for(self, clause: Clause, word: str, is_prefix: bool) -> Strings | None:
         """The terms that show a document to hold one word. None if only its positions do."""
         analyzer = self._analyzer
-        if (
-            analyzer.unit != "word"
-            or analyzer.ngrams[0] > 1
-            or analyzer.map_terms
-            or analyzer.negation
-        ):
+        has_words_as_terms = analyzer.unit == "word" and analyzer.ngrams[0] == 1
+        if not has_words_as_terms or analyzer.map_terms or analyzer.negation:
             return None
         if analyzer.parts is not None and LONE_HAN.fullmatch(word):
             return Strings.of([word, PART_MARK + word])

@@ -1,5 +1,6 @@
 """An index at one moment. A change makes a new snapshot, which shares the old one's segments."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -23,6 +24,8 @@ from termbag.tasks.search.kept_columns import OWN_COLUMNS, KeptColumns
 from termbag.tasks.search.rankers import Ranker, ranker_of
 from termbag.tasks.search.segments import Content, Segment, tidied
 from termbag.vectorizing.pipeline import Pipeline
+
+_WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,18}")
 
 
 @dataclass(frozen=True)
@@ -94,6 +97,15 @@ class Snapshot:
             given[row] = names[row]
         return column_of(given)
 
+    def _with_numbers_held(self, ids: Column) -> Column:
+        """A file cannot say that its id "5" is the number 5, which the index may have."""
+        if all(isinstance(segment.ids, Strings) for segment in self.segments):
+            return ids
+        given = to_list(ids)
+        numbers = [int(each) if _WHOLE_NUMBER.fullmatch(str(each)) else each for each in given]
+        is_number = self.holds(column_of(numbers)) & ~self.holds(ids)
+        return column_of([(numbers if held else given)[row] for row, held in enumerate(is_number)])
+
     def known_ids(self, wanted: list[Any]) -> Column:
         """`as_held`, for ids that must all be there."""
         ids = self.as_held(column_of(wanted))
@@ -118,6 +130,8 @@ class Snapshot:
         if replaces:
             _require_ids(metadata)
             ids = self.as_held(ids)
+            if metadata.numbering.as_text:
+                ids = self._with_numbers_held(ids)
             segments = tuple(segment.without(ids) for segment in segments)
         known = _names_in(self.segments)
         columns = KeptColumns.of(metadata, self.kept, known, ids, addition.content.texts)
