@@ -9,8 +9,27 @@ from termbag.base.wording import plural
 from termbag.documents.chunks import Label, classes_of
 from termbag.documents.ids import id_at
 from termbag.documents.metadata import Metadata
-from termbag.documents.values import as_name
+from termbag.documents.values import LabelList, as_name
 from termbag.errors import DataError
+
+
+def required_labels(labels: Sequence[Label] | None) -> Sequence[Label]:
+    """The labels, or an error that says how to give some."""
+    if labels is None:
+        raise DataError(
+            "The documents have no labels. Give one for each text, name their column with "
+            "label=NAME, or put the files in a subfolder for each label."
+        )
+    return labels
+
+
+def refuse_label_lists(labels: Iterable[Label]) -> None:
+    """For whatever puts each document in one class or group."""
+    if (found := next((each for each in labels if type(each) is LabelList), None)) is not None:
+        raise DataError(
+            f"A text has a list of labels, {found!r:.60}, where one label is expected. Give one "
+            "each. To learn several for a text, train a classifier on lists."
+        )
 
 
 def encode_labels(
@@ -19,11 +38,7 @@ def encode_labels(
     """The classes, by default the labels in sorted order, and each document's code: its
     label's position among them.
     """
-    if labels is None:
-        raise DataError(
-            "The documents have no labels. Give one for each text, name their column with "
-            "label=NAME, or put the files in a subfolder for each label."
-        )
+    labels = required_labels(labels)
     if len(labels) != metadata.count:
         raise DataError(
             f"There are {metadata.count:,} texts and {len(labels):,} labels. Give one each."
@@ -34,6 +49,7 @@ def encode_labels(
             f"{id_at(metadata.ids(), labels.index(None))!r}. Label them, or leave them out."
         )
     known = classes_of(labels) if classes is None else list(classes)
+    refuse_label_lists(known)
     codes = class_codes(known, labels)
     if unknown := set(labels) - codes.keys():
         raise DataError(f"The label {classes_of(unknown)[0]!r} is not among the classes. Add it.")

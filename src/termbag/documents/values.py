@@ -11,8 +11,18 @@ from termbag.strings.batches import Batch, Texts, TokenLists
 from termbag.strings.packed import NotTextError
 
 _TOKEN_LISTS = (list, tuple, np.ndarray)
+_LABEL_LISTS = (list, set, frozenset, np.ndarray)
 _PLAIN = (str, int, bool, type(None))
 _LONGEST_TOKEN = 40  # past this, a string with no space is prose in a script that has none
+
+
+class LabelList(tuple[Any, ...]):
+    """The several labels of one row. A plain tuple is one label."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return repr(list(self))
 
 
 def is_missing(value: object) -> bool:
@@ -83,11 +93,18 @@ def as_value(value: Any) -> Any:
     return None if is_missing(value) else value
 
 
+def _as_label(value: Any) -> Any:
+    if isinstance(value, _LABEL_LISTS):
+        return LabelList(map(as_value, value))
+    return as_value(value)
+
+
 def as_values(values: Iterable[Any], field: str) -> list[Any]:
     """`as_value` of each of some "ids" or "labels". An empty label is a missing one."""
     is_array_of_times = isinstance(values, np.ndarray) and values.dtype.kind in "mM"
     listed = values if is_array_of_times else _listed(values)
-    found = [each if type(each) in _PLAIN else as_value(each) for each in listed]
+    convert = _as_label if field == "labels" else as_value
+    found = [each if type(each) in _PLAIN else convert(each) for each in listed]
     try:
         hash(tuple(found))
     except TypeError as error:
@@ -116,3 +133,12 @@ def as_name(value: Any) -> str | None:
 def as_names(values: Iterable[Any]) -> list[str | None]:
     """`as_name` of each value of a list, an array or a column."""
     return [each or None if type(each) is str else as_name(each) for each in _listed(values)]
+
+
+def as_label_names(values: Iterable[Any]) -> list[str | LabelList | None]:
+    """The same for a column of labels, in which a cell may hold a list."""
+    return [each or None if type(each) is str else _as_label_name(each) for each in _listed(values)]
+
+
+def _as_label_name(value: Any) -> str | LabelList | None:
+    return LabelList(map(as_name, value)) if isinstance(value, _LABEL_LISTS) else as_name(value)

@@ -99,6 +99,7 @@ def _other_norm(
 @kernel
 @built_for(
     "int32 int32 int32 int64",
+    "int32 int32 int32 float32",
     "int32 int32 int32 float64",
     "int32 int32 int64 int64",
     "int32 int32 int64 float64",

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from termbag.documents.choosing import plain_name
 from termbag.documents.chunks import Chunk, ColumnKey, Role, Values, take_values
 from termbag.documents.pages import Page, page_batch, with_null_blanks
-from termbag.documents.values import as_names
+from termbag.documents.values import as_label_names, as_names
 from termbag.errors import DataError
 from termbag.reading.damage import naming_damage
 from termbag.reading.decoding import BinaryFileError, line_blocks, unix_lines, whole_text
@@ -51,10 +51,6 @@ def _values_in(page: Page, column: str) -> Values:
     return values.to_list() if isinstance(values, Texts) else values
 
 
-def _names_in(page: Page, column: str | None) -> list[str | None] | None:
-    return None if column is None else as_names(_values_in(page, column))
-
-
 def _table_chunks(
     source: Source, file_format: TableFormat, options: ReadOptions, summary: Summary
 ) -> Iterator[Chunk]:
@@ -63,9 +59,11 @@ def _table_chunks(
     for page in read_pages(source, options, summary):
         summary.note_choice(page.choice)
         batch = page_batch(page, source.name)
-        ids = _names_in(page, page.choice.id)
-        labels = _names_in(page, page.choice.label)
-        if labels is None and source.label:
+        ids = None if page.choice.id is None else as_names(_values_in(page, page.choice.id))
+        labels = None
+        if page.choice.label is not None:
+            labels = as_label_names(_values_in(page, page.choice.label))
+        elif source.label:
             labels = [source.label] * len(batch)
         others: dict[ColumnKey, Values] = {
             asked: with_null_blanks(_values_in(page, name)) for asked, name in page.choice.others

@@ -1,7 +1,7 @@
-"""Calling scikit-learn's solvers: one thread at a time, quietly, and with the memory they need.
+"""Calling scikit-learn's solvers: one thread at a time, and quietly.
 
-liblinear has one random generator for the whole process. And `warnings.catch_warnings`, which
-scikit-learn uses too, restores the wrong filters when two threads overlap in it.
+`warnings.catch_warnings`, which scikit-learn uses too, restores the wrong filters when two threads
+overlap in it.
 """
 
 import os
@@ -10,11 +10,8 @@ import warnings
 from collections.abc import Callable
 from typing import TypeVar
 
-import numpy as np
-
 Result = TypeVar("Result")
 
-_SPARE_BYTES = 1 << 26
 _turn = threading.RLock()
 
 
@@ -27,17 +24,15 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_renew_turn)  # its holder does not survive a fork
 
 
-def solve(work: Callable[[], Result], bytes_needed: int = 0) -> Result:
-    """Run `work`, or raise MemoryError if `bytes_needed` cannot be had."""
+def solve(work: Callable[[], Result]) -> Result:
+    """Run `work` when no other thread is in a solver."""
     # On one line, so that even a debugger's interrupt cannot fall between the work and the release.
-    with _turn, warnings.catch_warnings(): return _quietly(work, bytes_needed)  # noqa: E701  # fmt: skip
+    with _turn, warnings.catch_warnings(): return _quietly(work)  # noqa: E701  # fmt: skip
 
 
-def _quietly(work: Callable[[], Result], bytes_needed: int) -> Result:
+def _quietly(work: Callable[[], Result]) -> Result:
     from sklearn.exceptions import ConvergenceWarning
 
-    # liblinear crashes when it is refused memory, so ask for as much first, and hand it back.
-    np.empty(bytes_needed + _SPARE_BYTES, np.uint8)
     warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early is the design
     warnings.filterwarnings("ignore", "The number of unique classes")
     # MLPClassifier turns Ctrl-C into this warning, and returns a half-trained network.

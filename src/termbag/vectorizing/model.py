@@ -111,15 +111,21 @@ class Model:
 
     @classmethod
     def load(cls, saved: Saved, threads: int | None) -> Self:
-        terms = saved.strings("terms")
-        documents = saved.whole_number("documents")
-        vocabulary = Vocabulary(terms)
-        saved.require(len(terms) or saved.kind == "index", "terms")
-        saved.require(not vocabulary.has_repeats(), "terms")
-        counts = saved.within("counts", np.int64, len(terms), 0, 1 << 62)
-        document_frequencies = saved.within("frequencies", np.int64, len(terms), 0, documents)
-        corpus = Shard(terms, counts, document_frequencies, documents, saved.whole_number("length"))
+        corpus, vocabulary = load_corpus(saved)
         return cls(Pipeline.load(saved, vocabulary, threads), corpus, vocabulary)
+
+
+def load_corpus(saved: Saved, prefix: str = "") -> tuple[Shard, Vocabulary]:
+    """Read and check a model's terms and statistics. A second model's names have a prefix."""
+    terms = saved.strings(f"{prefix}terms")
+    documents = saved.whole_number("documents")
+    vocabulary = Vocabulary(terms)
+    saved.require(len(terms) or saved.kind == "index", f"{prefix}terms")
+    saved.require(not vocabulary.has_repeats(), f"{prefix}terms")
+    counts = saved.within(f"{prefix}counts", np.int64, len(terms), 0, 1 << 62)
+    document_frequencies = saved.within(f"{prefix}frequencies", np.int64, len(terms), 0, documents)
+    length = saved.whole_number(f"{prefix}length")
+    return Shard(terms, counts, document_frequencies, documents, length), vocabulary
 
 
 def load_file(

@@ -1,8 +1,8 @@
-"""The Classifier: its settings, its predictions, and how it is saved."""
+"""The Classifier: its settings, and what it can be asked."""
 
-import dataclasses
 import functools
 import os
+import warnings
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Self, Unpack
 
@@ -10,31 +10,25 @@ import numpy as np
 
 from termbag import storage
 from termbag.base.arrays import Floats
-from termbag.base.checks import checked, number, one_of
+from termbag.base.checks import checked, number, one_of, optional
+from termbag.base.limits import MOST_CLASSES
 from termbag.base.state import Stateful
-from termbag.base.wording import listing, plural, sentences
-from termbag.counting.rows import Rows
+from termbag.base.wording import listing, sentences
 from termbag.documents.chunks import Label
 from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
-from termbag.documents.joining import column_of
 from termbag.documents.keeping import Keep, beside, kept_columns, wanted_by
 from termbag.documents.labels import class_codes
 from termbag.documents.memory import TextInput
-from termbag.documents.stored import from_json, to_json
 from termbag.documents.values import as_value
-from termbag.errors import NotFittedError, SettingError
+from termbag.errors import DataError, NotFittedError, SettingError, TermbagWarning
 from termbag.settings import SettingArguments, Settings, shows_settings
-from termbag.strings.batches import Batch
-from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table, take_rows
-from termbag.tasks.classification import learners
-from termbag.tasks.classification.evaluation import Evaluation
-from termbag.tasks.classification.learners import Layer, Network
-from termbag.tasks.classification.training import Trained, knows_a_word, train
+from termbag.tasks.classification import features, predicting, saving, training
+from termbag.tasks.classification.evaluation import Evaluation, Tally, evaluation_of
+from termbag.tasks.classification.targets import known_targets, labelled_rows, training_targets
+from termbag.tasks.classification.training import Trained
 from termbag.tasks.defaults import task_settings
-from termbag.tasks.ranking import positive_part, term_lists
-from termbag.tasks.spellings import Spellings
 from termbag.vectorizing.choosing import choose_and_count
 from termbag.vectorizing.model import Model, load_file
 from termbag.vectorizing.pipeline import Pipeline
@@ -43,35 +37,46 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
     "linear": {"weighting": "sublinear", "ngrams": (1, 2), "max_terms": 500_000},
     "neural": {"weighting": "sublinear", "max_terms": 20_000},
 }
-_CHARACTER_NGRAMS = (2, 5)
-_DECIDING_WORDS = 5
-# A linear model has a weight for each term and class. The default max_terms keeps within this many.
-_MOST_WEIGHTS = 100_000_000
 
 
 class _State(NamedTuple):
     pipeline: Pipeline  # as it was asked for; a trained model has the one that was used
     has_default_max_terms: bool
+    wants_characters: bool
     trained: Trained | None = None
 
     def pipeline_for(self, classes: int) -> Pipeline:
-        settings = self.pipeline.settings
-        if not self.has_default_max_terms or settings.max_terms is None:
+        max_terms = self.pipeline.settings.max_terms
+        if not self.has_default_max_terms or max_terms is None:
             return self.pipeline
-        max_terms = min(settings.max_terms, _MOST_WEIGHTS // max(classes, 1))
-        return self.pipeline._replace(settings=dataclasses.replace(settings, max_terms=max_terms))
+        room = training.MOST_WEIGHTS // classes
+        return features.with_max_terms(self.pipeline, min(max_terms, room))
+
+
+def _checked_separator(separator: object) -> str | None:
+    if separator is None or (isinstance(separator, str) and separator):
+        return separator
+    raise SettingError(
+        f"separator={separator!r:.40} is not valid. Give the text between two labels, such as ','."
+    )
+
+
+def _checked_min_score(min_score: float | None) -> float | None:
+    score: float | None = checked("min_score", min_score, optional(number(0, 1)))
+    return score
 
 
 class Classifier(Stateful[_State]):
     """Learns labels from examples.
 
     Args:
-        classifier: "linear", a support vector machine on words and word pairs, or "neural", a
-            network with one hidden layer.
-        **settings: Those of a Vectorizer. Stop words and stems tend to hurt classification.
+        classifier: "linear", a support vector machine on words, word pairs and character n-grams,
+            or "neural", a network with one hidden layer.
+        **settings: Those of a Vectorizer. One that picks the terms, such as `ngrams` or
+            `stop_words`, leaves the character n-grams out.
 
     Attributes:
-        evaluation: After `fit`, the accuracy, per-class figures and confusion on held-out rows.
+        evaluation: After `fit`, the figures on held-out rows.
 
     >>> texts, labels = ["fine film", "fine cast", "dull film", "dull cast"], "++--"
     >>> Classifier().fit(texts, list(labels)).predict(["a dull plot", "zzz"])["label"]
@@ -87,20 +92,24 @@ class Classifier(Stateful[_State]):
         self.classifier = checked("classifier", classifier, one_of(*_DEFAULTS))
         defaults = _DEFAULTS[classifier]
         if settings.get("unit", "word") != "word":
-            defaults = defaults | {"ngrams": _CHARACTER_NGRAMS}
+            defaults = defaults | {"ngrams": features.CHARACTER_NGRAMS}
         pipeline = Pipeline.of(task_settings(settings, **defaults))
-        super().__init__(_State(pipeline, has_default_max_terms="max_terms" not in settings))
+        wants_characters = classifier == "linear" and features.allows_characters(settings)
+        super().__init__(_State(pipeline, "max_terms" not in settings, wants_characters))
 
     @property
     def settings(self) -> Settings:
         """After `fit`, the settings that were used."""
         state = self._state
-        return (state.trained.model.pipeline if state.trained else state.pipeline).settings
+        return (state.trained.models[0].pipeline if state.trained else state.pipeline).settings
 
     @property
     def evaluation(self) -> Evaluation | None:
         trained = self._state.trained
-        return trained.evaluation if trained else None
+        if trained is None or trained.tally is None:
+            return None
+        is_multilabel = trained.scorer.is_multilabel
+        return evaluation_of(trained.tally, trained.classes, is_multilabel, "held-out row")
 
     @property
     def classes(self) -> list[Label]:
@@ -117,19 +126,31 @@ class Classifier(Stateful[_State]):
         texts: TextInput,
         labels: str | Iterable[Any] | None = None,
         *,
+        separator: str | None = None,
         ids: Iterable[Any] | None = None,
         where: Where = None,
     ) -> Self:
-        """Measure on held-out rows, then learn from all. `labels` is a column or a sequence.
+        """Measure on held-out rows, and learn from all. `labels` is a column or a sequence.
 
-        Rows with a blank label are left out, with a warning.
+        A text may have several labels: a list, a set, or one string with a `separator` between
+        them. Rows with a blank label are left out, with a warning.
         """
+        separator = _checked_separator(separator)
         state = self._state
-        count = functools.partial(choose_and_count, state.pipeline)
-        (chosen, counted), metadata = read_and_count(texts, count, ids, labels, where=where)
-        classes = len(set(metadata.labels() or ()) - {None})
-        pipeline = state._replace(pipeline=chosen).pipeline_for(classes)
-        trained = train(self.classifier, pipeline, counted, metadata)
+        held = features.HeldTexts(state.wants_characters)
+        (chosen, counted), metadata = read_and_count(
+            texts,
+            lambda batches: choose_and_count(state.pipeline, held.noting(batches)),
+            ids,
+            labels,
+            where=where,
+        )
+        rows, given = labelled_rows(metadata)
+        targets = training_targets(given, separator)
+        training.check_classes(targets)
+        pipeline = state._replace(pipeline=chosen).pipeline_for(len(targets.classes))
+        trained = training.train(self.classifier, pipeline, counted, held.batches, rows, targets)
+        trained = trained._replace(separator=separator)
         self._change(lambda latest: latest._replace(trained=trained))
         return self
 
@@ -138,83 +159,78 @@ class Classifier(Stateful[_State]):
         texts: TextInput,
         *,
         label: Any = None,
+        min_score: float | None = None,
         explain: bool = False,
         ids: Iterable[Any] | None = None,
         keep: Keep = None,
         where: Where = None,
     ) -> Table:
-        """`id, label, score`: each text's likeliest label, and its estimated probability.
+        """`id, label, score`: each text's label, and the probability that it is right.
 
-        A text with no known word gets neither. With `label`, every text is scored for that label,
-        and the likeliest come first. With `explain`, `words` are those that spoke most for the
-        label. `keep` adds columns of the input, and `where` leaves out other rows.
+        It is the likeliest label, except that a rare one wins a close call. A text with no known
+        word gets none, nor does one whose score is below `min_score`. A classifier that learned
+        lists gives `id, labels, scores`: all that score `min_score`, by default 0.5.
+
+        With `label`, every text is scored for that label, and the likeliest come first. With
+        `explain`, `words` are those that spoke most for the label. `keep` adds columns of the
+        input, and `where` leaves out other rows.
         """
-        model, network, classes, sharpness, _ = self._required()
+        trained = self._required()
         label = as_value(label)
-        wanted = None if label is None else class_codes(classes, [label]).get(label)
+        wanted = None if label is None else class_codes(trained.classes, [label]).get(label)
         if label is not None and wanted is None:
             raise SettingError(
-                f"label={label!r} is not one of the classes. Use one of {listing(classes)}."
+                f"label={label!r} is not one of the classes. Use one of {listing(trained.classes)}."
             )
+        request = predicting.Request(wanted, _checked_min_score(min_score), explain)
+        answer = functools.partial(predicting.predictions, trained, request)
         kept = wanted_by(keep)
-        spellings = Spellings(model.pipeline) if explain else None
-
-        def count(batches: Iterable[Batch]) -> Rows:
-            return model.count(batches if spellings is None else spellings.noting(batches))
-
-        counts, metadata = read_and_count(texts, count, ids, None, kept, where)
-        matrix = model.weighting.matrix(counts)
-        known = knows_a_word(model, counts)
-        chosen = np.empty(len(known), np.int64)
-        rivals = np.empty(len(known), np.int64)
-        scores = np.empty(len(known))
-        for rows, margins in network.margins_in_blocks(matrix):
-            shares = learners.probabilities(margins, sharpness)
-            chosen[rows] = shares.argmax(1) if wanted is None else wanted
-            cells = np.arange(len(shares)), chosen[rows]
-            scores[rows] = shares[cells]
-            if explain:
-                shares[cells] = -1
-                rivals[rows] = shares.argmax(1)
-        scores[~known] = np.nan
-        labels = pick(column_of(classes), np.where(known, chosen, -1))
-        columns: dict[str, Column] = {"id": metadata.ids(), "label": labels, "score": scores}
-        if spellings is not None:
-            evidence = positive_part(network.evidence(matrix, chosen, rivals))
-            columns["words"] = term_lists(
-                evidence,
-                spellings.of(model.vocabulary),
-                _DECIDING_WORDS,
-                model.pipeline.settings.threads,
-            )
-        unknown = int(np.count_nonzero(~known))
-        note = f"No label for {plural(unknown, 'text')} with no known word." if unknown else ""
-        columns = beside(columns, kept_columns(metadata, kept))
+        (answers, note), metadata = read_and_count(texts, answer, ids, None, kept, where)
+        columns = beside({"id": metadata.ids(), **answers}, kept_columns(metadata, kept))
         table = Table(columns, sentences(note, metadata.about_repeated_ids()))
-        return table if label is None else take_rows(table, np.argsort(-scores, kind="stable"))
+        if label is None:
+            return table
+        return take_rows(table, np.argsort(-np.asarray(answers["score"]), kind="stable"))
 
     def probabilities(self, texts: TextInput, *, where: Where = None) -> Floats:
         """A row for each text and a column for each of `classes`. NaN if no word is known."""
-        model, network, classes, sharpness, _ = self._required()
-        counts, _ = read_and_count(texts, model.count, where=where)
-        matrix = model.weighting.matrix(counts)
-        known = knows_a_word(model, counts)
-        shares = np.empty((len(known), len(classes)))
-        for rows, margins in network.margins_in_blocks(matrix):
-            shares[rows] = learners.probabilities(margins, sharpness)
-        shares[~known] = np.nan
+        answer = functools.partial(predicting.probabilities, self._required())
+        shares, _ = read_and_count(texts, answer, where=where)
         return shares
+
+    def evaluate(
+        self,
+        texts: TextInput,
+        labels: str | Iterable[Any] | None = None,
+        *,
+        min_score: float | None = None,
+        separator: str | None = None,
+        ids: Iterable[Any] | None = None,
+        where: Where = None,
+    ) -> Evaluation:
+        """The figures of `evaluation`, for what `predict` makes of your own labelled texts.
+
+        A label that was never learned counts as missed, and rows with a blank label are left out,
+        each with a warning. `separator` is by default the one that `fit` was given.
+        """
+        trained = self._required()
+        is_multilabel = trained.scorer.is_multilabel
+        if _checked_separator(separator) and not is_multilabel:
+            raise SettingError(
+                f"This classifier gives a text one label, so separator={separator!r} cannot apply. "
+                "Drop it, or train with it."
+            )
+        answer = functools.partial(predicting.given_labels, trained, _checked_min_score(min_score))
+        given, metadata = read_and_count(texts, answer, ids, labels, where=where)
+        rows, true = labelled_rows(metadata)
+        truth = known_targets(true, separator or trained.separator, trained.classes, is_multilabel)
+        _check_unlearned(truth.classes[len(trained.classes) :])
+        given.resize(metadata.count, len(truth.classes))
+        return evaluation_of(Tally.of(truth, given[rows]), truth.classes, is_multilabel, "row")
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the classifier, whole or not at all. `termbag.load` reads it."""
-        model, network, classes, sharpness, _ = self._required()
-        facts, arrays = model.stored()
-        facts |= {"classifier": self.classifier, "sharpness": sharpness}
-        facts["classes"] = to_json(classes, "label")
-        for name, layer in {"output": network.output, "hidden": network.hidden}.items():
-            if layer is not None:
-                arrays |= {f"{name}.weights": layer.weights, f"{name}.biases": layer.biases}
-        storage.save(path, "classifier", facts, arrays)
+        storage.save(path, "classifier", *saving.stored(self.classifier, self._required()))
 
     @staticmethod
     def load(path: str | os.PathLike[str], *, threads: int | None = None) -> "Classifier":
@@ -228,24 +244,30 @@ class Classifier(Stateful[_State]):
         return trained
 
 
+def _check_unlearned(labels: list[Label]) -> None:
+    if len(labels) > MOST_CLASSES:
+        raise DataError(
+            f"The classifier never learned {len(labels):,} of these labels, such as "
+            f"{labels[0]!r:.60}. Check that label=NAME is the right column."
+        )
+    if labels:
+        warnings.warn(
+            f"The classifier never learned {listing(labels)}, so it misses every text with such a "
+            "label.",
+            TermbagWarning,
+            stacklevel=3,
+        )
+
+
+def uses_characters(classifier: Classifier) -> bool:
+    """Whether a fitted classifier has a block of character n-grams."""
+    return len(classifier._required().models) > 1
+
+
 def restore_classifier(saved: storage.Saved, model: Model) -> Classifier:
     """The classifier of a saved file, around its model."""
     loaded = Classifier(saved.facts["classifier"])
-    classes = from_json(saved.facts["classes"])
-    saved.require(len(set(classes) - {None}) == len(classes) > 1, "classes")
-    if loaded.classifier == "neural":
-        hidden = _saved_layer(saved, "hidden", model.vocabulary.width, None)
-        network = Network(_saved_layer(saved, "output", len(hidden.biases), len(classes)), hidden)
-    else:
-        network = Network(_saved_layer(saved, "output", model.vocabulary.width, len(classes)))
-    sharpness = checked("sharpness", saved.facts["sharpness"], number())
-    trained = Trained(model, network, classes, sharpness)
+    trained = saving.restored(saved, model)
     has_default_max_terms = model.pipeline.settings.max_terms == loaded.settings.max_terms
-    loaded._swap(_State(model.pipeline, has_default_max_terms, trained))
+    loaded._swap(_State(model.pipeline, has_default_max_terms, len(trained.models) > 1, trained))
     return loaded
-
-
-def _saved_layer(saved: storage.Saved, name: str, inputs: int, outputs: int | None) -> Layer:
-    biases = saved.array(f"{name}.biases", np.float32, outputs)
-    weights = saved.array(f"{name}.weights", np.float32, inputs * len(biases))
-    return Layer(weights.reshape(inputs, len(biases)), biases)

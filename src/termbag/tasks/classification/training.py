@@ -1,120 +1,155 @@
-"""Training a classifier: first a trial on held-out rows, then on all."""
+"""Training a classifier: a trial without some held-out rows, and the real one on all."""
 
 import warnings
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy
 
 from termbag.base.arrays import Int64s
 from termbag.base.limits import MOST_CLASSES
-from termbag.base.wording import listing, plural
+from termbag.base.threads import in_parallel, share_count
+from termbag.base.wording import listing
 from termbag.counting.passes import Counted
-from termbag.counting.rows import Rows
 from termbag.documents.chunks import Label
-from termbag.documents.ids import id_at
-from termbag.documents.labels import encode_labels
-from termbag.documents.metadata import Metadata
-from termbag.documents.references import Cells
 from termbag.errors import DataError, TermbagWarning
-from termbag.strings.packed import Strings
-from termbag.tasks.classification import learners
-from termbag.tasks.classification.evaluation import Evaluation, evaluate, held_out
-from termbag.tasks.classification.learners import Network
+from termbag.strings.batches import Batch
+from termbag.tasks.classification import features, neural, svm
+from termbag.tasks.classification.evaluation import Tally, held_out
+from termbag.tasks.classification.features import Counts
+from termbag.tasks.classification.network import CELLS_AT_ONCE, Network
+from termbag.tasks.classification.scaling import scaled
+from termbag.tasks.classification.scoring import Scorer, head_starts
+from termbag.tasks.classification.targets import Targets
 from termbag.vectorizing.model import Model
 from termbag.vectorizing.pipeline import Pipeline
 
+# A linear model has a weight for each term and class. Its defaults keep within this many.
+MOST_WEIGHTS = 100_000_000
+# With no more weights than this, there is memory for the trial to run beside the real training.
+_FEW_WEIGHTS = 25_000_000
+_CELL_COST = 10  # nanoseconds
+
 
 class Trained(NamedTuple):
-    """All that a fit learns. `sharpness` turns the network's margins into probabilities."""
+    """All that a fit learns."""
 
-    model: Model
+    models: list[Model]  # of each block of features: the words, and then any character n-grams
     network: Network
     classes: list[Label]
-    sharpness: float
-    evaluation: Evaluation | None = None  # a saved file holds none
+    scorer: Scorer
+    tally: Tally | None  # of the held-out rows; a file of format 1 has none
+    separator: str | None = None  # between the labels in a cell
 
 
-def train(kind: str, pipeline: Pipeline, counted: Counted, metadata: Metadata) -> Trained:
-    """Learn the labels in `metadata` with a "linear" or a "neural" network."""
-    shard = counted.shard
-    terms = shard.terms
-    rows = counted.rows(None, len(terms))
-    labelled = _labelled_rows(metadata)
-    if 0 < len(labelled) < metadata.count:
-        _warn_of_blank_labels(metadata, labelled)
-        metadata = metadata.take(labelled)
-        rows = rows.take(labelled)
-        shard = rows.shard(terms)
-    model, columns = Model.fit(pipeline, shard)
-    classes, codes = encode_labels(metadata.labels(), metadata)
-    _check_classes(classes, codes)
-    evaluation, sharpness = _try_out(kind, pipeline, terms, rows, codes, classes)
-    network = _network(kind, model, model.narrowed(rows, columns), codes, len(classes))
-    return Trained(model, network, classes, sharpness, evaluation)
-
-
-def _labelled_rows(metadata: Metadata) -> Int64s:
-    return np.flatnonzero(Cells.of(metadata.labels() or []).numbers >= 0)
-
-
-def _warn_of_blank_labels(metadata: Metadata, labelled: Int64s) -> None:
-    blank = np.setdiff1d(np.arange(metadata.count), labelled)
-    warnings.warn(
-        f"Left out {plural(len(blank), 'row')} with a blank label, the first with id "
-        f"{id_at(metadata.ids(), blank[0])!r}.",
-        TermbagWarning,
-        stacklevel=4,
-    )
-
-
-def _check_classes(classes: list[Label], codes: Int64s) -> None:
+def check_classes(targets: Targets) -> None:
+    classes = targets.classes
     if len(classes) < 2:
-        raise DataError(f"Every text has the label {classes[0]!r}. Give at least two classes.")
+        found = f"The only label is {classes[0]!r}" if classes else "Every list of labels is empty"
+        raise DataError(f"{found}. Give at least two classes.")
     if len(classes) > MOST_CLASSES:
         raise DataError(
             f"There are {len(classes):,} different labels, and the limit is {MOST_CLASSES:,}. "
-            "Check that label=NAME is the right column."
+            "Check that label=NAME is the right column. If a cell holds several, give their "
+            "separator=TEXT."
         )
-    if lone := [classes[code] for code in np.flatnonzero(np.bincount(codes) == 1)]:
+    if lone := [classes[code] for code in np.flatnonzero(targets.sizes == 1)]:
         warnings.warn(
             f"There is only one row labelled {listing(lone)}: too few to learn well or to test. "
             "Add more.",
             TermbagWarning,
-            stacklevel=4,
+            stacklevel=3,
         )
 
 
-def knows_a_word(model: Model, rows: Rows) -> Any:
-    """Whether each row has a term that the training texts had."""
-    return rows.matrix(model.corpus.document_frequencies[rows.indices]).sum(1).A1 > 0
+def train(
+    kind: str,
+    pipeline: Pipeline,
+    counted: Counted,
+    texts: list[Batch] | None,
+    labelled: Int64s,
+    targets: Targets,
+) -> Trained:
+    """Learn the labelled rows. With `texts`, their character n-grams are features too."""
+    shard = counted.shard
+    rows = counted.rows(None, len(shard.terms))
+    if len(labelled) < shard.documents:
+        rows = rows.take(labelled)
+        shard = rows.shard(shard.terms)
+    blocks = [features.fit_words(pipeline, shard, rows, None)]
+    classes = len(targets.classes)
+    if texts is not None:
+        room = MOST_WEIGHTS // classes - blocks[0].rows.width
+        if characters := features.character_counts(pipeline, texts, labelled, room):
+            blocks.append(characters)
+
+    def try_out(threads: int) -> tuple[Tally, Scorer]:
+        """No label or document frequency of a held-out row reaches the trial's model."""
+        held = np.flatnonzero(held_out(rows, targets.rarest_classes()))
+        if not len(held):
+            return _no_trial(targets)
+        try:
+            words = features.fit_words(pipeline, shard, rows, held)
+        except DataError:  # the limits leave terms in the whole, but none in a part
+            return _no_trial(targets)
+        others = [features.characters_without(block, held) for block in blocks[1:]]
+        return _trial(kind, [words, *others], targets, held, threads)
+
+    def learn(threads: int) -> Network:
+        return _network(kind, blocks, targets, np.arange(len(labelled)), threads)
+
+    cells = sum(len(block.rows.counts) for block in blocks)
+    threads = share_count(_CELL_COST * cells, pipeline.settings.threads)
+    is_small = classes * sum(block.rows.width for block in blocks) <= _FEW_WEIGHTS
+    at_once = min(2, threads) if kind == "linear" and is_small else 1
+    jobs: list[Callable[[int], Any]] = [try_out, learn]
+    (tally, scorer), network = in_parallel(lambda job: job(threads // at_once), jobs, at_once)
+    return Trained([block.model for block in blocks], network, targets.classes, scorer, tally)
 
 
-def _network(kind: str, model: Model, rows: Rows, codes: Int64s, classes: int) -> Network:
-    return learners.train(kind, model.weighting.matrix(rows), codes, classes)
+def _network(
+    kind: str, blocks: list[Counts], targets: Targets, rows: Int64s, threads: int
+) -> Network:
+    """Learn from these rows of the blocks and of the targets."""
+    targets = targets.take(rows)
+    members = [rows[own] for own in targets.rows_by_class()]
+    has_one_margin = len(members) == 2 and not targets.is_multilabel
+    if has_one_margin:
+        del members[0]
+    matrices = [block.matrix() for block in blocks]
+    inputs = [
+        scaled(matrix, block.model.corpus.document_frequencies, rows, members)
+        for matrix, block in zip(matrices, blocks, strict=True)
+    ]
+    if kind == "linear":
+        output, hidden = Network(svm.train(inputs, rows, members, threads))
+    else:
+        output, hidden = neural.train(matrices[0][rows], inputs[0].scales, targets)
+    if has_one_margin:
+        output = output.for_two_classes()
+    output.biases[:] += head_starts(kind, targets)
+    return Network(output, hidden)
 
 
-def _try_out(
-    kind: str, pipeline: Pipeline, terms: Strings, rows: Rows, codes: Int64s, classes: list[Label]
-) -> tuple[Evaluation, float]:
-    """Nothing of the held-out rows, not even a document frequency, reaches the trial model."""
-    is_held = held_out(rows, codes, len(classes))
-    training = rows.take(np.flatnonzero(~is_held))
-    testing = rows.take(np.flatnonzero(is_held))
-    try:
-        model, columns = Model.fit(pipeline, training.shard(terms))
-    except DataError:  # the limits leave terms in the whole, but none in a part
-        is_held[:] = False
-    if not is_held.any():
-        return evaluate(classes, codes[is_held], codes[is_held]), 1.0
-    network = _network(
-        kind, model, model.narrowed(training, columns), codes[~is_held], len(classes)
-    )
-    testing = model.narrowed(testing, columns)
-    matrix = model.weighting.matrix(testing)
-    known = knows_a_word(model, testing)
-    truth = codes[is_held]
-    blocks = network.margins_in_blocks(matrix)
-    predicted = np.concatenate([margins.argmax(1) for _, margins in blocks])
-    evaluation = evaluate(classes, truth, np.where(known, predicted, -1))
-    sample = learners.calibration_rows(np.flatnonzero(known), len(classes))
-    return evaluation, learners.calibrate(network.margins(matrix[sample]), truth[sample])
+def _no_trial(targets: Targets) -> tuple[Tally, Scorer]:
+    nothing = targets.take(np.zeros(0, np.int64))
+    return Tally.of(nothing, nothing.members), Scorer.of(targets)
+
+
+def _trial(
+    kind: str, blocks: list[Counts], targets: Targets, held: Int64s, threads: int
+) -> tuple[Tally, Scorer]:
+    others = np.delete(np.arange(targets.members.shape[0]), held)
+    network = _network(kind, blocks, targets, others, threads)
+    testing = [Counts(model, rows.take(held)) for model, rows in blocks]
+    matrices = [block.matrix() for block in testing]
+    known = testing[0].knows_a_term()
+    truth = targets.take(held)
+    # An even sample, if the margins of all for many classes would take too much memory.
+    sample = np.flatnonzero(known)[:: len(held) * len(targets.classes) // CELLS_AT_ONCE + 1]
+    margins = network.margins([matrix[sample] for matrix in matrices])
+    scorer = Scorer.of(targets).calibrated(margins, truth.members[sample])
+    parts = network.margins_in_parts(matrices)
+    given = [scorer.given(margins, known[rows], None) for rows, margins in parts]
+    return Tally.of(truth, scipy.sparse.vstack(given, "csr")), scorer

@@ -1,0 +1,94 @@
+"""From a network's margins to labels and probabilities.
+
+The label is the class with the greatest margin, and rare classes have a head start in their
+margins. Part of that start makes up for how little was learned of them. The rest is a favour, which
+finds more of their texts, and which the probabilities take back so that they stay true.
+"""
+
+import math
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import scipy
+from numpy.typing import NDArray
+
+from termbag.base.arrays import Floats
+from termbag.tasks.classification.targets import Targets
+
+# What a class's margin gains each time that it is e times rarer, by kind of classifier.
+_HEAD_START = {"linear": 0.12, "neural": 0.8}
+_HEAD_START_AMONG_LISTS = {"linear": 0.06, "neural": 0.3}
+_RARE = 0.5  # of the average class's rows
+MOST_FAVOUR = 4.0
+_LIKELY = 0.5
+
+
+def head_starts(kind: str, targets: Targets) -> Floats:
+    """What to add to each class's margin."""
+    sizes = targets.sizes.clip(1)
+    starts: Floats
+    if targets.is_multilabel:
+        others = (targets.members.shape[0] - sizes).clip(1)
+        starts = _HEAD_START_AMONG_LISTS[kind] * np.log(others / sizes)
+    else:
+        starts = _HEAD_START[kind] * np.log(sizes.max() / sizes)
+    return starts
+
+
+class Scorer(NamedTuple):
+    """Turns margins into probabilities, and both into labels."""
+
+    is_multilabel: bool
+    favours: Floats  # the label is the class whose probability, times this, is greatest
+    sharpness: float = 1.0
+
+    @classmethod
+    def of(cls, targets: Targets) -> Self:
+        sizes = targets.sizes.clip(1)
+        most = 1 if targets.is_multilabel else MOST_FAVOUR
+        return cls(targets.is_multilabel, (_RARE * sizes.mean() / sizes).clip(1, most))
+
+    def probabilities(self, margins: Floats) -> Floats:
+        shares: Floats
+        if self.is_multilabel:
+            shares = 0.5 + 0.5 * np.tanh(0.5 * self.sharpness * margins)  # the logistic function
+        else:
+            shares = np.exp(self.sharpness * (margins - margins.max(1, keepdims=True)))
+            shares /= self.favours
+            shares /= shares.sum(1, keepdims=True)
+        return shares
+
+    def given(self, margins: Floats, known: NDArray[np.bool_], min_score: float | None) -> Any:
+        """A CSR matrix of rows by classes, with a 1 for each label that is given."""
+        shares = self.probabilities(margins)
+        if self.is_multilabel:
+            is_given = shares >= (_LIKELY if min_score is None else min_score)
+        else:
+            is_given = np.arange(margins.shape[1]) == margins.argmax(1)[:, None]
+            is_given &= shares >= (min_score or 0)
+        return scipy.sparse.csr_matrix(is_given & known[:, None], dtype=np.int64)
+
+    def calibrated(self, margins: Floats, members: Any) -> Self:
+        """With the sharpness that makes held-out margins into the best probabilities.
+
+        As in Platt's method a row counts as slightly in doubt, so a few easy rows cannot prove
+        certainty.
+        """
+        if not len(margins):
+            return self
+        answers = margins.size if self.is_multilabel else len(margins)
+        trust = answers / (answers + 2)
+        guess = 0.5 if self.is_multilabel else 1 / margins.shape[1]
+        goal = trust * margins[members.nonzero()].sum() + (1 - trust) * guess * margins.sum()
+        low = 0.1
+        high = 100.0
+        for _ in range(16):  # the loss is convex, so its slope changes sign once
+            middle = math.sqrt(low * high)
+            too_sharp = (
+                self._replace(sharpness=middle).probabilities(margins) * margins
+            ).sum() > goal
+            if too_sharp:
+                high = middle
+            else:
+                low = middle
+        return self._replace(sharpness=low)
