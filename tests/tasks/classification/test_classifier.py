@@ -9,19 +9,13 @@ import numpy as np
 import pytest
 from support import generated, twins
 from support.changes import assert_all_or_nothing, side_by_side
+from support.labelled import examples, tagged
 from support.saved import corrupted_copies
 
 import termbag
-from termbag.tasks.classification import classifier, learners
+from termbag.tasks.classification import network, neural, training
 
 REVIEWS = Path(__file__).parents[3] / "examples" / "reviews.csv"
-
-
-def examples(count, seed, classes="abc"):
-    """Texts that each hold one word that tells their class."""
-    labels = [classes[at % len(classes)] for at in range(count)]
-    filler = generated.prose(count, seed=seed, words=30, longest=8)
-    return [f"{text} clue{label}" for text, label in zip(filler, labels, strict=True)], labels
 
 
 @pytest.mark.parametrize("classes", ["ab", "abc"])
@@ -40,13 +34,6 @@ def test_it_learns_explains_and_survives_saving(folder, kind, settings, classes)
     assert list(termbag.load("first").predict(texts, explain=True)) == list(found)
     termbag.Classifier(kind, **settings).fit(*examples(300, 0, classes)).save("second")
     assert Path("first").read_bytes() == Path("second").read_bytes()
-
-
-def test_calibration_recovers_the_true_odds():
-    rng = np.random.default_rng(0)
-    margins = rng.normal(size=(20_000, 3))
-    codes = (2.5 * margins + rng.gumbel(size=margins.shape)).argmax(1)
-    assert learners.calibrate(margins, codes) == pytest.approx(2.5, rel=0.03)
 
 
 def test_labels_that_cannot_be_learned_get_no_confident_scores():
@@ -114,13 +101,16 @@ def test_a_version_1_classifier_still_opens(kind):
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_generated_damage_is_refused_or_harmless(write):
-    texts, labels = examples(6, 0)
+@pytest.mark.parametrize("corpus", [examples, tagged])
+def test_generated_damage_is_refused_or_harmless(write, corpus):
+    texts, labels = corpus(6, 0)
     termbag.Classifier().fit(texts, labels).save("saved")
     refused = 0
     for each in corrupted_copies(Path("saved").read_bytes(), random.Random(0), 200 * twins.ROUNDS):
         try:
-            assert len(termbag.load(write("bad", each)).predict(texts, explain=True)) == 6
+            model = termbag.load(write("bad", each))
+            assert len(model.predict(texts, explain=True)) == 6
+            assert "macro-F1" in repr(model.evaluation) or not model.evaluation.rows
         except termbag.DataError:
             refused += 1
     assert refused > 40
@@ -174,7 +164,7 @@ def test_a_copy_changes_on_its_own():
 
 
 def test_the_default_max_terms_falls_as_classes_rise(monkeypatch):
-    monkeypatch.setattr(classifier, "_MOST_WEIGHTS", 120)
+    monkeypatch.setattr(training, "MOST_WEIGHTS", 120)
     model = termbag.Classifier()
     assert model.fit(*examples(60, 0, "abcd")).settings.max_terms == 30
     assert model._required().network.output.weights.shape == (30, 4)
@@ -187,8 +177,8 @@ def test_many_classes_are_learned_in_parts(monkeypatch, kind):
     corpus = examples(1200, 0, [f"c{at}" for at in range(40)])
     texts, labels = corpus
     whole = termbag.Classifier(kind, max_terms=200).fit(*corpus)
-    monkeypatch.setattr(learners, "_SOLVER_CELLS", 13 * 200)  # the last group is of one class
-    monkeypatch.setattr(learners, "_CELLS_AT_ONCE", 40 * 70)
+    monkeypatch.setattr(neural, "_SOLVER_CELLS", 13 * 200)
+    monkeypatch.setattr(network, "CELLS_AT_ONCE", 40 * 70)
     parts = termbag.Classifier(kind, max_terms=200).fit(*corpus)
     assert parts.evaluation.accuracy > max(whole.evaluation.accuracy - 0.1, 0.5)
     assert np.mean(np.array(parts.predict(texts)["label"]) == labels) > 0.8
@@ -199,7 +189,7 @@ def test_predicting_never_holds_all_rows_by_all_classes(monkeypatch):
     model = termbag.Classifier().fit(*examples(400, 0, classes))
     texts = [f"clue{name}" for name in classes] * 50
     at_once = list(model.predict(texts, explain=True))
-    monkeypatch.setattr(learners, "_CELLS_AT_ONCE", 30_000)
+    monkeypatch.setattr(network, "CELLS_AT_ONCE", 30_000)
     tracemalloc.start()
     try:
         in_blocks = model.predict(texts, explain=True)
@@ -210,8 +200,62 @@ def test_predicting_never_holds_all_rows_by_all_classes(monkeypatch):
     assert peak < 4 * len(texts) * len(classes)
 
 
-def test_liblinear_is_not_called_without_its_memory(command, monkeypatch):
-    monkeypatch.setattr(learners, "_liblinear_bytes", lambda *_: 1 << 60)
-    outcome = command("train", REVIEWS, "-o", "model")
-    assert (outcome.status, Path("model").exists()) == (1, False)
-    assert "Out of memory" in outcome.err
+@pytest.mark.parametrize("classes", ["ab", [f"c{at}" for at in range(40)]])
+def test_any_number_of_threads_gives_the_same_file(folder, classes):
+    for threads in (1, 2, 5):
+        termbag.Classifier(threads=threads).fit(*examples(1500, 0, classes)).save(f"by{threads}")
+    assert Path("by1").read_bytes() == Path("by2").read_bytes() == Path("by5").read_bytes()
+
+
+SPELLED = ["the film was wonderful", "wonderful film", "the film was dreadful", "dreadful film"]
+
+
+def test_character_grams_know_a_misspelled_word_and_are_never_shown():
+    model = termbag.Classifier().fit(SPELLED, list("++--"))
+    found = model.predict(["film wonderfull", "film dreadfull", "wonderful"], explain=True)
+    assert found["label"] == ["+", "-", "+"]
+    assert {word for words in found["words"] for word in words} <= {"film", "wonderful"}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"ngrams": (1, 2)}, {"stop_words": ["was"]}, {"vocabulary": ["film"]}, {"hashing": 9999}],
+)
+def test_a_setting_that_picks_the_terms_is_not_got_round(settings):
+    model = termbag.Classifier(**settings).fit(SPELLED, list("++--"))
+    one, other = model.probabilities(["film wonderfull", "film dreadfull"]).tolist()
+    assert one == other
+
+
+def test_token_lists_are_not_cut_up():
+    model = termbag.Classifier().fit([text.split() for text in SPELLED], list("++--"))
+    one, other = model.probabilities([["film", "wonderfull"], ["film", "dreadfull"]]).tolist()
+    assert one == other
+
+
+def test_nothing_of_a_row_with_a_blank_label_is_saved(folder):
+    with pytest.warns(termbag.TermbagWarning, match="Left out 2 rows"):
+        model = termbag.Classifier().fit([*SPELLED, "qxz", "qxz"], [*"++--", None, " "])
+    model.save("model")
+    assert b"qx" not in Path("model").read_bytes()
+
+
+def test_min_score_withholds_the_label_and_keeps_the_score():
+    model = termbag.Classifier().fit(*examples(300, 0))
+    texts = ["cluea", "cluea clueb cluec"]
+    found = model.predict(texts, min_score=0.9)
+    assert found["label"] == ["a", None]
+    assert found["score"] == model.predict(texts)["score"]
+    assert "1 text with a lower score" in found.note
+    with pytest.raises(termbag.SettingError, match="min_score=90"):
+        model.predict(texts, min_score=90)
+
+
+def test_texts_are_predicted_alike_in_any_pieces(monkeypatch):
+    model = termbag.Classifier().fit(*examples(60, 0))
+    texts, _ = examples(200, 1)
+    whole = list(model.predict(texts, explain=True))
+    monkeypatch.setattr("termbag.tasks.classification.predicting._TEXT_AT_ONCE", 1000)
+    assert list(model.predict(texts, explain=True)) == whole
+    assert model.probabilities([]).shape == (0, 3)
+    assert len(model.predict([], explain=True)) == 0

@@ -1,5 +1,6 @@
 """What a trained classifier's file holds. docs/format.md has the details."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ def stored(kind: str, trained: Trained) -> tuple[dict[str, Any], dict[str, Any]]
         "classifier": kind,
         "classes": to_json(classes, "label"),
         "sharpness": scorer.sharpness,
+        "offset": scorer.offset,
         "multilabel": scorer.is_multilabel,
         "separator": separator,
     }
@@ -74,7 +76,8 @@ def _scorer(saved: Saved, classes: int) -> Scorer:
     if saved.has("favours"):
         favours = saved.within("favours", np.float64, classes, 1, MOST_FAVOUR)
     sharpness = checked("sharpness", saved.facts["sharpness"], number())
-    return Scorer(bool(saved.facts.get("multilabel")), favours, sharpness)
+    offset = checked("offset", saved.facts.get("offset", 0.0), number(-math.inf))
+    return Scorer(bool(saved.facts.get("multilabel")), favours, sharpness, offset)
 
 
 def _tally(saved: Saved, classes: int, is_multilabel: bool) -> Tally | None:

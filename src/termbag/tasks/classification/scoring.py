@@ -17,10 +17,12 @@ from termbag.tasks.classification.targets import Targets
 
 # What a class's margin gains each time that it is e times rarer, by kind of classifier.
 _HEAD_START = {"linear": 0.12, "neural": 0.8}
-_HEAD_START_AMONG_LISTS = {"linear": 0.06, "neural": 0.3}
+_HEAD_START_AMONG_LISTS = {"linear": 0.03, "neural": 0.3}
 _RARE = 0.5  # of the average class's rows
 MOST_FAVOUR = 4.0
 _LIKELY = 0.5
+_LEAST_SHARPNESS = 0.1
+_MOST_SHARPNESS = 100.0
 
 
 def head_starts(kind: str, targets: Targets) -> Floats:
@@ -35,12 +37,33 @@ def head_starts(kind: str, targets: Targets) -> Floats:
     return starts
 
 
+def _logistic(log_odds: Floats) -> Floats:
+    shares: Floats = 0.5 + 0.5 * np.tanh(0.5 * log_odds)  # this form cannot overflow
+    return shares
+
+
+def _logistic_fit(margins: Floats, goals: Floats) -> tuple[float, float]:
+    """A sharpness and an offset, by Newton's method. It takes evidence to move the offset."""
+    inputs = np.stack([margins, np.ones_like(margins)])
+    penalty = np.diag([1e-3, 1.0])
+    fitted = np.zeros(2)
+    for _ in range(16):
+        shares = _logistic(fitted @ inputs)
+        slope = inputs @ (shares - goals) + penalty @ fitted
+        curvature = (inputs * (shares * (1 - shares))) @ inputs.T + penalty
+        fitted -= np.linalg.solve(curvature, slope)
+    # Rounded, since the last digits of these sums depend on the number of threads.
+    sharpness, offset = fitted.round(4).tolist()
+    return max(sharpness, _LEAST_SHARPNESS), offset
+
+
 class Scorer(NamedTuple):
     """Turns margins into probabilities, and both into labels."""
 
     is_multilabel: bool
     favours: Floats  # the label is the class whose probability, times this, is greatest
     sharpness: float = 1.0
+    offset: float = 0.0  # added to the log odds of each of several labels
 
     @classmethod
     def of(cls, targets: Targets) -> Self:
@@ -51,7 +74,7 @@ class Scorer(NamedTuple):
     def probabilities(self, margins: Floats) -> Floats:
         shares: Floats
         if self.is_multilabel:
-            shares = 0.5 + 0.5 * np.tanh(0.5 * self.sharpness * margins)  # the logistic function
+            shares = _logistic(self.sharpness * margins + self.offset)
         else:
             shares = np.exp(self.sharpness * (margins - margins.max(1, keepdims=True)))
             shares /= self.favours
@@ -79,15 +102,17 @@ class Scorer(NamedTuple):
         answers = margins.size if self.is_multilabel else len(margins)
         trust = answers / (answers + 2)
         guess = 0.5 if self.is_multilabel else 1 / margins.shape[1]
-        goal = trust * margins[members.nonzero()].sum() + (1 - trust) * guess * margins.sum()
-        low = 0.1
-        high = 100.0
+        goals = trust * members.toarray() + (1 - trust) * guess
+        if self.is_multilabel:
+            sharpness, offset = _logistic_fit(margins.ravel(), goals.ravel())
+            return self._replace(sharpness=sharpness, offset=offset)
+        goal = (goals * margins).sum()
+        low = _LEAST_SHARPNESS
+        high = _MOST_SHARPNESS
         for _ in range(16):  # the loss is convex, so its slope changes sign once
             middle = math.sqrt(low * high)
-            too_sharp = (
-                self._replace(sharpness=middle).probabilities(margins) * margins
-            ).sum() > goal
-            if too_sharp:
+            shares = self._replace(sharpness=middle).probabilities(margins)
+            if (shares * margins).sum() > goal:
                 high = middle
             else:
                 low = middle
