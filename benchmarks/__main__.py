@@ -35,6 +35,7 @@ def parse_arguments():
         "--other-scripts": "text that is not English, with a `label` for each language if several",
         "--names": "names, such as those of companies",
         "--labelled": "texts with a `label`; topics use the first file",
+        "--more-labelled": "other texts with a `label`, to classify; a `split` may say `test`",
         "--keyphrases": "abstracts, each with the `keyphrases` that people gave it",
         "--unseen": "50 MB of text to time every command on; by default the last of --long",
         "--judged": "pairs of files: documents with `id`, and queries with the `relevant` ids",

@@ -13,7 +13,6 @@ from termbag.documents.conditions import Where
 from termbag.documents.documents import Documents, may_have_columns
 from termbag.documents.filters import filtered
 from termbag.documents.joining import column_of
-from termbag.documents.labels import refuse_label_lists
 from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import Metadata
 from termbag.documents.references import BLANK, Cells, Reference, as_text, column_named, key_among
@@ -111,9 +110,7 @@ def _labels_of(metadata: Metadata) -> list[Any]:
             "The documents have no labels. Give a group for each, name a column, or put the files "
             "in a subfolder for each label."
         )
-    labels = to_list(column)
-    refuse_label_lists(labels)
-    return labels
+    return to_list(column)
 
 
 def _by_column(metadata: Metadata, reference: Reference) -> Groups:

@@ -142,7 +142,7 @@ def evaluation_of(tally: Tally, classes: list[Label], is_multilabel: bool, noun:
         rows=tally.rows,
         per_class=Table({"label": labels, **by_class}),
         confusion=Table({"label": labels, **columns}),
-        macro_f1=_ratio(np.nansum(f1), np.count_nonzero(true + given)),
+        macro_f1=_ratio(np.nansum(f1), int(np.count_nonzero(true + given))),
         micro_f1=_ratio(2 * found.sum(), true.sum() + given.sum()),
         majority=_ratio(tally.commonest, tally.rows),
         coverage=_ratio(tally.rows - tally.unlabelled, tally.rows),

@@ -2,13 +2,14 @@
 
 import dataclasses
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from termbag.base.arrays import Int64s
 from termbag.counting.passes import Counted
+from termbag.counting.prune import columns_of
 from termbag.counting.rows import Rows
 from termbag.counting.shard import Shard
 from termbag.errors import DataError
@@ -67,15 +68,6 @@ class Counts(NamedTuple):
     model: Model
     rows: Rows
 
-    @classmethod
-    def fit(cls, pipeline: Pipeline, counted: Counted, labelled: Int64s) -> Self:
-        """Of the labelled rows alone."""
-        if len(labelled) == counted.shard.documents:
-            return cls(*Model.fit_counted(pipeline, counted))
-        terms = counted.shard.terms
-        rows = counted.rows(None, len(terms)).take(labelled)
-        return cls(*Model.fit_counts(pipeline, terms, rows))
-
     def matrix(self) -> Any:
         """The weights, as float32. Only its values are its own."""
         weights = np.empty(len(self.rows.counts), np.float32)
@@ -89,6 +81,18 @@ class Counts(NamedTuple):
         return known
 
 
+def labelled_counts(counted: Counted, labelled: Int64s) -> tuple[Shard, Rows]:
+    """The terms of the labelled rows, and those rows. Nothing is kept of the others."""
+    shard = counted.shard
+    rows = counted.rows(None, len(shard.terms))
+    if len(labelled) == shard.documents:
+        return shard, rows
+    rows = rows.take(labelled)
+    shard = rows.shard(shard.terms)
+    used = np.flatnonzero(shard.counts)
+    return shard.take(used), rows.moved(columns_of(used, rows.width), len(used))
+
+
 def character_counts(
     words: Pipeline, batches: list[Batch], labelled: Int64s, room: int
 ) -> Counts | None:
@@ -98,7 +102,9 @@ def character_counts(
     pipeline = with_max_terms(character_pipeline(words), min(room, _MOST_CHARACTER_TERMS))
     counted = pipeline.count_terms(batches)
     try:
-        return Counts.fit(pipeline, counted, labelled)
+        if len(labelled) == counted.shard.documents:  # pruned terms need never be made into rows
+            return Counts(*Model.fit_counted(pipeline, counted))
+        return fit_counts(pipeline, *labelled_counts(counted, labelled))
     except DataError:  # no two texts share an n-gram
         return None
 
@@ -113,7 +119,7 @@ def _without(shard: Shard, rows: Rows) -> Shard:
     )
 
 
-def fit_words(pipeline: Pipeline, shard: Shard, rows: Rows, left_out: Int64s | None) -> Counts:
+def fit_counts(pipeline: Pipeline, shard: Shard, rows: Rows, left_out: Int64s | None = None) -> Counts:
     """All the rows, over the terms that are chosen and weighed without those left out."""
     if left_out is not None:
         shard = _without(shard, rows.take(left_out))

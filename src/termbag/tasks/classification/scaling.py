@@ -36,7 +36,8 @@ def _term_scales(block: Block, everywhere: Float32s, members: list[Int64s]) -> F
             )
             np.maximum(highest, odds, out=highest)
             np.minimum(lowest, odds, out=lowest)
-    scales: Float32s = np.log(np.maximum(highest, 1 / lowest)) ** _POWER
+    strongest = np.log(np.maximum(highest, 1 / lowest))
+    scales: Float32s = np.power(strongest, _POWER, dtype=np.float32)
     return scales
 
 

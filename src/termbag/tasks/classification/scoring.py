@@ -28,13 +28,10 @@ _MOST_SHARPNESS = 100.0
 def head_starts(kind: str, targets: Targets) -> Floats:
     """What to add to each class's margin."""
     sizes = targets.sizes.clip(1)
-    starts: Floats
     if targets.is_multilabel:
         others = (targets.members.shape[0] - sizes).clip(1)
-        starts = _HEAD_START_AMONG_LISTS[kind] * np.log(others / sizes)
-    else:
-        starts = _HEAD_START[kind] * np.log(sizes.max() / sizes)
-    return starts
+        return np.asarray(_HEAD_START_AMONG_LISTS[kind] * np.log(others / sizes))
+    return np.asarray(_HEAD_START[kind] * np.log(sizes.max() / sizes))
 
 
 def _logistic(log_odds: Floats) -> Floats:

@@ -39,7 +39,7 @@ class Trained(NamedTuple):
     network: Network
     classes: list[Label]
     scorer: Scorer
-    tally: Tally | None  # of the held-out rows; a file of format 1 has none
+    tally: Tally | None  # of the held-out rows; a file may have none
     separator: str | None = None  # between the labels in a cell
 
 
@@ -72,12 +72,8 @@ def train(
     targets: Targets,
 ) -> Trained:
     """Learn the labelled rows. With `texts`, their character n-grams are features too."""
-    shard = counted.shard
-    rows = counted.rows(None, len(shard.terms))
-    if len(labelled) < shard.documents:
-        rows = rows.take(labelled)
-        shard = rows.shard(shard.terms)
-    blocks = [features.fit_words(pipeline, shard, rows, None)]
+    shard, rows = features.labelled_counts(counted, labelled)
+    blocks = [features.fit_counts(pipeline, shard, rows)]
     classes = len(targets.classes)
     if texts is not None:
         room = MOST_WEIGHTS // classes - blocks[0].rows.width
@@ -90,7 +86,7 @@ def train(
         if not len(held):
             return _no_trial(targets)
         try:
-            words = features.fit_words(pipeline, shard, rows, held)
+            words = features.fit_counts(pipeline, shard, rows, held)
         except DataError:  # the limits leave terms in the whole, but none in a part
             return _no_trial(targets)
         others = [features.characters_without(block, held) for block in blocks[1:]]
