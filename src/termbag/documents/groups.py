@@ -13,6 +13,7 @@ from termbag.documents.conditions import Where
 from termbag.documents.documents import Documents, may_have_columns
 from termbag.documents.filters import filtered
 from termbag.documents.joining import column_of
+from termbag.documents.labels import refuse_label_lists
 from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import Metadata
 from termbag.documents.references import BLANK, Cells, Reference, as_text, column_named, key_among
@@ -71,7 +72,10 @@ class Grouping(NamedTuple):
     def groups(self, metadata: Metadata) -> Groups:
         """Given groups must be the metadata's labels by now, as they are when nothing is asked."""
         if not self.columns:
-            return _one_way(_labels_of(metadata), Reference("label"))
+            labels = _labels_of(metadata)
+            if self.given is not None:
+                refuse_label_lists(labels)
+            return _one_way(labels, Reference("label"))
         if self.lists_groups(metadata):
             return _one_way(list(self.columns), Reference("label"))
         ways = {text: _by_column(metadata, Reference.parse(text)) for text in self.columns}

@@ -91,5 +91,6 @@ def test_a_stored_file_gives_its_answers():
     model = termbag.load(FIXTURES / "multilabel-v2.termbag")
     found = model.predict(["cluea cluec", "clueb"])
     assert list(map(sorted, found["labels"])) == [["a", "c"], ["b"]]
-    assert found["scores"] == [pytest.approx(scores, abs=2e-4) for scores in [[1.0, 0.9999], [1.0]]]
+    shares = model.probabilities(["the clue cluex clueb"])[0]
+    assert shares.tolist() == pytest.approx([0.033701, 0.999984, 0.00846], abs=2e-6)
     assert (model.evaluation.rows, model.evaluation.accuracy) == (9, 1.0)

@@ -119,7 +119,9 @@ def _without(shard: Shard, rows: Rows) -> Shard:
     )
 
 
-def fit_counts(pipeline: Pipeline, shard: Shard, rows: Rows, left_out: Int64s | None = None) -> Counts:
+def fit_counts(
+    pipeline: Pipeline, shard: Shard, rows: Rows, left_out: Int64s | None = None
+) -> Counts:
     """All the rows, over the terms that are chosen and weighed without those left out."""
     if left_out is not None:
         shard = _without(shard, rows.take(left_out))
