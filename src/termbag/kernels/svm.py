@@ -47,45 +47,60 @@ def _add_row(block: Block, row: int, weights: Float32s, steps: Float32s) -> None
     add_multiples(block.indices[start:], block.values[start:], cells, weights, len(steps), steps)
 
 
+@inline
+def _gradient(machines: Machines, row: int, lane: int) -> tuple[float, float, float]:
+    """The slope along a dual, its row's sign and its ridge. The scratch holds the row's margins."""
+    lanes = len(machines.biases)
+    is_member = machines.is_member[row * lanes + lane]
+    sign = 2.0 * is_member - 1.0
+    ridge = machines.ridges[is_member * lanes + lane]
+    slope = sign * machines.scratch[lane] - 1.0 + ridge * machines.duals[row * lanes + lane]
+    return slope, sign, ridge
+
+
+@inline
+def _move_duals(machines: Machines, row: int, square: float) -> None:
+    """In the scratch, each lane's step along the row takes the place of its margin."""
+    lanes = len(machines.biases)
+    duals = machines.duals[row * lanes :]
+    for lane in range(lanes):
+        slope, sign, ridge = _gradient(machines, row, lane)
+        curvature = square + 1.0 + ridge
+        change = max(-slope / curvature, -duals[lane])
+        duals[lane] += change
+        machines.scratch[lane] = sign * change
+        machines.biases[lane] += sign * change
+        machines.gains[lane] -= change * (slope + 0.5 * curvature * change)
+
+
 @kernel
 def descend(
     first: Block, second: Block, squares: Floats, rows: Int64s, machines: Machines, slack: float
 ) -> int:
     """Give each of the rows in turn its best duals. `squares` has each row's squared length.
 
-    Rows that are beyond the margin by more than `slack` for every class are dropped from `rows`.
+    A row whose slopes are all within `slack` of their best is left alone, and dropped from `rows`.
     Return how many are left.
     """
     lanes = len(machines.biases)
-    margins = steps = machines.scratch  # each lane's step takes the place of its margin
     kept = 0
     for at in range(len(rows)):
         row = rows[at]
         for lane in range(lanes):
-            margins[lane] = machines.biases[lane]
-        _add_margins(first, row, machines.first_weights, margins)
-        _add_margins(second, row, machines.second_weights, margins)
-        duals = machines.duals[row * lanes :]
-        has_moved = False
-        is_near = False
+            machines.scratch[lane] = machines.biases[lane]
+        _add_margins(first, row, machines.first_weights, machines.scratch)
+        _add_margins(second, row, machines.second_weights, machines.scratch)
+        worst = 0.0
         for lane in range(lanes):
-            is_member = machines.is_member[row * lanes + lane]
-            sign = 2.0 * is_member - 1.0
-            ridge = machines.ridges[is_member * lanes + lane]
-            gradient = sign * margins[lane] - 1.0 + ridge * duals[lane]
-            curvature = squares[row] + 1.0 + ridge
-            change = max(-gradient / curvature, -duals[lane])
-            duals[lane] += change
-            steps[lane] = sign * change
-            machines.biases[lane] += sign * change
-            machines.gains[lane] -= change * (gradient + 0.5 * curvature * change)
-            has_moved |= change != 0
-            is_near |= gradient < slack
-        if has_moved:
-            _add_row(first, row, machines.first_weights, steps)
-            _add_row(second, row, machines.second_weights, steps)
-        rows[kept] = row
-        kept += has_moved or is_near
+            slope, _, ridge = _gradient(machines, row, lane)
+            room = machines.duals[row * lanes + lane] * (squares[row] + 1.0 + ridge)  # down to 0
+            worst = max(worst, abs(min(slope, room)))
+        if worst > slack:
+            _move_duals(machines, row, squares[row])
+            _add_row(first, row, machines.first_weights, machines.scratch)
+            _add_row(second, row, machines.second_weights, machines.scratch)
+            rows[kept] = row
+            kept += 1
     return kept
 
 

@@ -18,6 +18,8 @@ def as_block(dense):
 @pytest.mark.parametrize("classes", [1, 3, 7, 21])
 def test_generated_machines_are_those_of_liblinear(monkeypatch, classes, blocks):
     monkeypatch.setattr(svm, "_TOLERANCE", 1e-10)
+    monkeypatch.setattr(svm, "_SLACK", 1e-5)
+    monkeypatch.setattr(svm, "_MOST_EPOCHS", 1000)
     rng = np.random.default_rng(classes)
     dense = (0.4 * rng.random((300, 60)) * (rng.random((300, 60)) < 0.2)).astype(np.float32)
     rows = np.flatnonzero(rng.random(300) < 0.8)

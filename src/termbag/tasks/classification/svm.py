@@ -11,9 +11,9 @@ from termbag.tasks.classification.scaling import Scaled
 
 _COST = 0.7  # of a mistake, where rows have a length of 1: the C of the literature
 # An epoch that adds less than this share to the objective of every class is the last.
-_TOLERANCE = 0.005
+_TOLERANCE = 0.05
 _MOST_EPOCHS = 100
-_SLACK = 0.2  # a row this far beyond the margin sits out until the others have settled
+_SLACK = 0.05  # a row whose margins are this near their best sits out until the others settle
 _SETTLED = -2.0  # a bias that leaves a spare lane nothing to learn
 
 
