@@ -35,6 +35,13 @@ _STRIDE = 64  # scores that are tested together, as vectors
 _LOOK_UP_COST = 12  # a binary search costs about as much as reading this many postings
 _SHORTLIST_COST = 8  # and a document on the shortlist as much as this many
 
+# In nanoseconds. They are added up to compare this method with that of `sweep.py`.
+_STEP_COST = 30
+_POSTING_COST = 0.7
+_TRACKED_POSTING_COST = 2.5
+_PASS_COST = 0.4  # for each document, in a pass over all the scores
+_OFFER_COST = 30
+
 
 class Bounds(NamedTuple):
     """What limits the score that a term can add."""
@@ -62,6 +69,7 @@ class SearchScratch(NamedTuple):
     weights: Floats  # of the term in the query
     upper_bounds: Floats
     query_norms: Floats  # of the query's part in this step and the later ones
+    cost: Floats  # one number: the work done
 
 
 @inline
@@ -75,8 +83,21 @@ def _postings_size(scratch: SearchScratch, step: int) -> int:
 
 
 @inline
-def _index_in_query(scratch: SearchScratch, step: int) -> int:
-    return int(scratch.keys[step] & 0xFFFFFFFF)
+def index_in_query(key: int) -> int:
+    """Which of its query's terms a step is for."""
+    return int(key & 0xFFFFFFFF)
+
+
+@inline
+def order_terms(term_offsets: Int64s, queries: SparseRows, query: int, keys: UInt64s) -> int:
+    """Put the keys of a query's steps in order, and return how many there are."""
+    first = queries.offsets[query]
+    steps = queries.offsets[query + 1] - first
+    for index in range(steps):
+        term = queries.members[first + index]
+        keys[index] = _step_key(term_offsets[term + 1] - term_offsets[term], index)
+    sort(keys, steps)
+    return int(steps)
 
 
 @inline
@@ -94,14 +115,11 @@ def _plan(
 ) -> int:
     """Describe the query's steps in `scratch`, and return how many there are."""
     first = queries.offsets[query]
-    steps = queries.offsets[query + 1] - first
-    for index in range(steps):
-        term = queries.members[first + index]
-        scratch.keys[index] = _step_key(postings.offsets[term + 1] - postings.offsets[term], index)
-    sort(scratch.keys, steps)
+    steps = order_terms(postings.offsets, queries, query, scratch.keys)
+    scratch.cost[0] += steps * _STEP_COST
     upper_bound = squares = 0.0
     for step in range(steps - 1, -1, -1):
-        cell = first + _index_in_query(scratch, step)
+        cell = first + index_in_query(scratch.keys[step])
         term = queries.members[cell]
         weight = queries.weights[cell]
         upper_bound += weight * bounds.max_weights[term]
@@ -111,12 +129,13 @@ def _plan(
         scratch.weights[step] = weight
         scratch.query_norms[step] = norm
         scratch.upper_bounds[step] = min(upper_bound, norm) if len(bounds.tails) else upper_bound
-    return int(steps)
+    return steps
 
 
 @inline
 def _look_up(postings: SparseRows, scratch: SearchScratch, step: int, document: int) -> float:
     """What a step adds to one document's score, by binary search."""
+    scratch.cost[0] += _LOOK_UP_COST * _POSTING_COST
     low = scratch.starts[step]
     span = _postings_size(scratch, step)
     while span > 1:
@@ -155,12 +174,14 @@ def _threshold_of_leaders(
     """The lowest full score of the `top` documents that lead before `step`; 0 if too few do."""
     leaders = 0
     to_lead = _ABOVE_ZERO
+    scratch.cost[0] += len(scratch.scores) * _PASS_COST
     for first in range(0, len(scratch.scores), _STRIDE):
         count = min(_STRIDE, len(scratch.scores) - first)
         if _count_hopeful(scratch.scores[first:], tails, count, 0.0, to_lead):
             for document in range(first, first + count):
                 if scratch.scores[document] >= to_lead:
                     leaders = offer(heap, leaders, top, document, scratch.scores[document])
+                    scratch.cost[0] += _OFFER_COST
                     if leaders == top:
                         to_lead = heap.scores[0]
     lowest = math.inf if leaders == top else 0.0
@@ -175,6 +196,7 @@ def _threshold_of_leaders(
 @helper
 def _shortlist(scratch: SearchScratch, tails: Float32s, query_norm: float, threshold: float) -> int:
     """Make candidates of all who can reach the threshold, seen or not. Zero the other scores."""
+    scratch.cost[0] += len(scratch.scores) * _PASS_COST
     kept = 0
     for first in range(0, len(scratch.scores), _STRIDE):
         count = min(_STRIDE, len(scratch.scores) - first)
@@ -220,6 +242,7 @@ def _add_postings(
     weight = scratch.weights[step]
     leaders = 0
     to_lead = threshold if size >= top else math.inf  # fewer than `top` prove no threshold
+    scratch.cost[0] += size * _TRACKED_POSTING_COST
     for posting in range(start, start + size):
         document = postings.members[posting]
         before = scratch.scores[document]
@@ -232,6 +255,7 @@ def _add_postings(
         scratch.scores[document] = score
         if score > to_lead:
             leaders = offer(heap, leaders, top, document, score)
+            scratch.cost[0] += _OFFER_COST
             if leaders == top:
                 threshold = to_lead = heap.scores[0]
     return count, threshold
@@ -240,6 +264,7 @@ def _add_postings(
 @inline
 def _add_postings_untracked(postings: SparseRows, scratch: SearchScratch, step: int) -> None:
     """Read a step's postings, and note neither candidates nor leaders."""
+    scratch.cost[0] += _postings_size(scratch, step) * _POSTING_COST
     start = scratch.starts[step]
     weight = scratch.weights[step]
     for posting in range(start, start + _postings_size(scratch, step)):

@@ -28,10 +28,10 @@ from termbag.strings.batches import Batch
 from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table
 from termbag.tasks.copies import first_copies
-from termbag.tasks.cosines import cosine_answer
+from termbag.tasks.cosines import cosine_answer, greatest_cosines
 from termbag.tasks.defaults import describe, task_settings
 from termbag.tasks.given_bags import bag_settings, selected_rows, stacked, weighted_anew
-from termbag.tasks.search.matches import Matches, all_matches, each_match
+from termbag.tasks.search.matches import Matches, each_match
 from termbag.tasks.search.postings import sparse_rows
 from termbag.vectorizing.bag import Bag, contents_of
 from termbag.vectorizing.choosing import choose_and_count
@@ -58,9 +58,8 @@ def nearest(queries: Any, others: Any, top: int, min_score: float, threads: int 
     # copies of one text from costing quadratic time.
     top = min(top, others.shape[0])
     cutoff = Cutoff(top, max(min_score - _TOLERANCE, 0.0), others is queries)
-    asked = sparse_rows(queries)
-    answer = cosine_answer(_emptied(others, first_copies(others)[1] > top), asked, cutoff)
-    matches = all_matches(answer, asked, top, threads)
+    distinct = _emptied(others, first_copies(others)[1] > top)
+    matches = greatest_cosines(queries, distinct, cutoff, threads)
     return matches._replace(scores=np.where(matches.scores > 1 - _TOLERANCE, 1.0, matches.scores))
 
 

@@ -91,22 +91,32 @@ class Matches(NamedTuple):
 Answer = Callable[[int, Ranking, Int64s], tuple[int, int]]
 
 
+def room_for_matches(queries: int, top: int) -> int:
+    """How many matches to ask for at once: always enough for one query, but never very many."""
+    return top + min(top * (queries - 1), _MOST_MATCHES_AT_ONCE)
+
+
 def each_match(
     answer: Answer,
     queries: SparseRows,
     top: int,
     threads: int | None,
     take: Callable[[Matches], None],
+    together: int = 1,
 ) -> None:
-    """Pass the matches to `take` in pieces of bounded size, in no order, from any thread."""
+    """Pass the matches to `take` in pieces of bounded size, in no order, from any thread.
+
+    `answer` is asked for a multiple of `together` queries where there are enough.
+    """
     count = len(queries.offsets) - 1
     shares = share_count(_QUERY_TERM_COST * len(queries.members), threads)
     batch_size = min(_MOST_QUERIES_AT_ONCE, count // (4 * shares) + 1 if shares > 1 else count + 1)
+    batch_size += -batch_size % together
 
     def answer_batch(first: int) -> None:
         last = min(first + batch_size, count)
         while first < last:
-            room = top + min(top * (last - first - 1), _MOST_MATCHES_AT_ONCE)
+            room = room_for_matches(last - first, top)
             found = Ranking(np.empty(room, np.int32), np.empty(room))
             sizes = np.empty(last - first, np.int64)
             done, end = answer(first, found, sizes)
@@ -121,7 +131,9 @@ def each_match(
     in_parallel(answer_batch, range(0, count, batch_size), shares)
 
 
-def all_matches(answer: Answer, queries: SparseRows, top: int, threads: int | None) -> Matches:
+def all_matches(
+    answer: Answer, queries: SparseRows, top: int, threads: int | None, together: int = 1
+) -> Matches:
     """The matches of all the queries, in their order."""
     if len(queries.offsets) == 2:  # the usual search, in which microseconds count
         found = Ranking(np.empty(top, np.int32), np.empty(top))
@@ -129,5 +141,5 @@ def all_matches(answer: Answer, queries: SparseRows, top: int, threads: int | No
         _, end = answer(0, found, sizes)
         return Matches(0, sizes, found.items[:end], found.scores[:end])
     pieces: list[Matches] = []
-    each_match(answer, queries, top, threads, pieces.append)
+    each_match(answer, queries, top, threads, pieces.append, together)
     return Matches.concatenate(sorted(pieces, key=lambda piece: piece.first))
