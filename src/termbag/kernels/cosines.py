@@ -36,11 +36,11 @@ _LOOK_UP_COST = 12  # a binary search costs about as much as reading this many p
 _SHORTLIST_COST = 8  # and a document on the shortlist as much as this many
 
 # In nanoseconds. They are added up to compare this method with that of `sweep.py`.
-_STEP_COST = 30
-_POSTING_COST = 0.7
-_TRACKED_POSTING_COST = 2.5
-_PASS_COST = 0.4  # for each document, in a pass over all the scores
-_OFFER_COST = 30
+_STEP_COST = 40
+_POSTING_COST = 1.0
+_TRACKED_POSTING_COST = 3.5
+_PASS_COST = 0.5  # for each document, in a pass over all the scores
+_OFFER_COST = 60
 
 
 class Bounds(NamedTuple):

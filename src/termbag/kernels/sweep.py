@@ -1,13 +1,16 @@
 """The documents with the greatest cosines with 64 queries, by one sweep over all the documents.
 
-Each query has a vector lane. Their weights go in a dense table, with a row for each term that any
-of them holds, and a row of zeros for all other terms:
+Each query has a vector lane. There are two tables, whose rows are
 
     | lane 0 | lane 1 | ... | lane 63 |
 
-The sum of a document's rows, each times its own weight, estimates its 64 cosines at once, in whole
-numbers up to SCALE. An estimate is off by less than its lane's margin. So only a document that
-comes within the margin of the lane's best estimates is a candidate, and those are scored exactly.
+The table of weights has a row for each common term. The tile has one for each of the next few
+thousand documents, in which the postings of the rare terms are added up. A document's row of the
+tile, plus the row of each of its common terms times its impact, estimates 64 cosines at once.
+
+An estimate is a whole number up to SCALE, and is off by less than its lane's margin. So only a
+document that comes within the margin of the lane's best estimates is a candidate, and those are
+scored exactly. The tables hold 16-bit fixed point, or float32 if that would make margins too wide.
 
 Weights are positive, and rows have length 1 or 0. An exact score adds its terms in the order that
 `cosines.py` does, so the two give the same answers to the last bit.
@@ -23,27 +26,29 @@ from termbag.kernels.jit.decorators import built_for, helper, inline, kernel
 from termbag.kernels.jit.instructions import trailing_zeros
 from termbag.kernels.jit.lanes import LANES, reaching_mask, sum_rows
 from termbag.kernels.postings import SparseRows
+from termbag.kernels.sweep_layout import RARE, SCALE, Impacts, Layout
 
-SCALE = 65_000  # the estimate of a cosine of 1, with room above it for rounding
-MOST_TERMS = 1 << 17  # in the table; a longer sum of floats could round past 16 bits
+MOST_TERMS = 1 << 17  # in a query; a longer sum of floats could round up past 16 bits
 UNREACHABLE = 0xFFFF
 _FIXED_POINT_ONE = 1 << 16
 
 # In nanoseconds, as the costs in `cosines.py` are.
-_CELL_COST = 1.3  # twice this with floats
+_COMMON_CELL_COST = 1.3  # twice this with floats
+_POSTING_COST = 2
+_CURSOR_COST = 4  # in each tile
 _DOCUMENT_COST = 6
-_CANDIDATE_COST = 15
-_LEADER_COST = 40
-_EXACT_CELL_COST = 1
+_CANDIDATE_COST = 20
+_LEADER_COST = 70
+_EXACT_CELL_COST = 1.5
 
 
-class Swept(NamedTuple):
-    """The documents, as a sweep reads them."""
+class Cursors(NamedTuple):
+    """How far the postings have been read, for each rare term of each query."""
 
-    rows: SparseRows
-    impacts: UInt16s  # each cell's weight times SCALE, rounded down
-    least_impacts: UInt16s  # of each term
-    term_offsets: Int64s  # the running total of the document frequencies
+    postings: Int64s  # the next
+    stops: Int64s
+    lanes: Int64s
+    weights: Floats  # in the query
 
 
 class Lanes(NamedTuple):
@@ -64,25 +69,12 @@ class Lanes(NamedTuple):
 class SweepScratch(NamedTuple):
     """One thread's work space."""
 
-    row_starts: Int32s  # in the table, for each term; zeros at first
+    cursors: Cursors
     term_steps: Int32s  # for each term of the query being scored, its step from 1; else zeros
     keys: UInt64s  # of the steps, with room to sort them
     query_weights: Floats  # for each step
     document_weights: Floats  # for each step; zeros between documents
     cost: Floats  # one number: the work done
-
-
-@kernel
-def describe_cells(swept: Swept) -> None:
-    """Fill in all but the rows. Least impacts start as UNREACHABLE, and term offsets as zeros."""
-    for cell in range(len(swept.impacts)):
-        term = swept.rows.members[cell]
-        impact = int(swept.rows.weights[cell] * SCALE)
-        swept.impacts[cell] = impact
-        swept.least_impacts[term] = min(swept.least_impacts[term], impact)
-        swept.term_offsets[term + 1] += 1
-    for term in range(len(swept.least_impacts)):
-        swept.term_offsets[term + 1] += swept.term_offsets[term]
 
 
 @inline
@@ -98,32 +90,64 @@ def _margin(terms: int, is_fixed_point: bool) -> int:
 
 
 @inline
-def _clear_row(table: Numbers, start: int) -> None:
-    for lane in range(LANES):
-        table[start + lane] = 0
+def _fixed_point(weight: float) -> int:
+    return min(int(weight * _FIXED_POINT_ONE), _FIXED_POINT_ONE - 1)
+
+
+@inline
+def _fill_lane(
+    layout: Layout, queries: SparseRows, query: int, lane: int, table: Numbers,
+    is_fixed_point: bool, cursors: Cursors, cursor: int,
+) -> int:  # fmt: skip
+    """Put a query's common terms in the table, and the rest in cursors. Return the next cursor."""
+    for cell in range(queries.offsets[query], queries.offsets[query + 1]):
+        term = queries.members[cell]
+        weight = queries.weights[cell]
+        if layout.row_starts[term] == RARE:
+            cursors.postings[cursor] = layout.rare.offsets[term]
+            cursors.stops[cursor] = layout.rare.offsets[term + 1]
+            cursors.lanes[cursor] = lane
+            cursors.weights[cursor] = weight
+            cursor += 1
+        else:
+            entry = _fixed_point(weight) if is_fixed_point else weight
+            table[layout.row_starts[term] + lane] = entry
+    return cursor
+
+
+@inline
+def _faintest_match(layout: Layout, queries: SparseRows, query: int) -> int:
+    """An estimate that any document reaches if it shares a term with the query."""
+    faintest = UNREACHABLE
+    for cell in range(queries.offsets[query], queries.offsets[query + 1]):
+        impact = layout.least_impacts[queries.members[cell]]
+        faintest = min(faintest, _fixed_point(queries.weights[cell]) * impact // _FIXED_POINT_ONE)
+    return faintest
 
 
 @helper
-def _fill_lane(
-    swept: Swept, queries: SparseRows, query: int, lane: int, floor: float, table: Numbers,
-    is_fixed_point: bool, used: int, lanes: Lanes, scratch: SweepScratch,
+def _add_rare_terms(
+    rare: Impacts, cursors: Cursors, count: int, start: int, stop: int, tile: Numbers,
+    is_fixed_point: bool,
 ) -> int:  # fmt: skip
-    """Put a query in the table. Return how much of the table is then used."""
-    faintest = UNREACHABLE  # no document that shares a term has a lower estimate
-    for cell in range(queries.offsets[query], queries.offsets[query + 1]):
-        term = queries.members[cell]
-        if not scratch.row_starts[term]:
-            scratch.row_starts[term] = used
-            _clear_row(table, used)
-            used += LANES
-        weight = queries.weights[cell]
-        fraction = min(int(weight * _FIXED_POINT_ONE), _FIXED_POINT_ONE - 1)
-        table[scratch.row_starts[term] + lane] = fraction if is_fixed_point else weight
-        faintest = min(faintest, fraction * swept.least_impacts[term] // _FIXED_POINT_ONE)
-    margin = _margin(queries.offsets[query + 1] - queries.offsets[query], is_fixed_point)
-    lanes.margins[lane] = margin
-    lanes.needed[lane] = max(faintest, int(floor * SCALE) - margin)
-    return used
+    """Add the postings of the places from `start` to `stop` to the tile. Return how many."""
+    read = 0
+    for cursor in range(count):
+        posting = cursors.postings[cursor]
+        last = cursors.stops[cursor]
+        weight = cursors.weights[cursor]
+        fraction = _fixed_point(weight)
+        lane = tile[cursors.lanes[cursor] :]
+        while posting < last and rare.members[posting] < stop:
+            at = (rare.members[posting] - start) * LANES
+            if is_fixed_point:
+                lane[at] += fraction * rare.impacts[posting] // _FIXED_POINT_ONE
+            else:
+                lane[at] += weight * rare.impacts[posting]
+            posting += 1
+        read += posting - cursors.postings[cursor]
+        cursors.postings[cursor] = posting
+    return read
 
 
 @inline
@@ -141,14 +165,14 @@ def _exact_score(rows: SparseRows, document: int, steps: int, scratch: SweepScra
 
 @helper
 def _score_candidates(
-    swept: Swept, queries: SparseRows, query: int, lane: int, cutoff: Cutoff, lanes: Lanes,
+    layout: Layout, queries: SparseRows, query: int, lane: int, cutoff: Cutoff, lanes: Lanes,
     scratch: SweepScratch, found: Ranking, sizes: Int64s,
 ) -> None:  # fmt: skip
     """Move a lane's candidates to its heap in `found`, with their exact scores."""
     if not lanes.candidate_counts[lane]:
         return
     first_cell = queries.offsets[query]
-    steps = order_terms(swept.term_offsets, queries, query, scratch.keys)
+    steps = order_terms(layout.term_offsets, queries, query, scratch.keys)
     for step in range(steps):
         cell = first_cell + index_in_query(scratch.keys[step])
         scratch.term_steps[queries.members[cell]] = step + 1
@@ -156,7 +180,7 @@ def _score_candidates(
     heap = _part(found, lane * cutoff.top)
     for at in range(lanes.candidate_counts[lane]):
         document = lanes.candidates[lane * lanes.room + at]
-        score = _exact_score(swept.rows, document, steps, scratch)
+        score = _exact_score(layout.rows, document, steps, scratch)
         if score >= cutoff.floor and score > 0:
             sizes[lane] = offer(heap, sizes[lane], cutoff.top, document, score)
     lanes.candidate_counts[lane] = 0
@@ -203,10 +227,10 @@ def _admit(lanes: Lanes, lane: int, document: int, top: int, scratch: SweepScrat
 
 
 @inline
-def _pack(found: Ranking, sizes: Int64s, count: int, top: int) -> int:
+def _pack(found: Ranking, sizes: Int64s, top: int) -> int:
     """Sort each lane's heap, and close the gaps between them. Return where they end."""
     end = 0
-    for lane in range(count):
+    for lane in range(len(sizes)):
         heap = _part(found, lane * top)
         sort_best_first(heap, sizes[lane])
         for at in range(sizes[lane]):
@@ -216,50 +240,70 @@ def _pack(found: Ranking, sizes: Int64s, count: int, top: int) -> int:
     return end
 
 
+@inline
+def _admit_reaching(
+    layout: Layout, queries: SparseRows, first: int, cutoff: Cutoff, document: int, reaching: int,
+    lanes: Lanes, scratch: SweepScratch, found: Ranking, sizes: Int64s,
+) -> None:  # fmt: skip
+    """Make the document a candidate in each lane that has a bit in `reaching`."""
+    while reaching:
+        lane = trailing_zeros(reaching)
+        reaching &= reaching - 1
+        query = first + lane
+        if cutoff.skip_self and document == query:
+            continue
+        _admit(lanes, lane, document, cutoff.top, scratch)
+        if lanes.candidate_counts[lane] == lanes.room:
+            _drop_overtaken(lanes, lane)
+            if 2 * lanes.candidate_counts[lane] > lanes.room:  # estimates cannot part these
+                _score_candidates(
+                    layout, queries, query, lane, cutoff, lanes, scratch, found, sizes
+                )
+
+
 @kernel
-@built_for("uint16", "float32")
+@built_for("uint16 uint16", "float32 float32")
 def sweep(
-    swept: Swept, queries: SparseRows, first: int, cutoff: Cutoff, table: Numbers,
+    layout: Layout, queries: SparseRows, first: int, cutoff: Cutoff, table: Numbers, tile: Numbers,
     is_fixed_point: bool, lanes: Lanes, scratch: SweepScratch, found: Ranking, sizes: Int64s,
-) -> tuple[int, int]:  # fmt: skip
-    """Answer a query from `first` on for each of `sizes`, or for as many as fit the table.
+) -> int:  # fmt: skip
+    """Answer a query from `first` on for each of `sizes`. Return how many matches they have.
 
-    Return how many, and how many matches they have.
+    The table, the tile and the sizes start as zeros.
     """
-    _clear_row(table, 0)
-    used = LANES
-    count = 0
-    for query in range(first, first + len(sizes)):
-        if used + (queries.offsets[query + 1] - queries.offsets[query]) * LANES > len(table):
-            break
-        used = _fill_lane(
-            swept, queries, query, count, cutoff.floor, table, is_fixed_point, used, lanes, scratch
+    cursors = 0
+    for lane in range(len(sizes)):
+        query = first + lane
+        cursors = _fill_lane(
+            layout, queries, query, lane, table, is_fixed_point, scratch.cursors, cursors
         )
-        sizes[count] = 0
-        count += 1
+        margin = _margin(queries.offsets[query + 1] - queries.offsets[query], is_fixed_point)
+        near_floor = int(cutoff.floor * SCALE) - margin
+        lanes.margins[lane] = margin
+        lanes.needed[lane] = max(near_floor, _faintest_match(layout, queries, query))
 
-    offsets, terms, _ = swept.rows
-    for document in range(len(offsets) - 1):
-        start, stop = offsets[document], offsets[document + 1]
-        sum_rows(lanes.estimates, table, scratch.row_starts, terms, swept.impacts, start, stop)
-        reaching = reaching_mask(lanes.estimates, lanes.needed)
-        while reaching:
-            lane = trailing_zeros(reaching)
-            reaching &= reaching - 1
-            query = first + lane
-            if cutoff.skip_self and document == query:
-                continue
-            _admit(lanes, lane, document, cutoff.top, scratch)
-            if lanes.candidate_counts[lane] == lanes.room:
-                _drop_overtaken(lanes, lane)
-                if 2 * lanes.candidate_counts[lane] > lanes.room:  # estimates cannot part these
-                    _score_candidates(
-                        swept, queries, query, lane, cutoff, lanes, scratch, found, sizes
-                    )
-    cell_cost = _CELL_COST if is_fixed_point else 2 * _CELL_COST
-    scratch.cost[0] += len(terms) * cell_cost + len(offsets) * _DOCUMENT_COST
+    places = len(layout.documents)
+    offsets, row_starts, impacts = layout.common
+    for start in range(0, places, len(tile) // LANES):
+        stop = min(start + len(tile) // LANES, places)
+        read = _add_rare_terms(
+            layout.rare, scratch.cursors, cursors, start, stop, tile, is_fixed_point
+        )
+        scratch.cost[0] += cursors * _CURSOR_COST + read * _POSTING_COST
+        for place in range(start, stop):
+            begun = tile[(place - start) * LANES :]
+            first_cell, stop_cell = offsets[place], offsets[place + 1]
+            sum_rows(lanes.estimates, begun, table, row_starts, impacts, first_cell, stop_cell)
+            reaching = reaching_mask(lanes.estimates, lanes.needed)
+            if reaching:
+                _admit_reaching(
+                    layout, queries, first, cutoff, layout.documents[place], reaching, lanes,
+                    scratch, found, sizes,
+                )  # fmt: skip
+    cell_cost = _COMMON_CELL_COST if is_fixed_point else 2 * _COMMON_CELL_COST
+    scratch.cost[0] += len(impacts) * cell_cost + places * _DOCUMENT_COST
 
-    for lane in range(count):
+    for lane in range(len(sizes)):
         _drop_overtaken(lanes, lane)
-        _score_candidates(swept, queries, first + lane, lane, cutoff, lanes, scratch, found, sizes)
-    return count, _pack(found, sizes, count, cutoff.top)
+        _score_candidates(layout, queries, first + lane, lane, cutoff, lanes, scratch, found, sizes)
+    return _pack(found, sizes, cutoff.top)

@@ -28,7 +28,7 @@ from termbag.strings.batches import Batch
 from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table
 from termbag.tasks.copies import first_copies
-from termbag.tasks.cosines import cosine_answer, greatest_cosines
+from termbag.tasks.cosines.choosing import cosine_answer, greatest_cosines
 from termbag.tasks.defaults import describe, task_settings
 from termbag.tasks.given_bags import bag_settings, selected_rows, stacked, weighted_anew
 from termbag.tasks.search.matches import Matches, each_match

@@ -29,10 +29,10 @@ def _add_floating_point(code: Code, sums: Any, fractions: Any, factor: Any) -> A
 
 @instruction(None)
 def sum_rows(
-    code: Code, sums: Memory, table: Memory, starts: Memory, keys: Memory, factors: Memory,
+    code: Code, sums: Memory, begun: Memory, table: Memory, starts: Memory, factors: Memory,
     first: Any, stop: Any,
 ) -> None:  # fmt: skip
-    """Add up `factors[i]` times the row of the table at `starts[keys[i]]`, for i in a range.
+    """Sum `begun`, which is then zeroed, and `factors[i]` times the table's row at `starts[i]`.
 
     Factors and sums are 16-bit integers. The table holds fractions: float32, or 16-bit integers
     that count 65,536ths. With floats each sum is rounded down, and with integers each product is.
@@ -41,10 +41,10 @@ def sum_rows(
     is_fixed_point = table.element == _SHORTS.element
     shape = _SHORTS if is_fixed_point else _FLOATS
     add = _add_fixed_point if is_fixed_point else _add_floating_point
-    running = cgutils.alloca_once_value(builder, shape(None))
+    running = cgutils.alloca_once_value(builder, begun.load(INT64(0), shape))
+    begun.store(INT64(0), shape(None))
     with cgutils.for_range_slice(builder, first, stop, INT64(1)) as (at, _):
-        key = builder.zext(keys.load(at, INT32), INT64)
-        row = table.load(builder.zext(starts.load(key, INT32), INT64), shape)
+        row = table.load(builder.zext(starts.load(at, INT32), INT64), shape)
         factor = factors.load(at, _SHORTS.element)
         builder.store(add(code, builder.load(running), row, factor), running)
     total = builder.load(running)

@@ -1,0 +1,1 @@
+"""The rows of a matrix that have the greatest cosines with other rows."""
