@@ -62,3 +62,7 @@ def beside(own: Mapping[str, Kept], kept: Mapping[str, Kept]) -> dict[str, Kept]
             free_name = f"input_{free_name}"
         columns[free_name] = column
     return columns
+
+
+def prefixed(prefix: str, columns: dict[str, Column]) -> dict[str, Column]:
+    return {f"{prefix}_{name}": column for name, column in columns.items()}

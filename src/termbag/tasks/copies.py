@@ -24,3 +24,12 @@ def first_copies(matrix: Any) -> tuple[Int64s, Int64s]:
     firsts[unsure] = unsure
     earlier[unsure] = 0
     return firsts, earlier
+
+
+def emptied(matrix: Any, rows: np.ndarray) -> Any:
+    if not rows.any():
+        return matrix
+    thinned = matrix.copy()
+    thinned.data[np.repeat(rows, np.diff(matrix.indptr))] = 0
+    thinned.eliminate_zeros()
+    return thinned

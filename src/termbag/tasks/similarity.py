@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
-from termbag.base.arrays import Int64s
 from termbag.base.checks import checked, number, optional, whole
 from termbag.base.wording import sentences
 from termbag.counting.passes import Counted
@@ -17,21 +16,21 @@ from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
 from termbag.documents.documents import Documents
 from termbag.documents.filters import filtered
-from termbag.documents.keeping import Keep, beside, kept_columns, wanted_by
+from termbag.documents.keeping import Keep, beside, kept_columns, prefixed, wanted_by
 from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import Metadata
 from termbag.errors import InputTypeError, SettingError
 from termbag.kernels.cosines import Cutoff
-from termbag.kernels.groups import flatten_groups, unite
 from termbag.settings import SettingArguments, Settings, shows_settings
 from termbag.strings.batches import Batch
-from termbag.tables.columns import Column, pick
+from termbag.tables.columns import pick
 from termbag.tables.table import Table
-from termbag.tasks.copies import first_copies
+from termbag.tasks.copies import emptied, first_copies
 from termbag.tasks.cosines import cosine_answer
 from termbag.tasks.defaults import describe, task_settings
 from termbag.tasks.given_bags import bag_settings, selected_rows, stacked, weighted_anew
-from termbag.tasks.search.matches import Matches, all_matches, each_match
+from termbag.tasks.near_duplicates import NEAR_DUPLICATE, group_leaders, group_table
+from termbag.tasks.search.matches import Matches, all_matches
 from termbag.tasks.search.postings import sparse_rows
 from termbag.vectorizing.bag import Bag, contents_of
 from termbag.vectorizing.choosing import choose_and_count
@@ -39,17 +38,7 @@ from termbag.vectorizing.contents import BagContents
 from termbag.vectorizing.model import Model
 from termbag.vectorizing.pipeline import Pipeline
 
-NEAR_DUPLICATE = 0.8
 _TOLERANCE = 1e-12  # a text's cosine with its copy may round to just under 1
-
-
-def _emptied(matrix: Any, rows: np.ndarray) -> Any:
-    if not rows.any():
-        return matrix
-    thinned = matrix.copy()
-    thinned.data[np.repeat(rows, np.diff(matrix.indptr))] = 0
-    thinned.eliminate_zeros()
-    return thinned
 
 
 def nearest(queries: Any, others: Any, top: int, min_score: float, threads: int | None) -> Matches:
@@ -59,46 +48,9 @@ def nearest(queries: Any, others: Any, top: int, min_score: float, threads: int 
     top = min(top, others.shape[0])
     cutoff = Cutoff(top, max(min_score - _TOLERANCE, 0.0), others is queries)
     asked = sparse_rows(queries)
-    answer = cosine_answer(_emptied(others, first_copies(others)[1] > top), asked, cutoff)
+    answer = cosine_answer(emptied(others, first_copies(others)[1] > top), asked, cutoff)
     matches = all_matches(answer, asked, top, threads)
     return matches._replace(scores=np.where(matches.scores > 1 - _TOLERANCE, 1.0, matches.scores))
-
-
-def group_leaders(matrix: Any, min_score: float, threads: int | None) -> Int64s:
-    """For each row, the first row that a chain of close pairs leads to."""
-    parents, earlier = first_copies(matrix)
-    is_empty = np.diff(matrix.indptr) == 0
-    parents[is_empty] = np.flatnonzero(is_empty)
-    distinct = _emptied(matrix, earlier > 0)
-    cutoff = Cutoff(matrix.shape[0], max(min_score - _TOLERANCE, 0.0), True)
-
-    def join(matches: Matches) -> None:
-        unite(parents, matches.queries(), matches.documents.astype(np.int64))
-
-    asked = sparse_rows(distinct)
-    each_match(cosine_answer(distinct, asked, cutoff), asked, cutoff.top, threads, join)
-    flatten_groups(parents)
-    return parents
-
-
-def _prefixed(prefix: str, columns: dict[str, Column]) -> dict[str, Column]:
-    return {f"{prefix}_{name}": column for name, column in columns.items()}
-
-
-def group_table(leaders: Int64s, metadata: Metadata, kept: Wanted, note: str) -> Table:
-    members = np.flatnonzero(np.bincount(leaders)[leaders] > 1)
-    members = members[np.argsort(leaders[members], kind="stable")]
-    ids = metadata.ids()
-    if repeated := metadata.about_repeated_ids():
-        groups: Column = leaders[members]
-        note = sentences(note, repeated, "So a group is named by its first member's position.")
-    else:
-        groups = pick(ids, leaders[members])
-    columns = beside(
-        {"id": pick(ids, members), "group": groups}, kept_columns(metadata, kept, members)
-    )
-    of_leaders = kept_columns(metadata, kept, leaders[members])
-    return Table(beside(columns, _prefixed("group", of_leaders)), note)
 
 
 class _Compared(NamedTuple):
@@ -220,7 +172,7 @@ def similar(
     }
     columns = beside(columns, kept_columns(metadata, kept, matches.queries()))
     of_others = kept_columns(other_metadata, kept, matches.documents)
-    columns = beside(columns, _prefixed("other", of_others))
+    columns = beside(columns, prefixed("other", of_others))
     repeated = metadata.about_repeated_ids()
     if not repeated and other_metadata is not metadata:
         repeated = other_metadata.about_repeated_ids()

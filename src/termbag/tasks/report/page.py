@@ -33,8 +33,8 @@ from termbag.tables.writers import format_of
 from termbag.tasks.defaults import describe, readable_settings
 from termbag.tasks.keywords.keyness import keyness
 from termbag.tasks.keywords.pieces import without_pieces
+from termbag.tasks.near_duplicates import group_leaders
 from termbag.tasks.ranking import term_lists
-from termbag.tasks.similarity import group_leaders
 from termbag.tasks.surface_forms import SurfaceCounts
 from termbag.tasks.topics import Topics, most_topics, topic_bag, topics_of
 from termbag.vectorizing.bag import Bag, contents_of, labelled_matrix

@@ -1,0 +1,55 @@
+"""Groups of near-duplicates: all that chains of close pairs link."""
+
+from typing import Any
+
+import numpy as np
+
+from termbag.base.arrays import Int64s
+from termbag.base.wording import sentences
+from termbag.documents.chunks import Wanted
+from termbag.documents.keeping import beside, kept_columns, prefixed
+from termbag.documents.metadata import Metadata
+from termbag.kernels.cosines import Cutoff
+from termbag.kernels.groups import flatten_groups, unite
+from termbag.tables.columns import Column, pick
+from termbag.tables.table import Table
+from termbag.tasks.copies import emptied, first_copies
+from termbag.tasks.cosines import cosine_answer
+from termbag.tasks.search.matches import Matches, each_match
+from termbag.tasks.search.postings import sparse_rows
+
+NEAR_DUPLICATE = 0.8
+_TOLERANCE = 1e-12  # a text's cosine with its copy may round to just under 1
+
+
+def group_leaders(matrix: Any, min_score: float, threads: int | None) -> Int64s:
+    """For each row, the first row that a chain of close pairs leads to."""
+    parents, earlier = first_copies(matrix)
+    is_empty = np.diff(matrix.indptr) == 0
+    parents[is_empty] = np.flatnonzero(is_empty)
+    distinct = emptied(matrix, earlier > 0)
+    cutoff = Cutoff(matrix.shape[0], max(min_score - _TOLERANCE, 0.0), True)
+
+    def join(matches: Matches) -> None:
+        unite(parents, matches.queries(), matches.documents.astype(np.int64))
+
+    asked = sparse_rows(distinct)
+    each_match(cosine_answer(distinct, asked, cutoff), asked, cutoff.top, threads, join)
+    flatten_groups(parents)
+    return parents
+
+
+def group_table(leaders: Int64s, metadata: Metadata, kept: Wanted, note: str) -> Table:
+    members = np.flatnonzero(np.bincount(leaders)[leaders] > 1)
+    members = members[np.argsort(leaders[members], kind="stable")]
+    ids = metadata.ids()
+    if repeated := metadata.about_repeated_ids():
+        groups: Column = leaders[members]
+        note = sentences(note, repeated, "So a group is named by its first member's position.")
+    else:
+        groups = pick(ids, leaders[members])
+    columns = beside(
+        {"id": pick(ids, members), "group": groups}, kept_columns(metadata, kept, members)
+    )
+    of_leaders = kept_columns(metadata, kept, leaders[members])
+    return Table(beside(columns, prefixed("group", of_leaders)), note)
