@@ -1,23 +1,31 @@
-"""Union-find: each item points towards the lowest member of its group."""
+"""Union-find that threads can share: each item points towards the lowest member of its group."""
 
 from termbag.base.arrays import Int64s
-from termbag.kernels.jit.decorators import inline, kernel, python_kernel
+from termbag.kernels.group_instructions import load_shared, replace_shared
+from termbag.kernels.jit.decorators import inline, kernel
 
 
 @inline
-def _root(parents: Int64s, item: int) -> int:
-    while parents[item] != item:
-        parents[item] = parents[parents[item]]
-        item = parents[item]
-    return item
+def group_of(parents: Int64s, item: int) -> int:
+    """The lowest member of an item's group. Items that once gave the same are in one for good."""
+    while True:
+        parent = load_shared(parents, item)
+        grandparent = load_shared(parents, parent)
+        if parent == grandparent:
+            return int(parent)
+        replace_shared(parents, item, parent, grandparent)
+        item = grandparent
 
 
-@python_kernel
-def unite(parents: Int64s, left: Int64s, right: Int64s) -> None:
-    """Join the groups of each pair under their lowest member. The GIL keeps threads apart."""
-    for at in range(len(left)):
-        one, other = _root(parents, left[at]), _root(parents, right[at])
-        parents[max(one, other)] = min(one, other)
+@inline
+def unite(parents: Int64s, one: int, other: int) -> None:
+    """Join the groups of two items."""
+    while True:
+        one = group_of(parents, one)
+        other = group_of(parents, other)
+        higher = max(one, other)
+        if replace_shared(parents, higher, higher, min(one, other)):
+            return
 
 
 @kernel

@@ -9,17 +9,15 @@ from termbag.base.wording import sentences
 from termbag.documents.chunks import Wanted
 from termbag.documents.keeping import beside, kept_columns, prefixed
 from termbag.documents.metadata import Metadata
-from termbag.kernels.cosines import Cutoff
-from termbag.kernels.groups import flatten_groups, unite
+from termbag.kernels.groups import flatten_groups
 from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table
-from termbag.tasks.copies import emptied, first_copies
-from termbag.tasks.cosines import cosine_answer
-from termbag.tasks.search.matches import Matches, each_match
-from termbag.tasks.search.postings import sparse_rows
+from termbag.tasks.copies import first_copies
+from termbag.tasks.joining import join_close_rows
 
 NEAR_DUPLICATE = 0.8
 _TOLERANCE = 1e-12  # a text's cosine with its copy may round to just under 1
+_ABOVE_ZERO = 1e-300
 
 
 def group_leaders(matrix: Any, min_score: float, threads: int | None) -> Int64s:
@@ -27,14 +25,8 @@ def group_leaders(matrix: Any, min_score: float, threads: int | None) -> Int64s:
     parents, earlier = first_copies(matrix)
     is_empty = np.diff(matrix.indptr) == 0
     parents[is_empty] = np.flatnonzero(is_empty)
-    distinct = emptied(matrix, earlier > 0)
-    cutoff = Cutoff(matrix.shape[0], max(min_score - _TOLERANCE, 0.0), True)
-
-    def join(matches: Matches) -> None:
-        unite(parents, matches.queries(), matches.documents.astype(np.int64))
-
-    asked = sparse_rows(distinct)
-    each_match(cosine_answer(distinct, asked, cutoff), asked, cutoff.top, threads, join)
+    floor = max(min_score - _TOLERANCE, _ABOVE_ZERO)
+    join_close_rows(matrix, np.flatnonzero(earlier == 0), floor, parents, threads)
     flatten_groups(parents)
     return parents
 
