@@ -15,7 +15,7 @@ from termbag.kernels.sweep import MOST_TERMS
 from termbag.tasks.cosines.method import Method
 from termbag.tasks.cosines.pruning import Pruning
 from termbag.tasks.cosines.sweeping import Sweeping
-from termbag.tasks.search.matches import Answer, Matches, all_matches, room_for_matches
+from termbag.tasks.search.matches import Matches, all_matches, room_for_matches
 from termbag.tasks.search.postings import sparse_rows
 
 _PRUNING_SAMPLE = 32  # queries
@@ -59,8 +59,3 @@ def greatest_cosines(queries: Any, matrix: Any, cutoff: Cutoff, threads: int | N
         return progress.queries, progress.matches
 
     return all_matches(answer, asked, cutoff.top, threads, method.together)
-
-
-def cosine_answer(matrix: Any, queries: Any, cutoff: Cutoff) -> Answer:
-    method = Pruning(matrix)
-    return lambda first, found, sizes: method.answer(queries, cutoff, first, found, sizes)[:2]

@@ -96,22 +96,20 @@ def room_for_matches(queries: int, top: int) -> int:
     return top + min(top * (queries - 1), _MOST_MATCHES_AT_ONCE)
 
 
-def each_match(
-    answer: Answer,
-    queries: SparseRows,
-    top: int,
-    threads: int | None,
-    take: Callable[[Matches], None],
-    together: int = 1,
-) -> None:
-    """Pass the matches to `take` in pieces of bounded size, in no order, from any thread.
-
-    `answer` is asked for a multiple of `together` queries where there are enough.
-    """
+def all_matches(
+    answer: Answer, queries: SparseRows, top: int, threads: int | None, together: int = 1
+) -> Matches:
+    """The matches of all the queries, in their order. A batch is a multiple of `together`."""
+    if len(queries.offsets) == 2:  # the usual search, in which microseconds count
+        found = Ranking(np.empty(top, np.int32), np.empty(top))
+        sizes = np.empty(1, np.int64)
+        _, end = answer(0, found, sizes)
+        return Matches(0, sizes, found.items[:end], found.scores[:end])
     count = len(queries.offsets) - 1
     shares = share_count(_QUERY_TERM_COST * len(queries.members), threads)
     batch_size = min(_MOST_QUERIES_AT_ONCE, count // (4 * shares) + 1 if shares > 1 else count + 1)
     batch_size += -batch_size % together
+    pieces: list[Matches] = []
 
     def answer_batch(first: int) -> None:
         last = min(first + batch_size, count)
@@ -125,21 +123,8 @@ def each_match(
             if 2 * end < room:  # free the rest
                 documents = documents.copy()
                 scores = scores.copy()
-            take(Matches(first, sizes[:done], documents, scores))
+            pieces.append(Matches(first, sizes[:done], documents, scores))
             first += done
 
     in_parallel(answer_batch, range(0, count, batch_size), shares)
-
-
-def all_matches(
-    answer: Answer, queries: SparseRows, top: int, threads: int | None, together: int = 1
-) -> Matches:
-    """The matches of all the queries, in their order."""
-    if len(queries.offsets) == 2:  # the usual search, in which microseconds count
-        found = Ranking(np.empty(top, np.int32), np.empty(top))
-        sizes = np.empty(1, np.int64)
-        _, end = answer(0, found, sizes)
-        return Matches(0, sizes, found.items[:end], found.scores[:end])
-    pieces: list[Matches] = []
-    each_match(answer, queries, top, threads, pieces.append, together)
     return Matches.concatenate(sorted(pieces, key=lambda piece: piece.first))
