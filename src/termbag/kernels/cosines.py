@@ -36,8 +36,8 @@ _LOOK_UP_COST = 12  # a binary search costs about as much as reading this many p
 _SHORTLIST_COST = 8  # and a document on the shortlist as much as this many
 
 # In nanoseconds. They are added up to compare this method with that of `sweep.py`.
-_STEP_COST = 40
-_POSTING_COST = 1.0
+STEP_COST = 40
+POSTING_COST = 1.0
 _TRACKED_POSTING_COST = 3.5
 _PASS_COST = 0.5  # for each document, in a pass over all the scores
 _OFFER_COST = 60
@@ -116,7 +116,7 @@ def _plan(
     """Describe the query's steps in `scratch`, and return how many there are."""
     first = queries.offsets[query]
     steps = order_terms(postings.offsets, queries, query, scratch.keys)
-    scratch.cost[0] += steps * _STEP_COST
+    scratch.cost[0] += steps * STEP_COST
     upper_bound = squares = 0.0
     for step in range(steps - 1, -1, -1):
         cell = first + index_in_query(scratch.keys[step])
@@ -135,7 +135,7 @@ def _plan(
 @inline
 def _look_up(postings: SparseRows, scratch: SearchScratch, step: int, document: int) -> float:
     """What a step adds to one document's score, by binary search."""
-    scratch.cost[0] += _LOOK_UP_COST * _POSTING_COST
+    scratch.cost[0] += _LOOK_UP_COST * POSTING_COST
     low = scratch.starts[step]
     span = _postings_size(scratch, step)
     while span > 1:
@@ -183,7 +183,7 @@ def _threshold_of_leaders(
                     leaders = offer(heap, leaders, top, document, scratch.scores[document])
                     scratch.cost[0] += _OFFER_COST
                     if leaders == top:
-                        to_lead = heap.scores[0]
+                        to_lead = heap.scores[0] / _ROUNDING  # a tie would prove no more
     lowest = math.inf if leaders == top else 0.0
     for leader in range(leaders):
         score = heap.scores[leader]
@@ -264,7 +264,7 @@ def _add_postings(
 @inline
 def _add_postings_untracked(postings: SparseRows, scratch: SearchScratch, step: int) -> None:
     """Read a step's postings, and note neither candidates nor leaders."""
-    scratch.cost[0] += _postings_size(scratch, step) * _POSTING_COST
+    scratch.cost[0] += _postings_size(scratch, step) * POSTING_COST
     start = scratch.starts[step]
     weight = scratch.weights[step]
     for posting in range(start, start + _postings_size(scratch, step)):

@@ -20,7 +20,7 @@ import math
 from typing import NamedTuple
 
 from termbag.base.arrays import Floats, Int32s, Int64s, Numbers, UInt16s, UInt64s
-from termbag.kernels.cosines import Cutoff, index_in_query, order_terms
+from termbag.kernels.cosines import STEP_COST, Cutoff, index_in_query, order_terms
 from termbag.kernels.heap import Ranking, offer, sort_best_first
 from termbag.kernels.jit.decorators import built_for, helper, inline, kernel
 from termbag.kernels.jit.instructions import trailing_zeros
@@ -33,13 +33,13 @@ UNREACHABLE = 0xFFFF
 _FIXED_POINT_ONE = 1 << 16
 
 # In nanoseconds, as the costs in `cosines.py` are.
-_COMMON_CELL_COST = 1.3  # twice this with floats
-_POSTING_COST = 2
+COMMON_CELL_COST = 1.3  # twice this with floats
+POSTING_COST = 2
 _CURSOR_COST = 4  # in each tile
-_DOCUMENT_COST = 6
+DOCUMENT_COST = 6
 _CANDIDATE_COST = 20
 _LEADER_COST = 70
-_EXACT_CELL_COST = 1.5
+EXACT_CELL_COST = 1.5
 
 
 class Cursors(NamedTuple):
@@ -159,7 +159,7 @@ def _exact_score(rows: SparseRows, document: int, steps: int, scratch: SweepScra
         score += scratch.query_weights[step] * scratch.document_weights[step]
         scratch.document_weights[step] = 0.0
     cells = rows.offsets[document + 1] - rows.offsets[document]
-    scratch.cost[0] += (cells + steps) * _EXACT_CELL_COST
+    scratch.cost[0] += (cells + steps) * EXACT_CELL_COST
     return score
 
 
@@ -173,6 +173,7 @@ def _score_candidates(
         return
     first_cell = queries.offsets[query]
     steps = order_terms(layout.term_offsets, queries, query, scratch.keys)
+    scratch.cost[0] += steps * STEP_COST
     for step in range(steps):
         cell = first_cell + index_in_query(scratch.keys[step])
         scratch.term_steps[queries.members[cell]] = step + 1
@@ -289,7 +290,7 @@ def sweep(
         read = _add_rare_terms(
             layout.rare, scratch.cursors, cursors, start, stop, tile, is_fixed_point
         )
-        scratch.cost[0] += cursors * _CURSOR_COST + read * _POSTING_COST
+        scratch.cost[0] += cursors * _CURSOR_COST + read * POSTING_COST
         for place in range(start, stop):
             begun = tile[(place - start) * LANES :]
             first_cell, stop_cell = offsets[place], offsets[place + 1]
@@ -300,8 +301,8 @@ def sweep(
                     layout, queries, first, cutoff, layout.documents[place], reaching, lanes,
                     scratch, found, sizes,
                 )  # fmt: skip
-    cell_cost = _COMMON_CELL_COST if is_fixed_point else 2 * _COMMON_CELL_COST
-    scratch.cost[0] += len(impacts) * cell_cost + places * _DOCUMENT_COST
+    cell_cost = COMMON_CELL_COST if is_fixed_point else 2 * COMMON_CELL_COST
+    scratch.cost[0] += len(impacts) * cell_cost + places * DOCUMENT_COST
 
     for lane in range(len(sizes)):
         _drop_overtaken(lanes, lane)

@@ -1,17 +1,26 @@
 """The greatest cosines, from postings of which most are skipped when the matches are close."""
 
-from typing import Any
-
 import numpy as np
 import scipy
 
 from termbag.base.arrays import Float32s, Floats, Int64s
-from termbag.kernels.cosines import TAILS, Bounds, Cutoff, SearchScratch, best_matches
+from termbag.kernels.cosines import (
+    POSTING_COST,
+    STEP_COST,
+    TAILS,
+    Bounds,
+    Cutoff,
+    SearchScratch,
+    best_matches,
+)
 from termbag.kernels.heap import Ranking
 from termbag.kernels.postings import SparseRows
 from termbag.kernels.sorting import sorting_room
-from termbag.tasks.cosines.method import Progress, longest
+from termbag.tasks.cosines.method import Comparison, Progress, longest
 from termbag.tasks.search.postings import sparse_rows
+
+_PREPARING_COST = 50  # for each cell; twice the time, since only one thread works
+_POSTINGS_FOR_A_THRESHOLD = 200  # for each step: what it takes to find one, even among near copies
 
 
 def _max_weights(by_term: SparseRows) -> Floats:
@@ -35,11 +44,21 @@ def _tails(by_term: SparseRows, documents: int) -> Float32s:
 class Pruning:
     """Answers a query at a time from the postings, with `kernels/cosines.py`."""
 
-    together = 1
+    batch_size: int | None = None
+    sample_size = 32
 
-    def __init__(self, matrix: Any) -> None:
-        self.documents = matrix.shape[0]
-        self.postings = sparse_rows(matrix.tocsc())
+    def __init__(self, comparison: Comparison) -> None:
+        self.matrix = comparison.matrix
+        self.documents = self.matrix.shape[0]
+        self.preparing_cost: float = self.matrix.nnz * _PREPARING_COST
+        steps = len(comparison.queries.members)
+        self.least_cost: float = steps * STEP_COST
+        if not comparison.cutoff.floor:
+            read = min(comparison.postings(), steps * _POSTINGS_FOR_A_THRESHOLD)
+            self.least_cost += read * POSTING_COST
+
+    def prepare(self) -> None:
+        self.postings = sparse_rows(self.matrix.tocsc())
         self.bounds = Bounds(_max_weights(self.postings), _tails(self.postings, self.documents))
 
     def answer(

@@ -6,26 +6,35 @@ from typing import Any
 import numpy as np
 
 from termbag.base.arrays import Int32s, Int64s
-from termbag.kernels.cosines import Cutoff
+from termbag.kernels.cosines import STEP_COST, Cutoff
 from termbag.kernels.heap import Ranking
 from termbag.kernels.jit.lanes import LANES
 from termbag.kernels.postings import SparseRows
 from termbag.kernels.sorting import sorting_room
-from termbag.kernels.sweep import UNREACHABLE, Cursors, Lanes, SweepScratch, sweep
+from termbag.kernels.sweep import (
+    COMMON_CELL_COST,
+    DOCUMENT_COST,
+    EXACT_CELL_COST,
+    POSTING_COST,
+    UNREACHABLE,
+    Cursors,
+    Lanes,
+    SweepScratch,
+    sweep,
+)
 from termbag.kernels.sweep_layout import (
     RARE,
     UNASKED,
     Impacts,
     Layout,
     count_common,
-    count_terms,
     lay_out,
 )
 from termbag.strings.ragged import running_total
-from termbag.tasks.cosines.method import Progress, longest
+from termbag.tasks.cosines.method import Comparison, Progress, longest
 from termbag.tasks.search.postings import sparse_rows
 
-_COMMON_LANES = 1  # a term is common if, on average, more lanes of a sweep than this hold it
+_PREPARING_COST = 25  # for each cell; twice the time, since only one thread works
 _MOST_COMMON_TERMS = 1 << 14
 _TILE = 8192  # documents; more would leave the cache, and fewer would make the cursors costly
 _MOST_FIXED_POINT_TERMS = 2000  # a longer query's margin would let in too many candidates
@@ -33,17 +42,22 @@ _SPARE_CANDIDATES = 256
 _CACHE_LINE = 64
 
 
-def _document_frequencies(rows: SparseRows, terms: int) -> Int64s:
-    document_frequencies = np.zeros(terms, np.int64)
-    count_terms(rows, document_frequencies)
-    return document_frequencies
-
-
-def _common_terms(query_frequencies: Int64s, queries: int) -> Int64s:
-    """The terms that are worth a row of the table, commonest first."""
-    sweeps = math.ceil(queries / LANES)
-    common = np.flatnonzero(query_frequencies > _COMMON_LANES * sweeps)
+def _common_terms(query_frequencies: Int64s, sweeps: int) -> Int64s:
+    """Those worth a row of the table, since on average over one lane of a sweep holds them."""
+    common = np.flatnonzero(query_frequencies > sweeps)
     return common[np.argsort(-query_frequencies[common], kind="stable")[:_MOST_COMMON_TERMS]]
+
+
+def _least_cost(comparison: Comparison, common: Int64s, sweeps: int) -> float:
+    common_cells = comparison.document_frequencies[common].sum()
+    each_sweep = common_cells * COMMON_CELL_COST + comparison.matrix.shape[0] * DOCUMENT_COST
+    steps = len(comparison.queries.members)
+    rare_steps = steps - comparison.query_frequencies[common].sum()
+    rare_postings = comparison.postings() - comparison.postings(common)
+    cost = sweeps * each_sweep + rare_steps * STEP_COST + rare_postings * POSTING_COST
+    if not comparison.cutoff.floor:  # each query is scored against `top` rows of about its size
+        cost += steps * (STEP_COST + 2 * comparison.cutoff.top * EXACT_CELL_COST)
+    return float(cost)
 
 
 def _sweep_order(sizes: Int64s) -> Int32s:
@@ -58,9 +72,8 @@ def _empty_impacts(sizes: Int64s) -> Impacts:
     return Impacts(offsets, np.empty(room, np.int32), np.empty(room, np.uint16))
 
 
-def _layout(rows: SparseRows, row_starts: Int32s) -> Layout:
+def _layout(rows: SparseRows, document_frequencies: Int64s, row_starts: Int32s) -> Layout:
     documents = len(rows.offsets) - 1
-    document_frequencies = _document_frequencies(rows, len(row_starts))
     sizes = np.empty(documents, np.int64)
     count_common(rows, row_starts, sizes)
     order = _sweep_order(sizes)
@@ -115,16 +128,23 @@ def _scratch(terms: int, cells: int, steps: int) -> SweepScratch:
 class Sweeping:
     """Answers any of the queries that it was made for, with `kernels/sweep.py`."""
 
-    together = LANES
+    batch_size: int | None = LANES
+    sample_size = LANES
 
-    def __init__(self, matrix: Any, queries: SparseRows) -> None:
-        self.terms = matrix.shape[1]
-        query_frequencies = _document_frequencies(queries, self.terms)
-        common = _common_terms(query_frequencies, len(queries.offsets) - 1)
-        row_starts = np.where(query_frequencies, np.int32(RARE), np.int32(UNASKED))
-        row_starts[common] = np.arange(len(common)) * LANES
-        self.common_terms = len(common)
-        self.layout = _layout(sparse_rows(matrix), row_starts)
+    def __init__(self, comparison: Comparison) -> None:
+        self.comparison = comparison
+        self.documents, self.terms = comparison.matrix.shape
+        sweeps = math.ceil((len(comparison.queries.offsets) - 1) / LANES)
+        self.common = _common_terms(comparison.query_frequencies, sweeps)
+        self.preparing_cost: float = comparison.matrix.nnz * _PREPARING_COST
+        self.least_cost = _least_cost(comparison, self.common, sweeps)
+
+    def prepare(self) -> None:
+        comparison = self.comparison
+        row_starts = np.where(comparison.query_frequencies, np.int32(RARE), np.int32(UNASKED))
+        row_starts[self.common] = np.arange(len(self.common)) * LANES
+        rows = sparse_rows(comparison.matrix)
+        self.layout = _layout(rows, comparison.document_frequencies, row_starts)
 
     def answer(
         self, queries: SparseRows, cutoff: Cutoff, first: int, found: Ranking, sizes: Int64s
@@ -133,8 +153,8 @@ class Sweeping:
         steps = longest(queries, first, count)
         cells = queries.offsets[first + count] - queries.offsets[first]
         is_fixed_point = steps <= _MOST_FIXED_POINT_TERMS
-        table = _zero_rows(self.common_terms, is_fixed_point)
-        tile = _zero_rows(min(_TILE, len(self.layout.documents)), is_fixed_point)
+        table = _zero_rows(len(self.common), is_fixed_point)
+        tile = _zero_rows(min(_TILE, self.documents), is_fixed_point)
         lanes = _lanes(count, cutoff.top)
         scratch = _scratch(self.terms, cells, steps)
         sizes[:count] = 0

@@ -97,9 +97,13 @@ def room_for_matches(queries: int, top: int) -> int:
 
 
 def all_matches(
-    answer: Answer, queries: SparseRows, top: int, threads: int | None, together: int = 1
+    answer: Answer,
+    queries: SparseRows,
+    top: int,
+    threads: int | None,
+    batch_size: int | None = None,
 ) -> Matches:
-    """The matches of all the queries, in their order. A batch is a multiple of `together`."""
+    """The matches of all the queries, in their order."""
     if len(queries.offsets) == 2:  # the usual search, in which microseconds count
         found = Ranking(np.empty(top, np.int32), np.empty(top))
         sizes = np.empty(1, np.int64)
@@ -107,8 +111,9 @@ def all_matches(
         return Matches(0, sizes, found.items[:end], found.scores[:end])
     count = len(queries.offsets) - 1
     shares = share_count(_QUERY_TERM_COST * len(queries.members), threads)
-    batch_size = min(_MOST_QUERIES_AT_ONCE, count // (4 * shares) + 1 if shares > 1 else count + 1)
-    batch_size += -batch_size % together
+    if batch_size is None:
+        even_share = count // (4 * shares) if shares > 1 else count
+        batch_size = min(_MOST_QUERIES_AT_ONCE, even_share + 1)
     pieces: list[Matches] = []
 
     def answer_batch(first: int) -> None:
