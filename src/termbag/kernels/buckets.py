@@ -18,13 +18,13 @@ from termbag.kernels.close_pairs import (
     arrange,
     cell_mass,
     compare,
-    compare_tile,
     entry_of,
     even_mass,
     fetch_ahead,
     greatest_mass,
     least_mass,
     mass_of,
+    probe,
     row_of,
 )
 from termbag.kernels.group_instructions import TILE
@@ -89,17 +89,6 @@ def _comparing_cost(size: int, heavy: int, strangers: int) -> int:
     """Each pair that is compared has a heavy row, and a stranger."""
     active = min(heavy, strangers)
     return size * _ENTRY_COST + active * (size - active // 2) // TILE
-
-
-@helper
-def _probe(join: Join, count: int, scratch: BucketScratch) -> None:
-    """Compare a sample with all the entries, so that large groups are known before costs are."""
-    entries = scratch.arranged
-    width = min(TILE, count)
-    for lane in range(width):
-        at = lane * (count // width)
-        entries[at], entries[count - 1 - lane] = entries[count - 1 - lane], entries[at]
-    compare_tile(join, entries, count - width, count, scratch.tile)
 
 
 @helper
@@ -243,7 +232,7 @@ def work_through(
         entries = buckets.entries[buckets.starts[bucket] :]
         count, strangers = arrange(join, entries, buckets.sizes[bucket], arranged)
         if strangers >= effort.worth_splitting:
-            _probe(join, count, scratch)
+            probe(join, arranged, count, scratch.tile)
             count, strangers = arrange(join, arranged, count, arranged)
         cost = _own_cost(join, count, strangers, scratch)
         spent += count * _ENTRY_COST

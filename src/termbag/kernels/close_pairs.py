@@ -14,7 +14,7 @@ Strangers are laid side by side in a tile, and another row is compared with them
 
 from typing import NamedTuple
 
-from termbag.base.arrays import Int32s, Int64s, UInt16s, UInt64s
+from termbag.base.arrays import Bytes, Int32s, Int64s, UInt16s, UInt64s
 from termbag.kernels.group_instructions import LEVEL_BITS, TILE, lanes_reaching
 from termbag.kernels.groups import group_of, unite
 from termbag.kernels.jit.decorators import helper, inline, kernel
@@ -170,7 +170,7 @@ def _join_with_tile(join: Join, row: int, lanes: UInt64s, width: int, tile: UInt
 
 
 @helper
-def compare_tile(join: Join, entries: UInt64s, first: int, end: int, tile: UInt16s) -> None:
+def _compare_tile(join: Join, entries: UInt64s, first: int, end: int, tile: UInt16s) -> None:
     """Compare each entry from `first` to `end`, at most TILE of them, with all before it."""
     lanes = entries[first:]
     width = end - first
@@ -187,7 +187,17 @@ def compare_tile(join: Join, entries: UInt64s, first: int, end: int, tile: UInt1
 def compare(join: Join, entries: UInt64s, first: int, end: int, tile: UInt16s) -> None:
     """Compare each entry from `first` to `end` with all before it."""
     for tile_end in range(end, first, -TILE):
-        compare_tile(join, entries, max(tile_end - TILE, first), tile_end, tile)
+        _compare_tile(join, entries, max(tile_end - TILE, first), tile_end, tile)
+
+
+@helper
+def probe(join: Join, entries: UInt64s, count: int, tile: UInt16s) -> None:
+    """Compare a sample with all the entries, which finds the large groups. It reorders them."""
+    width = min(TILE, count)
+    for lane in range(width):
+        at = lane * (count // width)
+        entries[at], entries[count - 1 - lane] = entries[count - 1 - lane], entries[at]
+    _compare_tile(join, entries, count - width, count, tile)
 
 
 @kernel
@@ -204,6 +214,35 @@ def first_bucket(join: Join, rows: Int64s, entries: UInt64s) -> None:
 def arrange_bucket(join: Join, entries: UInt64s, arranged: UInt64s) -> tuple[int, int]:
     """`arrange`, for a bucket that threads will share."""
     return arrange(join, entries, len(entries), arranged)
+
+
+@kernel
+def probe_bucket(join: Join, entries: UInt64s, tile: UInt16s, groups: Int64s) -> None:
+    """`probe`, and give the group of each entry."""
+    probe(join, entries, len(entries), tile)
+    for at in range(len(entries)):
+        groups[at] = group_of(join.parents, row_of(entries[at]))
+
+
+@kernel
+def flag_within_reach(
+    join: Join, members: UInt64s, others: UInt64s, envelope: UInt16s, flags: Bytes
+) -> None:
+    """Flag the others that may be close to a member: those close to the members' greatest levels.
+
+    `envelope` comes with a zero for each term.
+    """
+    for at in range(len(members)):
+        row = row_of(members[at])
+        for cell in range(join.offsets[row], join.offsets[row + 1]):
+            envelope[join.terms[cell]] = max(envelope[join.terms[cell]], join.levels[cell])
+    for at in range(len(others)):
+        fetch_ahead(join, others, at, len(others))
+        row = row_of(others[at])
+        product = 0
+        for cell in range(join.offsets[row], join.offsets[row + 1]):
+            product += envelope[join.terms[cell]] * join.levels[cell]
+        flags[at] = product >= int(join.floor * TOP_LEVEL**2)
 
 
 @kernel

@@ -1,6 +1,8 @@
 """Joining all the close pairs of a matrix into groups, exactly, without listing the pairs."""
 
+import contextlib
 import threading
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -17,19 +19,29 @@ from termbag.kernels.buckets import (
     Effort,
     work_through,
 )
-from termbag.kernels.close_pairs import TOP_LEVEL, Join, arrange_bucket, compare_share, first_bucket
+from termbag.kernels.close_pairs import (
+    TOP_LEVEL,
+    Join,
+    arrange_bucket,
+    compare_share,
+    first_bucket,
+    flag_within_reach,
+    probe_bucket,
+)
 from termbag.kernels.group_instructions import TILE
 from termbag.kernels.sorting import sorting_room
 from termbag.strings.ragged import running_total
 from termbag.tasks.search.postings import sparse_rows
 
-_WORTH_SPLITTING = 512  # strangers
+_WORTH_SPLITTING = 768  # strangers
+_LARGE_GROUP = 3 * TILE  # to see who is near a group costs about as much as to compare one tile
 _CELLS_PER_CALL = 1 << 25  # some tens of milliseconds, so that an interrupt is soon heard
 _USUAL_ROOM = 1 << 17  # entries
 _SLOTS_PER_CELL = 16  # of a typical row: few enough for the cache, yet few terms share one
 _CELL_COST = 30  # nanoseconds
+_LEAST_JOB = 4096  # entries
 _JOBS_PER_THREAD = 64
-_LEAST_TILES_PER_CALL = 4
+_JOBS_PER_ROUND = 4  # for each thread
 
 
 def _rarest_first(matrix: Any) -> Any:
@@ -81,30 +93,33 @@ class _Joiner:
             self._search(everything, self.threads)
         finally:
             self.stopped.set()  # after an interrupt, the other threads must not go on
-        for bucket in sorted(self.unsplit, key=len):
-            self._compare_on_all_threads(bucket)
+        self.unsplit.sort(key=len, reverse=True)
+        while self.unsplit:
+            self._compare_on_all_threads(self.unsplit.pop())
 
-    def _scratch(self) -> BucketScratch:
+    @contextlib.contextmanager
+    def _scratch(self) -> Iterator[BucketScratch]:
         try:
-            return self.spare.pop()
+            scratch = self.spare.pop()
         except IndexError:
-            return BucketScratch(
+            scratch = BucketScratch(
                 arranged=np.empty(sorting_room(len(self.join.parents)), np.uint64),
                 tile=np.zeros(self.slots * TILE, np.uint16),
                 tallies=np.zeros((self.term_count + 1) * TALLY_FIELDS, np.int32),
                 seen=np.empty(self.term_count + 1, np.int32),
             )
+        yield scratch
+        self.spare.append(scratch)
 
     def _search(self, buckets: Buckets, threads: int = 1) -> None:
         first = needed = 0
         while first < len(buckets.starts) and not self.stopped.is_set():
             room = max(needed, _USUAL_ROOM)
             children = _empty_buckets(room, room // 2)
-            scratch = self._scratch()
-            first, made, needed = work_through(
-                self.join, buckets, first, self.effort, scratch, children
-            )
-            self.spare.append(scratch)
+            with self._scratch() as scratch:
+                first, made, needed = work_through(
+                    self.join, buckets, first, self.effort, scratch, children
+                )
             self._search_children(_chosen(children, slice(made)), threads)
 
     def _search_children(self, children: Buckets, threads: int) -> None:
@@ -116,25 +131,65 @@ class _Joiner:
         children = _chosen(children, ~is_unsplit)
         # The groups that small buckets join cheaply spare comparisons in the large ones.
         children = _chosen(children, np.argsort(children.sizes))
-        shares = 1 if threads == 1 else threads * _JOBS_PER_THREAD
-        ranges = even_ranges(running_total(children.sizes), shares)
+        ends = running_total(children.sizes)
+        jobs = min(ends[-1] // _LEAST_JOB + 1, threads * _JOBS_PER_THREAD) if threads > 1 else 1
+        ranges = even_ranges(ends, int(jobs))
         in_parallel(self._search, [_chosen(children, slice(*each)) for each in ranges], threads)
+
+    def _within_reach(self, members: UInt64s, others: UInt64s) -> UInt64s:
+        flags = np.empty(len(others), np.uint8)
+        flag_within_reach(self.join, members, others, np.zeros(self.term_count, np.uint16), flags)
+        return others[flags.view(bool)]
+
+    def _without_distant_groups(self, entries: UInt64s, tried: set[int]) -> UInt64s:
+        """Move each large group that few others come near to a bucket of its own, with those few.
+
+        Otherwise every line of one log template would be compared with every line of the others.
+        """
+        groups = np.empty(len(entries), np.int64)
+        with self._scratch() as scratch:
+            probe_bucket(self.join, entries, scratch.tile, groups)
+        names, sizes = np.unique(groups, return_counts=True)
+        large = set(names[sizes >= _LARGE_GROUP].tolist()) - tried
+        tried |= large
+        stays = np.ones(len(entries), bool)
+
+        def move_if_distant(group: int) -> None:
+            is_member = groups == group
+            members = entries[is_member]
+            # A group that has gone took with it all that it may be close to.
+            others = entries[stays & ~is_member]
+            near = self._within_reach(members, others)
+            if len(near) <= min(len(members), len(others) // 2):
+                stays[is_member] = False
+                if len(near):
+                    self.unsplit.append(np.concatenate([members, near]))
+
+        in_parallel(move_if_distant, sorted(large), self.threads)
+        return entries[stays]
 
     def _compare_on_all_threads(self, entries: UInt64s) -> None:
         """Take the strangers off in rounds. Each round may leave fewer, as groups grow."""
         arranged = np.empty(sorting_room(len(entries)), np.uint64)
 
         def compare(share: tuple[int, int]) -> None:
-            scratch = self._scratch()
-            compare_share(self.join, arranged, *share, scratch.tile)
-            self.spare.append(scratch)
+            with self._scratch() as scratch:
+                compare_share(self.join, arranged, *share, scratch.tile)
 
-        while True:
+        tiles = 1
+        tried: set[int] = set()
+        while len(entries):
+            remaining = self._without_distant_groups(entries, tried)
+            if len(remaining) < len(entries):
+                entries = remaining
+                continue
             count, strangers = arrange_bucket(self.join, entries, arranged)
             if not strangers:
                 return
-            step = TILE * max(self.effort.per_call // count, _LEAST_TILES_PER_CALL)
-            first = count - min(strangers, 4 * self.threads * step)
+            # Groups grow fastest at the start, so the first rounds are short.
+            tiles = min(2 * tiles, max(self.effort.per_call // count, 1))
+            step = tiles * TILE
+            first = count - min(strangers, _JOBS_PER_ROUND * self.threads * step)
             shares = [(start, min(start + step, count)) for start in range(first, count, step)]
             in_parallel(compare, shares, self.threads)
             entries = arranged[:first]
