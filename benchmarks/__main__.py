@@ -13,7 +13,17 @@ from pathlib import Path
 import termbag
 from benchmarks import corpora, publish
 
-SUITES = ("vectorizing", "files", "scale", "search", "similar", "answers", "context", "commands")
+SUITES = (
+    "vectorizing",
+    "files",
+    "scale",
+    "search",
+    "similar",
+    "near_duplicates",
+    "answers",
+    "context",
+    "commands",
+)
 
 
 def parse_arguments():

@@ -7,7 +7,7 @@ it has too little. A last child takes the pairs that share no further term. A te
 the bucket holds tells none apart: it has no child, and costs no mass.
 
 A bucket is split only if its children are cheaper to compare than it is. Costs are in passes over
-one row. Every choice here changes only the time that is taken, never the groups.
+one row. Each choice changes only the time that is taken, never the groups.
 """
 
 from typing import NamedTuple
@@ -27,13 +27,13 @@ from termbag.kernels.close_pairs import (
     probe,
     row_of,
 )
-from termbag.kernels.group_instructions import TILE
 from termbag.kernels.groups import group_of
 from termbag.kernels.jit.decorators import helper, inline, kernel
 from termbag.kernels.jit.instructions import copy
+from termbag.kernels.jit.tiles import TILE
 
 NO_TERM = -1  # of the bucket that holds all the rows
-UNSPLIT = -2  # in place of a term: the bucket is too costly to compare within one call
+UNSPLIT = -2  # in place of a term: not worth splitting, yet too costly to compare in one call
 
 _ENTRY_COST = 6  # to write an entry, fetch its row and lay it out
 _DROPPED = -1  # in place of a child's next free entry
@@ -156,12 +156,13 @@ def _deal(
 
 @inline
 def _is_worth_keeping(tally: Int32s) -> bool:
+    """Whether a child may hold a close pair that is not in one group yet."""
     return bool(tally[_HEAVY] > 0 and tally[_STRANGERS] > 0)
 
 
 @inline
 def _measure_children(scratch: BucketScratch, seen: int) -> tuple[int, int]:
-    """Their cost, and how many entries they have."""
+    """The cost of comparing the children, and how many entries they have."""
     cost = entries = 0
     for at in range(seen):
         tally = _tally(scratch, scratch.seen[at])

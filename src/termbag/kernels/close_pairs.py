@@ -15,10 +15,10 @@ Strangers are laid side by side in a tile, and another row is compared with them
 from typing import NamedTuple
 
 from termbag.base.arrays import Bytes, Int32s, Int64s, UInt16s, UInt64s
-from termbag.kernels.group_instructions import LEVEL_BITS, TILE, lanes_reaching
 from termbag.kernels.groups import group_of, unite
 from termbag.kernels.jit.decorators import helper, inline, kernel
 from termbag.kernels.jit.instructions import prefetch, trailing_zeros
+from termbag.kernels.jit.tiles import LEVEL_BITS, TILE, lanes_reaching
 from termbag.kernels.postings import SparseRows
 from termbag.kernels.sorting import sort_by_high_bits
 
@@ -30,6 +30,7 @@ _MASS_SHIFT = 3  # so that a row's mass fits its field
 _UNIT_MASS = TOP_LEVEL**2 / (1 << _MASS_SHIFT)
 _UNIT_PRODUCT = TOP_LEVEL**2 / (1 << LEVEL_BITS)
 _AHEAD = 8  # entries
+_TERMS_PER_CACHE_LINE = 16
 
 
 class Join(NamedTuple):
@@ -46,6 +47,7 @@ class Join(NamedTuple):
 
 @inline
 def entry_of(row: int, mass: int) -> int:
+    """An entry that is not marked as a stranger."""
     return mass << _ROW_BITS | row
 
 
@@ -91,7 +93,7 @@ def fetch_ahead(join: Join, entries: UInt64s, at: int, count: int) -> None:
     prefetch(join.offsets, row_of(entries[min(at + 2 * _AHEAD, count - 1)]))
     start = join.offsets[row_of(entries[min(at + _AHEAD, count - 1)])]
     prefetch(join.terms, start)
-    prefetch(join.terms, start + 16)
+    prefetch(join.terms, start + _TERMS_PER_CACHE_LINE)
     prefetch(join.levels, start)
 
 
@@ -171,7 +173,7 @@ def _join_with_tile(join: Join, row: int, lanes: UInt64s, width: int, tile: UInt
 
 @helper
 def _compare_tile(join: Join, entries: UInt64s, first: int, end: int, tile: UInt16s) -> None:
-    """Compare each entry from `first` to `end`, at most TILE of them, with all before it."""
+    """`compare`, for at most TILE entries."""
     lanes = entries[first:]
     width = end - first
     needed = least_mass(join, greatest_mass(lanes, width))

@@ -1,7 +1,7 @@
 """Union-find that threads can share: each item points towards the lowest member of its group."""
 
 from termbag.base.arrays import Int64s
-from termbag.kernels.group_instructions import load_shared, replace_shared
+from termbag.kernels.jit.atomics import load_shared, replace_shared
 from termbag.kernels.jit.decorators import inline, kernel
 
 

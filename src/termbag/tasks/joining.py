@@ -28,7 +28,7 @@ from termbag.kernels.close_pairs import (
     flag_within_reach,
     probe_bucket,
 )
-from termbag.kernels.group_instructions import TILE
+from termbag.kernels.jit.tiles import TILE
 from termbag.kernels.sorting import sorting_room
 from termbag.strings.ragged import running_total
 from termbag.tasks.search.postings import sparse_rows
@@ -45,7 +45,7 @@ _JOBS_PER_ROUND = 4  # for each thread
 
 
 def _rarest_first(matrix: Any) -> Any:
-    """The terms that several rows hold, in that order, with levels for weights."""
+    """The columns of the terms that several rows hold, rarest first, with levels for weights."""
     document_frequencies = np.bincount(matrix.indices, minlength=matrix.shape[1])
     shared = np.flatnonzero(document_frequencies > 1)
     order = shared[np.argsort(document_frequencies[shared], kind="stable")]
@@ -139,7 +139,7 @@ class _Joiner:
     def _within_reach(self, members: UInt64s, others: UInt64s) -> UInt64s:
         flags = np.empty(len(others), np.uint8)
         flag_within_reach(self.join, members, others, np.zeros(self.term_count, np.uint16), flags)
-        return others[flags.view(bool)]
+        return others.compress(flags)
 
     def _without_distant_groups(self, entries: UInt64s, tried: set[int]) -> UInt64s:
         """Move each large group that few others come near to a bucket of its own, with those few.
@@ -149,15 +149,16 @@ class _Joiner:
         groups = np.empty(len(entries), np.int64)
         with self._scratch() as scratch:
             probe_bucket(self.join, entries, scratch.tile, groups)
-        names, sizes = np.unique(groups, return_counts=True)
-        large = set(names[sizes >= _LARGE_GROUP].tolist()) - tried
+        leaders, sizes = np.unique(groups, return_counts=True)
+        large = set(leaders[sizes >= _LARGE_GROUP].tolist()) - tried
         tried |= large
         stays = np.ones(len(entries), bool)
 
         def move_if_distant(group: int) -> None:
             is_member = groups == group
             members = entries[is_member]
-            # A group that has gone took with it all that it may be close to.
+            # A group that has gone took with it all that it may be close to. Each looks before it
+            # goes, so of two on different threads, at least one sees the other.
             others = entries[stays & ~is_member]
             near = self._within_reach(members, others)
             if len(near) <= min(len(members), len(others) // 2):
@@ -176,7 +177,7 @@ class _Joiner:
             with self._scratch() as scratch:
                 compare_share(self.join, arranged, *share, scratch.tile)
 
-        tiles = 1
+        tiles = 1  # in each job
         tried: set[int] = set()
         while len(entries):
             remaining = self._without_distant_groups(entries, tried)

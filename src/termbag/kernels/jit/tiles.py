@@ -1,4 +1,4 @@
-"""The instructions that grouping needs: atomic access, and 64 dot products at once."""
+"""The dot products of one sparse row with a tile of others, in 16-bit levels."""
 
 from typing import Any
 
@@ -10,22 +10,8 @@ from termbag.kernels.jit.decorators import Code, instruction
 TILE = 64  # lanes, each with a bit in an integer
 LEVEL_BITS = 16
 
-_ORDERING = "monotonic"  # no other memory is handed over with these values
 _LEVELS = ir.VectorType(ir.IntType(LEVEL_BITS), TILE)
 _PRODUCTS = ir.VectorType(ir.IntType(2 * LEVEL_BITS), TILE)
-
-
-@instruction()
-def load_shared(code: Code, source: Memory, at: Any) -> Any:
-    """Read an int64 that other threads may be writing."""
-    return code.builder.load_atomic(source.address(at, INT64(1)), _ORDERING, 8)
-
-
-@instruction(bool)
-def replace_shared(code: Code, target: Memory, at: Any, expected: Any, value: Any) -> Any:
-    """Write an int64 unless another thread has changed it, and say whether it was written."""
-    outcome = code.builder.cmpxchg(target.address(at, INT64(1)), expected, value, _ORDERING)
-    return code.builder.extract_value(outcome, 1)
 
 
 def _in_every_lane(builder: Any, level: Any) -> Any:
