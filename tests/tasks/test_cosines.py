@@ -6,6 +6,7 @@ from support import generated, twins
 
 import termbag
 from termbag.kernels.cosines import Cutoff
+from termbag.kernels.sweep import MOST_TERMS
 from termbag.tasks.cosines import choosing, sweeping
 from termbag.tasks.cosines.method import Comparison
 from termbag.tasks.cosines.pruning import Pruning
@@ -96,6 +97,7 @@ def test_the_method_suits_the_texts(texts, floor, kind):
     assert isinstance(choosing.cheaper_method(matrix, matrix, Cutoff(5, floor, True)), kind)
 
 
-def test_a_row_too_long_for_the_error_bound_is_not_swept():
-    matrix = normalize(scipy.sparse.csr_matrix(np.ones((2, choosing.MOST_TERMS + 1))))
+@pytest.mark.parametrize("row", [np.ones(MOST_TERMS + 1), [1.0, -0.5]], ids=["long", "negative"])
+def test_a_row_outside_the_error_bound_is_not_swept(row):
+    matrix = normalize(scipy.sparse.csr_matrix([row, row]))
     assert isinstance(choosing.cheaper_method(matrix, matrix, Cutoff(1, 0.0, True)), Pruning)

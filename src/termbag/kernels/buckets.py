@@ -7,7 +7,7 @@ it has too little. A last child takes the pairs that share no further term. A te
 the bucket holds tells none apart: it has no child, and costs no mass.
 
 A bucket is split only if its children are cheaper to compare than it is. Costs are in passes over
-one row. Every choice here changes only the time that is taken, never the groups.
+one row. Each choice changes only the time that is taken, never the groups.
 """
 
 from typing import NamedTuple
@@ -18,22 +18,22 @@ from termbag.kernels.close_pairs import (
     arrange,
     cell_mass,
     compare,
-    compare_tile,
     entry_of,
     even_mass,
     fetch_ahead,
     greatest_mass,
     least_mass,
     mass_of,
+    probe,
     row_of,
 )
-from termbag.kernels.group_instructions import TILE
 from termbag.kernels.groups import group_of
 from termbag.kernels.jit.decorators import helper, inline, kernel
 from termbag.kernels.jit.instructions import copy
+from termbag.kernels.jit.tiles import TILE
 
 NO_TERM = -1  # of the bucket that holds all the rows
-UNSPLIT = -2  # in place of a term: the bucket is too costly to compare within one call
+UNSPLIT = -2  # in place of a term: not worth splitting, yet too costly to compare in one call
 
 _ENTRY_COST = 6  # to write an entry, fetch its row and lay it out
 _DROPPED = -1  # in place of a child's next free entry
@@ -89,17 +89,6 @@ def _comparing_cost(size: int, heavy: int, strangers: int) -> int:
     """Each pair that is compared has a heavy row, and a stranger."""
     active = min(heavy, strangers)
     return size * _ENTRY_COST + active * (size - active // 2) // TILE
-
-
-@helper
-def _probe(join: Join, count: int, scratch: BucketScratch) -> None:
-    """Compare a sample with all the entries, so that large groups are known before costs are."""
-    entries = scratch.arranged
-    width = min(TILE, count)
-    for lane in range(width):
-        at = lane * (count // width)
-        entries[at], entries[count - 1 - lane] = entries[count - 1 - lane], entries[at]
-    compare_tile(join, entries, count - width, count, scratch.tile)
 
 
 @helper
@@ -167,12 +156,13 @@ def _deal(
 
 @inline
 def _is_worth_keeping(tally: Int32s) -> bool:
+    """Whether a child may hold a close pair that is not in one group yet."""
     return bool(tally[_HEAVY] > 0 and tally[_STRANGERS] > 0)
 
 
 @inline
 def _measure_children(scratch: BucketScratch, seen: int) -> tuple[int, int]:
-    """Their cost, and how many entries they have."""
+    """The cost of comparing the children, and how many entries they have."""
     cost = entries = 0
     for at in range(seen):
         tally = _tally(scratch, scratch.seen[at])
@@ -243,7 +233,7 @@ def work_through(
         entries = buckets.entries[buckets.starts[bucket] :]
         count, strangers = arrange(join, entries, buckets.sizes[bucket], arranged)
         if strangers >= effort.worth_splitting:
-            _probe(join, count, scratch)
+            probe(join, arranged, count, scratch.tile)
             count, strangers = arrange(join, arranged, count, arranged)
         cost = _own_cost(join, count, strangers, scratch)
         spent += count * _ENTRY_COST

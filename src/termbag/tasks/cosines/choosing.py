@@ -10,10 +10,9 @@ import numpy as np
 from termbag.base.arrays import Int64s
 from termbag.kernels.cosines import Cutoff
 from termbag.kernels.heap import Ranking
-from termbag.kernels.sweep import MOST_TERMS
-from termbag.tasks.cosines.method import Comparison, Method, longest
+from termbag.tasks.cosines.method import Comparison, Method
 from termbag.tasks.cosines.pruning import Pruning
-from termbag.tasks.cosines.sweeping import Sweeping
+from termbag.tasks.cosines.sweeping import Sweeping, can_be_swept
 from termbag.tasks.search.matches import Matches, all_matches, room_for_matches
 from termbag.tasks.search.postings import sparse_rows
 
@@ -43,7 +42,7 @@ def cheaper_method(queries: Any, matrix: Any, cutoff: Cutoff) -> Method:
     """It comes prepared. The less promising method is prepared only if it might still win."""
     comparison = Comparison.of(queries, matrix, cutoff)
     pruning = Pruning(comparison)
-    if longest(comparison.queries, 0, queries.shape[0]) > MOST_TERMS:
+    if not (can_be_swept(comparison.queries) and can_be_swept(sparse_rows(matrix))):
         pruning.prepare()
         return pruning
     methods: list[Method] = [pruning, Sweeping(comparison)]

@@ -1,6 +1,7 @@
 """The greatest cosines, from sweeps that read every document, but for 64 queries at once."""
 
 import math
+import threading
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from termbag.kernels.sweep import (
     COMMON_CELL_COST,
     DOCUMENT_COST,
     EXACT_CELL_COST,
+    MOST_TERMS,
     POSTING_COST,
     UNREACHABLE,
     Cursors,
@@ -113,16 +115,22 @@ def _lanes(count: int, top: int) -> Lanes:
     )
 
 
-def _scratch(terms: int, cells: int, steps: int) -> SweepScratch:
+def _scratch(term_steps: Int32s, cells: int, steps: int) -> SweepScratch:
     postings, stops, lanes = np.empty((3, cells), np.int64)
     return SweepScratch(
         cursors=Cursors(postings, stops, lanes, np.empty(cells)),
-        term_steps=np.zeros(terms, np.int32),
+        term_steps=term_steps,
         keys=np.empty(sorting_room(steps), np.uint64),
         query_weights=np.empty(steps + 1),
         document_weights=np.zeros(steps + 1),
         cost=np.zeros(1),
     )
+
+
+def can_be_swept(rows: SparseRows) -> bool:
+    """Whether the bounds on the errors of estimates hold for these rows."""
+    is_short = longest(rows, 0, len(rows.offsets) - 1) <= MOST_TERMS
+    return is_short and bool(rows.weights.min(initial=0) >= 0)
 
 
 class Sweeping:
@@ -138,6 +146,7 @@ class Sweeping:
         self.common = _common_terms(comparison.query_frequencies, sweeps)
         self.preparing_cost: float = comparison.matrix.nnz * _PREPARING_COST
         self.least_cost = _least_cost(comparison, self.common, sweeps)
+        self._of_thread = threading.local()
 
     def prepare(self) -> None:
         comparison = self.comparison
@@ -145,6 +154,13 @@ class Sweeping:
         row_starts[self.common] = np.arange(len(self.common)) * LANES
         rows = sparse_rows(comparison.matrix)
         self.layout = _layout(rows, comparison.document_frequencies, row_starts)
+
+    def _term_steps(self) -> Int32s:
+        """A sweep leaves these as zeros. With millions of terms, new ones would cost it dear."""
+        if not hasattr(self._of_thread, "term_steps"):
+            self._of_thread.term_steps = np.zeros(self.terms, np.int32)
+        term_steps: Int32s = self._of_thread.term_steps
+        return term_steps
 
     def answer(
         self, queries: SparseRows, cutoff: Cutoff, first: int, found: Ranking, sizes: Int64s
@@ -156,7 +172,7 @@ class Sweeping:
         table = _zero_rows(len(self.common), is_fixed_point)
         tile = _zero_rows(min(_TILE, self.documents), is_fixed_point)
         lanes = _lanes(count, cutoff.top)
-        scratch = _scratch(self.terms, cells, steps)
+        scratch = _scratch(self._term_steps(), cells, steps)
         sizes[:count] = 0
         end = sweep(
             self.layout, queries, first, cutoff, table, tile, is_fixed_point, lanes, scratch, found,
