@@ -36,8 +36,8 @@ from termbag.tasks.search.postings import sparse_rows
 _WORTH_SPLITTING = 768  # strangers
 _LARGE_GROUP = 3 * TILE  # to see who is near a group costs about as much as to compare one tile
 _CELLS_PER_CALL = 1 << 25  # some tens of milliseconds, so that an interrupt is soon heard
-_USUAL_ROOM = 1 << 17  # entries
-_SLOTS_PER_CELL = 16  # of a typical row: few enough for the cache, yet few terms share one
+_USUAL_ROOM = 1 << 19  # entries
+_SLOTS_PER_CELL = 64  # of a typical row: few enough for the cache, yet few terms share one
 _CELL_COST = 30  # nanoseconds
 _LEAST_JOB = 4096  # entries
 _JOBS_PER_THREAD = 64
@@ -89,8 +89,10 @@ class _Joiner:
         entries = np.empty(len(rows), np.uint64)
         first_bucket(self.join, rows, entries)
         everything = Buckets(entries, np.array([0]), np.array([len(rows)]), np.array([NO_TERM]))
+        # Enough for any split, which spares counting twice. Memory is used only as it is written.
+        room = len(self.join.terms) + len(rows)
         try:
-            self._search(everything, self.threads)
+            self._search(everything, self.threads, room)
         finally:
             self.stopped.set()  # after an interrupt, the other threads must not go on
         self.unsplit.sort(key=len, reverse=True)
@@ -111,11 +113,12 @@ class _Joiner:
         yield scratch
         self.spare.append(scratch)
 
-    def _search(self, buckets: Buckets, threads: int = 1) -> None:
-        first = needed = 0
+    def _search(self, buckets: Buckets, threads: int = 1, needed: int = 0) -> None:
+        first = 0
         while first < len(buckets.starts) and not self.stopped.is_set():
             room = max(needed, _USUAL_ROOM)
-            children = _empty_buckets(room, room // 2)
+            most = min(room // 2, len(buckets.starts) * (self.term_count + 1))
+            children = _empty_buckets(room, most)
             with self._scratch() as scratch:
                 first, made, needed = work_through(
                     self.join, buckets, first, self.effort, scratch, children
