@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from termbag.tasks.report.page import report as report
     from termbag.tasks.search.index import Index as Index
     from termbag.tasks.similarity import similar as similar
-    from termbag.tasks.topics import topics as topics
+    from termbag.tasks.topics.finding import topics as topics
     from termbag.vectorizing.bag import Bag as Bag
     from termbag.vectorizing.vectorizer import Vectorizer as Vectorizer
 
@@ -48,7 +48,7 @@ _HOMES = {
     "read": "reading.file_documents",
     "report": "tasks.report.page",
     "similar": "tasks.similarity",
-    "topics": "tasks.topics",
+    "topics": "tasks.topics.finding",
 }
 
 

@@ -37,7 +37,13 @@ SMALLEST_COMPRESSED = 1 << 16  # bytes; a small file is not worth importing pyar
 _OPENING = b'{"__metadata__":{"format":"termbag","sha256":"'
 _CHECKSUM = slice(8 + len(_OPENING), 8 + len(_OPENING) + 64)
 _DTYPES = {"I64": "<i8", "F64": "<f8", "I32": "<i4", "F32": "<f4", "U8": "|u1"}
-_KINDS = ("vectorizer", "index", "classifier")
+# What each kind is called, and what opens it.
+_KINDS = {
+    "vectorizer": ("vectorizer", "Vectorizer.load or termbag.load"),
+    "index": ("index", "Index.load or termbag.load"),
+    "classifier": ("classifier", "Classifier.load or termbag.load"),
+    "topics": ("topic model", "termbag.load"),
+}
 _CODES = {dtype: code for code, dtype in _DTYPES.items()}
 
 Arrays = Mapping[str, NDArray[Any] | Strings]
@@ -149,7 +155,7 @@ class Saved:
             if not is_saved_file(self.path):
                 raise SavedFileError(
                     f"{self.path} is not a file that termbag saved, or is cut short. Give a "
-                    "vectorizer, index or classifier made by fit, index, train or save."
+                    "file made by fit, index, train, topics --save or save."
                 )
             with open(self.path, "rb") as file:
                 status = os.fstat(file.fileno())
@@ -256,9 +262,9 @@ def opened(
     """A saved file, of this kind if one is given. A failure within the block is the file's."""
     saved = Saved(path, threads)
     if kind not in (None, saved.kind) and saved.kind in _KINDS:
+        name, opener = _KINDS[saved.kind]
         raise SavedFileError(
-            f"{saved.path} holds a saved {saved.kind}, not a saved {kind}. "
-            f"Open it with {saved.kind.capitalize()}.load or termbag.load."
+            f"{saved.path} holds a saved {name}, not a saved {kind}. Open it with {opener}."
         )
     if saved.kind not in _KINDS:
         raise saved.too_new(f"it holds a {saved.kind!r:.30}")

@@ -9,7 +9,7 @@ from termbag.cli import console, options
 from termbag.cli.command import command
 from termbag.cli.inputs import InputOptions
 from termbag.cli.options import By, Keep
-from termbag.cli.outputs import OutputOptions, SaveOptions
+from termbag.cli.outputs import OutputOptions, SaveOptions, screen_width
 from termbag.settings import SettingArguments
 
 
@@ -59,6 +59,7 @@ def keywords(
 @click.option(
     "--assign", is_flag=True, help="Give each document's main topic, not the topics' words."
 )
+@click.option("--save", metavar="FILE", help="Also save the topics, for predict.")
 @options.keep
 @options.by("Give each topic's share in each group of this column.")
 @options.top(10, "The most words to give for each topic.")
@@ -68,6 +69,7 @@ def keywords(
 def topics(
     count: int,
     assign: bool,
+    save: str | None,
     keep: Keep,
     by: By,
     top: int,
@@ -82,7 +84,10 @@ def topics(
       termbag topics articles/ --topics 5
       termbag topics survey.xlsx --topics 5 --assign --keep all -o topics.xlsx
       termbag topics survey.xlsx --topics 5 --where "rating<=2" --by date:month
+      termbag topics articles/ --topics 5 --save topics.termbag
     """
+    from termbag.tasks.topics.model import for_screen
+
     assign = assign or keep is not None  # only the assignments have a row for each document
     if assign and by:
         raise termbag.SettingError(
@@ -90,11 +95,26 @@ def topics(
             "Choose one."
         )
     with inputs.read_for(output) as documents:
+        if save is not None:
+            _check_model_path(save, output)
         found = termbag.topics(documents, count, top, keep=keep, by=by, **settings)
+    if save is not None:
+        found.save(save)
+        console.say(f"Wrote {save}.")
     if found.shares is not None:
         output.show(found.shares)
+    elif assign:
+        output.show(found.assignments)
+    elif output.prints_table:
+        output.show(for_screen(found.summary, screen_width()))
     else:
-        output.show(found.assignments if assign else found)
+        output.show(found)
+
+
+def _check_model_path(path: str, output: OutputOptions) -> None:
+    SaveOptions(path=path, is_model=True).check()
+    if output.path is not None and os.path.realpath(output.path) == os.path.realpath(path):
+        raise termbag.SettingError(f"--save and -o both name {path}. Give each a file of its own.")
 
 
 @command

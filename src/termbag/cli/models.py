@@ -43,7 +43,7 @@ def fit(
 @click.argument("model", metavar="FILE")
 @options.table_output
 def info(model: str, output: OutputOptions) -> None:
-    """Describe a saved vectorizer, index or classifier.
+    """Describe a saved vectorizer, index, classifier or topic model.
 
     \b
     Example:

@@ -13,6 +13,7 @@ from termbag.base.arrays import Int32s, Int64s
 from termbag.base.threads import even_ranges, in_parallel, share_count
 from termbag.counting.passes import Counted
 from termbag.counting.prune import columns_of, refuse_no_terms
+from termbag.counting.rows import Rows
 from termbag.documents.chunks import Wanted
 from termbag.documents.counting import read_and_count
 from termbag.documents.documents import Documents
@@ -76,11 +77,22 @@ def commonest_forms(families: Int32s, counts: Int64s) -> Int64s:
 def _count_as_written(
     pipeline: Pipeline, batches: Iterable[Batch]
 ) -> tuple[Pipeline, TermMap | None, Counted]:
-    """The pipeline that did the counting, the map from its words to their stems, and the counts."""
+    """The pipeline in its language, the map from written words to their stems, and the counts."""
     pipeline, batches = chosen_for(pipeline, batches)
     analyzer, stem = as_written(pipeline.analyzer)
-    pipeline = pipeline._replace(analyzer=analyzer)
-    return pipeline, stem, pipeline.count_terms(batches)
+    return pipeline, stem, pipeline._replace(analyzer=analyzer).count_terms(batches)
+
+
+def count_forms(model: Model, batches: Iterable[Batch]) -> Rows:
+    """Count new texts as SurfaceCounts did those of a model, whose terms are surface forms."""
+    pipeline, stem, counted = _count_as_written(model.pipeline, batches)
+    seen = np.flatnonzero(model.corpus.counts)  # a given vocabulary may have other forms too
+    forms = Strings.concatenate([model.corpus.terms.take(seen), counted.shard.terms])
+    stems = forms if stem is None else stemmed_on_threads(forms, stem, pipeline.settings)
+    distinct, families = number_distinct(stems)
+    columns = np.full(len(distinct), -1, np.int32)
+    columns[families[: len(seen)]] = seen
+    return counted.rows(columns[families[len(seen) :]], model.vocabulary.width)
 
 
 class SurfaceCounts:
@@ -91,9 +103,10 @@ class SurfaceCounts:
         count = functools.partial(_count_as_written, Pipeline.of(settings))
         (pipeline, stem, counted), self.metadata = read_and_count(documents, count, wanted=wanted)
         self.settings = pipeline.settings  # with the language that was chosen
-        self.analyzer = pipeline.analyzer  # which gives words as they are spelled
+        self.pipeline = pipeline
+        self.analyzer, _ = as_written(pipeline.analyzer)  # which gives words as they are spelled
         self.stem = stem
-        self._pipeline = pipeline
+        self._pipeline = pipeline._replace(analyzer=self.analyzer)
         if counted.shard.documents and pipeline.fixed is None:
             refuse_no_terms(counted.shard)
         self._terms = counted.shard.terms

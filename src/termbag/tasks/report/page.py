@@ -36,7 +36,7 @@ from termbag.tasks.keywords.pieces import without_pieces
 from termbag.tasks.ranking import term_lists
 from termbag.tasks.similarity import group_leaders
 from termbag.tasks.surface_forms import SurfaceCounts
-from termbag.tasks.topics import Topics, most_topics, topic_bag, topics_of
+from termbag.tasks.topics.finding import Topics, most_topics, topic_bag, topics_of
 from termbag.vectorizing.bag import Bag, contents_of, labelled_matrix
 from termbag.vectorizing.vectorizer import Vectorizer
 
@@ -92,13 +92,13 @@ def _signatures(bag: Bag, stem: TermMap | None) -> list[dict[str, Any]]:
 
 
 def _topic_list(found: Topics) -> list[dict[str, Any]]:
-    words: dict[int, list[str]] = {}
-    for row in found:
-        words.setdefault(row["topic"], []).append(_cut(row["term"], 30))
-    sizes = Counter(found.assignments["topic"])
     return [
-        {"name": f"Topic {topic}", "size": sizes[topic], "words": each}
-        for topic, each in words.items()
+        {
+            "name": f"Topic {row['topic']}",
+            "size": row["documents"],
+            "words": [_cut(word, 30) for word in row["words"]],
+        }
+        for row in found.summary
     ]
 
 
@@ -206,6 +206,7 @@ def report(
         heat_map=_picture(heat_map(labelled_matrix(bag))),
         signatures=_signatures(bag, counts.stem),
         topics=_topic_list(found),
+        without_topic=int(np.count_nonzero(~found.mix.any(1))),
         duplicates=_duplicates(bag, documents),
         documents=_document_list(bag, documents, found),
         script=script,

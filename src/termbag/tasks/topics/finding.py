@@ -1,52 +1,85 @@
-"""Topics, by non-negative matrix factorization."""
+"""Finding the topics of some documents."""
 
 import contextlib
 from collections.abc import Iterable, Mapping
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
-import scipy
 
-from termbag.base.arrays import Floats
+from termbag.base.arrays import Floats, Int64s
 from termbag.base.checks import checked, whole
 from termbag.base.limits import MOST_TOPICS
-from termbag.base.wording import plural, sentences
+from termbag.base.wording import plural
 from termbag.documents.chunks import Wanted
 from termbag.documents.conditions import Where
 from termbag.documents.groups import By, Groups, grouped_documents
-from termbag.documents.keeping import Keep, beside, kept_columns, wanted_by
+from termbag.documents.held import HeldDocuments
+from termbag.documents.keeping import Keep, beside, wanted_by
 from termbag.documents.memory import TextInput
+from termbag.documents.metadata import Metadata
 from termbag.documents.references import wanted_with
 from termbag.errors import DataError
 from termbag.settings import SettingArguments, shows_settings
-from termbag.tables.columns import Column, pick
+from termbag.strings.packed import Strings
+from termbag.tables.columns import Column, columns_of, pick
 from termbag.tables.table import Table
-from termbag.tasks.defaults import describe, readable_settings
+from termbag.tasks.defaults import readable_settings
 from termbag.tasks.given_bags import bag_settings, refitted, selected_rows
-from termbag.tasks.ranking import ranked_terms, term_lists
-from termbag.tasks.solvers import solve
 from termbag.tasks.surface_forms import SurfaceCounts
+from termbag.tasks.topics.assigning import Assigner, topic_sizes
+from termbag.tasks.topics.describing import beginning_of, words_and_typical_rows
+from termbag.tasks.topics.model import Learned, TopicModel, weighted
 from termbag.vectorizing.bag import Bag, contents_of
-from termbag.vectorizing.contents import membership
+from termbag.vectorizing.contents import BagContents, membership
+from termbag.vectorizing.model import Model
+from termbag.vectorizing.pipeline import Pipeline
+from termbag.vectorizing.weighting import FittedWeighting
 
 _FEWEST_TO_PRUNE = 100  # in a smaller corpus, a word in one document or in most can make a topic
-_MOST_TO_LEARN_FROM = 30_000
 _WEIGHTS: dict[str, Any] = {"weighting": "bm25", "norm": "l2"}
 
 
-class Topics(Table):
+class Topics(TopicModel):
     """`topic, rank, term, score`: each topic's words. Topics are numbered from 1, largest first.
 
     Attributes:
-        mix: Each document's share of each topic. A row sums to 1, or to 0 if no word is known.
+        summary: `topic, documents, words, id, example`: a row for each topic, with the id and the
+            start of a typical document. A Bag has no texts, and so no `example`.
+        mix: Each document's share of each topic. A row sums to 1, or to 0 if it fits no topic.
         assignments: `id, topic, score, words`: each document's main topic, its share, its words.
         shares: With `by`, `group, topic, share, documents, words`: the topic's mean share of the
             group's documents that have a topic, and how many have it as their main one.
     """
 
-    mix: Floats
-    assignments: Table
-    shares: Table | None = None
+    def __init__(
+        self,
+        learned: Learned,
+        mix: Floats,
+        metadata: Metadata,
+        typical: dict[str, Column],
+        kept: Wanted,
+        groups: Groups | None,
+    ) -> None:
+        super().__init__(learned)
+        self.summary = Table(columns_of(self.summary) | typical, self.summary.note)
+        self.mix = mix
+        self.assignments = self._assignments(mix, metadata, kept)
+        self.shares: Table | None = None
+        if groups is not None:
+            self.shares = _shares_in(groups, mix, self._word_lists, self.assignments.note)
+
+
+class Source(NamedTuple):
+    """The texts that a Bag was counted from, and how."""
+
+    documents: HeldDocuments
+    pipeline: Pipeline
+
+    def examples(self, rows: Int64s) -> Column:
+        """The start of each of these documents, with a blank for -1."""
+        settings = self.pipeline.settings
+        texts = (beginning_of(self.documents.text(row), settings) for row in rows.clip(0))
+        return pick(Strings.of(texts), np.where(rows < 0, -1, np.arange(len(rows))))
 
 
 def topic_bag(counts: SurfaceCounts, given: Mapping[str, Any]) -> Bag:
@@ -58,27 +91,14 @@ def topic_bag(counts: SurfaceCounts, given: Mapping[str, Any]) -> Bag:
     return counts.bag(readable_settings(given, **_WEIGHTS))
 
 
-def _factorize(matrix: Any, count: int) -> tuple[Floats, Floats]:
-    """Each document's amount of each topic, and each topic's terms, at length 1."""
-    from sklearn.decomposition import NMF
-
-    model = NMF(count, init="nndsvda", random_state=0)
-    matrix = matrix.astype(np.float32)  # precise enough to find topics, and quicker
-
-    def learn() -> Any:
-        if matrix.shape[0] <= _MOST_TO_LEARN_FROM:
-            return model.fit_transform(matrix)
-        rng = np.random.default_rng(0)
-        sample = rng.choice(matrix.shape[0], _MOST_TO_LEARN_FROM, replace=False)
-        return model.fit(matrix[np.sort(sample)]).transform(matrix)
-
-    with np.errstate(all="ignore"):
-        amounts = solve(learn).astype(np.float64)
-    words = model.components_.astype(np.float64)
-    lengths = np.linalg.norm(words, axis=1)
-    amounts *= lengths * (np.diff(matrix.indptr) > 0)[:, None]
-    order = np.argsort(-amounts.sum(0), kind="stable")
-    return amounts[:, order], (words / lengths.clip(1e-300)[:, None])[order]
+def _model_of(contents: BagContents, source: Source | None) -> Model | None:
+    if type(contents.weighting) is not FittedWeighting:  # the rows are terms or queries
+        return None
+    if source is None:
+        pipeline = Pipeline.of(contents.settings, stop_words=())  # it will count nothing
+    else:
+        pipeline = source.pipeline._replace(settings=contents.settings)
+    return Model(pipeline, contents.weighting.corpus)
 
 
 def most_topics(bag: Bag) -> int:
@@ -106,7 +126,12 @@ def _shares_in(groups: Groups, mix: Floats, words: Column, note: str) -> Table:
 
 
 def topics_of(
-    bag: Bag, count: int, top: int, kept: Wanted = (), groups: Groups | None = None
+    bag: Bag,
+    count: int,
+    top: int,
+    source: Source | None = None,
+    kept: Wanted = (),
+    groups: Groups | None = None,
 ) -> Topics:
     """Find `count` topics in the Bag's weights as they are."""
     if not (most := most_topics(bag)):
@@ -119,30 +144,19 @@ def topics_of(
             f"{plural(len(bag), 'document')} and {plural(bag.shape[1], 'term')}. Use {most} or "
             "fewer."
         )
-    amounts, words = _factorize(bag.matrix, count)
     contents = contents_of(bag)
-    settings = contents.settings
-    totals = amounts.sum(1)
-    weights = scipy.sparse.csr_matrix(words)
-    rows, columns = ranked_terms(weights, contents.terms, top, settings.threads)
-    found = Topics({"topic": rows + 1, **columns}, describe(settings))
-    found.mix = amounts / totals.clip(1e-300)[:, None]
-    main = np.ma.masked_array(amounts.argmax(1) + 1, totals == 0)
-    shares = np.where(totals > 0, found.mix.max(1), np.nan)
-    note = sentences(found.note, contents.metadata.about_repeated_ids())
-    if unassigned := int(np.count_nonzero(totals == 0)):
-        note += f" No topic for {plural(unassigned, 'document')} with no word of any topic."
-    word_lists = term_lists(weights, contents.terms, top, settings.threads)
-    assigned = {
-        "id": contents.metadata.ids(),
-        "topic": main,
-        "score": shares,
-        "words": pick(word_lists, main.filled(0) - 1),
-    }
-    found.assignments = Table(beside(assigned, kept_columns(contents.metadata, kept)), note)
-    if groups is not None:
-        found.shares = _shares_in(groups, found.mix, word_lists, note)
-    return found
+    rows, metadata, weighting = contents
+    threads = contents.settings.threads
+    matrix = weighted(rows, weighting)
+    assigner = Assigner.learn(rows, matrix, count, threads)
+    mix = assigner.mix(rows, matrix, threads)
+    words, typical_rows = words_and_typical_rows(matrix, assigner.weights, mix, top, threads)
+    typical = {"id": pick(metadata.ids(), typical_rows)}
+    if source is not None:
+        typical["example"] = source.examples(typical_rows)
+    model = _model_of(contents, source)
+    learned = Learned(weighting, model, source is None, assigner, words, topic_sizes(mix))
+    return Topics(learned, mix, metadata, typical, kept, groups)
 
 
 @shows_settings
@@ -158,6 +172,8 @@ def topics(
     **settings: Unpack[SettingArguments],
 ) -> Topics:
     """Find topics, each topic's words, and each document's mix. A run always gives the same result.
+
+    The result can `assign` new texts to its topics, and `save` them.
 
     Args:
         texts: The documents, in any form that a Vectorizer takes, or a Bag. A Bag's own terms
@@ -177,10 +193,14 @@ def topics(
         used = bag_settings(texts, settings, **_WEIGHTS)
         contents, grouping = selected_rows(texts, ids, by, where)
         bag = refitted(contents, used)
+        source = None
     else:
         documents, grouping = grouped_documents(texts, ids, by, where)
         wanted = wanted_with(kept, grouping.wanted)
-        counts = SurfaceCounts(documents, readable_settings(settings), wanted)
+        used = readable_settings(settings)
+        held = HeldDocuments(documents, wanted)
+        counts = SurfaceCounts(held, used, wanted)
         bag = topic_bag(counts, settings)
+        source = Source(held, counts.pipeline)
     groups = None if by is None else grouping.groups(contents_of(bag).metadata)
-    return topics_of(bag, count, top, kept, groups)
+    return topics_of(bag, count, top, source, kept, groups)

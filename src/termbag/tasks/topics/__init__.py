@@ -1,0 +1,1 @@
+"""Topics: finding them, assigning texts to them, and saving them."""
