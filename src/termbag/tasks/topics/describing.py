@@ -17,7 +17,7 @@ from termbag.strings.batches import Texts
 from termbag.tasks.ranking import heaviest
 from termbag.tasks.topics.assigning import main_topics
 from termbag.tasks.topics.clustering import unit_length
-from termbag.tasks.topics.factors import with_unit_rows
+from termbag.tasks.topics.factors import typicality, with_unit_rows
 
 _FOCUS = 4  # the power of its typicality by which a document counts
 _EXCLUSIVITY = 0.25  # the power of a topic's share of a term by which the term counts
@@ -29,14 +29,14 @@ def words_and_typical_rows(
 ) -> tuple[Any, Int64s]:
     """A CSR matrix of each topic's `top` words, and its most typical document, or -1."""
     unit_rows = with_unit_rows(matrix)
-    typicality = mix * (unit_rows @ unit_length(weights.T.astype(np.float64)).T)
+    fits = typicality(unit_rows, weights, mix)
     exclusivity = weights / weights.sum(1, keepdims=True).clip(1e-30)
-    scores = (unit_rows.T @ typicality**_FOCUS) * exclusivity**_EXCLUSIVITY
+    scores = (unit_rows.T @ fits**_FOCUS) * exclusivity**_EXCLUSIVITY
     scores = unit_length(scores.T)
     offsets, best = heaviest(scipy.sparse.csr_matrix(scores), top, threads)
     words = scipy.sparse.csr_matrix((best.scores, best.items, offsets), scores.shape)
-    typicality *= main_topics(mix)[:, None] == np.arange(mix.shape[1])
-    return words.sorted_indices(), np.where(typicality.any(0), typicality.argmax(0), -1)
+    fits *= main_topics(mix)[:, None] == np.arange(mix.shape[1])
+    return words.sorted_indices(), np.where(fits.any(0), fits.argmax(0), -1)
 
 
 def beginning_of(text: str, settings: Settings) -> str:

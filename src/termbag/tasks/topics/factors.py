@@ -12,7 +12,7 @@ import scipy
 from termbag.base.arrays import Float32s, Floats
 from termbag.base.threads import even_ranges, in_parallel, share_count
 from termbag.kernels.factors import update_factor
-from termbag.tasks.topics.clustering import clusters, sample_of
+from termbag.tasks.topics.clustering import clusters, sample_of, unit_length
 
 MOST_TO_LEARN_FROM = 30_000
 _ROUNDS = 15
@@ -64,3 +64,10 @@ def mixes(matrix: Any, weights: Float32s, threads: int | None) -> Floats:
     mix[mix < _SMALLEST_SHARE * mix.sum(1, keepdims=True)] = 0
     mix /= mix.sum(1, keepdims=True).clip(1e-300)
     return mix
+
+
+def typicality(unit_rows: Any, weights: Float32s, mix: Floats) -> Floats:
+    """How well each document stands for each topic: their cosine, times its share of the topic."""
+    directions = unit_length(weights.T.astype(np.float64)).T.astype(np.float32)
+    scores: Floats = mix * (unit_rows @ directions)
+    return scores

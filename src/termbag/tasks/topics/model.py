@@ -132,7 +132,7 @@ class TopicModel(Table):
         facts |= {"topics": len(sizes), "from_bag": is_from_bag}
         arrays |= {
             "topics.weights": assigner.weights,
-            "topics.cutoffs": assigner.cutoffs,
+            "topics.cores": assigner.cores.view(np.uint8),
             "topics.coverages": assigner.coverages,
             "topics.sizes": sizes,
             "words.offsets": words.indptr.astype(np.int64),
@@ -196,11 +196,10 @@ def restore_topics(saved: storage.Saved, model: Model) -> TopicModel:
     is_from_bag = saved.facts["from_bag"]
     saved.require(type(is_from_bag) is bool, "from_bag")
     width = model.vocabulary.width
-    assigner = Assigner(
-        saved.within("topics.weights", np.float32, width * count, 0, 1).reshape(width, count),
-        saved.within("topics.cutoffs", np.float32, count, 0, 1),
-        saved.within("topics.coverages", np.float64, count, 0, 1 << 62),
-    )
+    weights = saved.within("topics.weights", np.float32, width * count, 0, 1)
+    cores = saved.within("topics.cores", np.uint8, width * count, 0, 1).view(bool)
+    coverages = saved.within("topics.coverages", np.float64, count, 0, 1 << 62)
+    assigner = Assigner(weights.reshape(width, count), cores.reshape(width, count), coverages)
     documents = model.corpus.documents
     sizes = saved.within("topics.sizes", np.int64, count, 0, documents)
     saved.require(sum(sizes.tolist()) <= documents, "topics.sizes")
