@@ -34,7 +34,7 @@ def parse_arguments():
         "--long": "English documents; n-grams use the first file, and large jobs the last",
         "--other-scripts": "text that is not English, with a `label` for each language if several",
         "--names": "names, such as those of companies",
-        "--labelled": "texts with a `label`; topics use the first file",
+        "--labelled": "texts with a `label`; topics use the first two files",
         "--keyphrases": "abstracts, each with the `keyphrases` that people gave it",
         "--unseen": "50 MB of text to time every command on; by default the last of --long",
         "--judged": "pairs of files: documents with `id`, and queries with the `relevant` ids",

@@ -17,6 +17,8 @@ from termbag.tasks.topics.clustering import clusters, sample_of, unit_length
 MOST_TO_LEARN_FROM = 30_000
 _ROUNDS = 15
 _DOUBT = 0.5  # the part of a document that starts spread over all topics, and not in its cluster
+# How much of the whole corpus is mixed into each topic, so that no one rare word decides a document.
+_SMOOTHING = 0.25
 _MIXING_STEPS = 8  # a saved model's answers depend on this and the next
 _SMALLEST_SHARE = 0.001
 
@@ -49,8 +51,11 @@ def learn_weights(matrix: Any, count: int, threads: int | None) -> Float32s:
     starts = (1 - _DOUBT) * np.eye(count) + _DOUBT / count
     amounts = starts.astype(np.float32)[clusters(with_unit_rows(by_document), count)]
     weights = np.ones((matrix.shape[1], count), np.float32)
+    term_totals = by_term @ np.ones(by_term.shape[1], np.float32)
+    background = _SMOOTHING * term_totals[:, None] / term_totals.sum()
     for _ in range(_ROUNDS):
         _update(by_term, weights, amounts, 1, threads)
+        weights += background * weights.sum(0)
         weights /= weights.sum(0)
         _update(by_document, amounts, weights, 1, threads)
     return weights
