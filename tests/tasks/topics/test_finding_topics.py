@@ -164,3 +164,11 @@ def test_the_result_can_be_pickled():
 def test_scikit_learn_is_not_imported():
     code = "import sys, termbag; termbag.topics(['cat', 'dog'], 2); exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_large_topic_does_not_swamp_a_small_one():
+    found = termbag.topics(["cat dog"] * 90 + ["bank money"], 2)
+    assert [sorted(words) for words in found.summary["words"]] == [
+        ["cat", "dog"],
+        ["bank", "money"],
+    ]

@@ -16,7 +16,9 @@ from termbag.tasks.topics.factors import learn_weights, mixes, typicality, with_
 # The least typical documents have no say in the core, or a few in another language would vouch for
 # each other.
 _DOUBTFUL_SHARE = 0.25
+_FEWEST_TO_DOUBT = 20
 _CORE_WEIGHT = 0.7
+_WIDESPREAD = 0.05  # a term in this share of the documents is in their core, whatever its weight
 _NEEDED_COVERAGE = 0.55  # of the topic's own; a saved model's answers depend on this
 # A rarer term is in the core only thanks to the document at hand, and a new one has no such luck.
 _FEWEST_DOCUMENTS = 3
@@ -32,13 +34,20 @@ def topic_sizes(mix: Floats) -> Int64s:
     return np.bincount(main_topics(mix) + 1, minlength=mix.shape[1] + 1)[1:]
 
 
+def _trusted(documents: Int64s, fits: Floats) -> Int64s:
+    if len(documents) < _FEWEST_TO_DOUBT:
+        return documents
+    trusted: Int64s = documents[fits >= np.quantile(fits, _DOUBTFUL_SHARE)]
+    return trusted
+
+
 def _core_of(unit_rows: Any) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """Which terms are in the core of these documents, and which of those are safely in it."""
     totals = np.bincount(unit_rows.indices, unit_rows.data, unit_rows.shape[1])
     heaviest_first = np.sort(totals)[::-1]
     last = heaviest_first.cumsum().searchsorted(_CORE_WEIGHT * totals.sum())
-    is_core = totals >= heaviest_first[last]
     holders = np.bincount(unit_rows.indices, minlength=len(totals))
+    is_core = (totals >= heaviest_first[last]) | (holders >= _WIDESPREAD * unit_rows.shape[0])
     return is_core, is_core & (holders >= _FEWEST_DOCUMENTS)
 
 
@@ -68,8 +77,7 @@ class Assigner(NamedTuple):
         cores = np.zeros(weights.shape, bool)
         safe_cores = np.zeros(weights.shape, bool)
         for topic, documents in members.items():
-            fit = fits[documents, topic]
-            trusted = documents[fit >= np.quantile(fit, _DOUBTFUL_SHARE, method="lower")]
+            trusted = _trusted(documents, fits[documents, topic])
             cores[:, topic], safe_cores[:, topic] = _core_of(unit_rows[trusted])
         covered = _words_in_core(rows, safe_cores, main) / rows.lengths.clip(1)
         coverages = np.zeros(count)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from termbag.base.arrays import Float32s, Floats
+from termbag.base.arrays import Float32s, Floats, Int64s
 from termbag.base.threads import even_ranges, in_parallel, share_count
 from termbag.kernels.factors import update_factor
 from termbag.tasks.topics.clustering import clusters, sample_of, unit_length
@@ -17,7 +17,7 @@ from termbag.tasks.topics.clustering import clusters, sample_of, unit_length
 MOST_TO_LEARN_FROM = 30_000
 _ROUNDS = 15
 _DOUBT = 0.5  # the part of a document that starts spread over all topics, and not in its cluster
-# How much of the whole corpus is mixed into each topic, so that no one rare word decides a document.
+# So much of the whole corpus is mixed into each topic, lest one rare word decide a document.
 _SMOOTHING = 0.25
 _MIXING_STEPS = 8  # a saved model's answers depend on this and the next
 _SMALLEST_SHARE = 0.001
@@ -44,12 +44,19 @@ def with_unit_rows(matrix: Any) -> Any:
     return scipy.sparse.csr_matrix((scaled, matrix.indices, matrix.indptr), matrix.shape)
 
 
+def _first_amounts(cluster_of: Int64s, count: int) -> Float32s:
+    """The doubt is spread by the clusters' sizes, so that it does not swamp a small one."""
+    sizes = np.bincount(cluster_of, minlength=count).clip(1)
+    by_cluster = (1 - _DOUBT) * np.eye(count) + _DOUBT * sizes / sizes.sum()
+    amounts: Float32s = by_cluster.astype(np.float32)[cluster_of]
+    return amounts
+
+
 def learn_weights(matrix: Any, count: int, threads: int | None) -> Float32s:
     """Each term's weight in each of `count` topics, from a CSR matrix of float32."""
     by_document = matrix[sample_of(np.flatnonzero(np.diff(matrix.indptr)), MOST_TO_LEARN_FROM)]
     by_term = by_document.T.tocsr()
-    starts = (1 - _DOUBT) * np.eye(count) + _DOUBT / count
-    amounts = starts.astype(np.float32)[clusters(with_unit_rows(by_document), count)]
+    amounts = _first_amounts(clusters(with_unit_rows(by_document), count), count)
     weights = np.ones((matrix.shape[1], count), np.float32)
     term_totals = by_term @ np.ones(by_term.shape[1], np.float32)
     background = _SMOOTHING * term_totals[:, None] / term_totals.sum()
