@@ -55,7 +55,9 @@ def _quality(path):
     texts, labels, held = _labelled(path)
     given = _word_pairs(LinearSVC()).fit(texts[~held], labels[~held]).predict(texts[held])
     figures = [np.mean(given == labels[held]), f1_score(labels[held], given, average="macro")]
-    models = [termbag.Classifier(kind).fit(texts[~held], labels[~held]) for kind in ("linear", "neural")]
+    models = [
+        termbag.Classifier(kind).fit(texts[~held], labels[~held]) for kind in ("linear", "neural")
+    ]
     for model in models:
         evaluation = model.evaluate(texts[held], labels[held])
         accuracy = np.mean(labels[held] == model.predict(texts[held])["label"])
@@ -84,8 +86,13 @@ def _rare_rows(path):
         peer = _word_pairs(LogisticRegression(class_weight="balanced"))
         peer.fit(texts[rows], is_rare[rows])
         scores = [f1_score(is_rare[held], peer.predict(texts[held]))]
-        models = [termbag.Classifier(kind).fit(texts[rows], is_rare[rows]) for kind in ("linear", "neural")]
-        scores += [model.evaluate(texts[held], is_rare[held]).per_class["f1"][1] for model in models]
+        models = [
+            termbag.Classifier(kind).fit(texts[rows], is_rare[rows])
+            for kind in ("linear", "neural")
+        ]
+        scores += [
+            model.evaluate(texts[held], is_rare[held]).per_class["f1"][1] for model in models
+        ]
         alike = _thinned(np.flatnonzero(held), is_rare)
         scores.append(_calibration_error(models[0], texts[alike], is_rare[alike]))
         yield [f"{corpora.name(path)}: {label}", *(f"{score:.3f}" for score in scores)]
@@ -115,6 +122,13 @@ def reports(inputs):
     yield Report("accuracy", header, [_quality_row(*each) for each in scores.items()])
     header = ["rare class", "balanced logistic regression", "linear", "neural", "calibration error"]
     yield Report("rare", header, [row for path in inputs.labelled[1:2] for row in _rare_rows(path)])
-    header = ["corpus", "script", "`termbag train`", "the script's `fit`", "`Classifier.fit`", "speed-up"]
+    header = [
+        "corpus",
+        "script",
+        "`termbag train`",
+        "the script's `fit`",
+        "`Classifier.fit`",
+        "speed-up",
+    ]
     paths = [*inputs.labelled, *inputs.more_labelled]
     yield Report("training", header, [_training_row(path, inputs.scratch) for path in paths])

@@ -36,6 +36,7 @@ SMALLEST_COMPRESSED = 1 << 16  # bytes; a small file is not worth importing pyar
 
 _OPENING = b'{"__metadata__":{"format":"termbag","sha256":"'
 _CHECKSUM = slice(8 + len(_OPENING), 8 + len(_OPENING) + 64)
+_KIND_IS_WITHIN = 256  # bytes
 _DTYPES = {"I64": "<i8", "F64": "<f8", "I32": "<i4", "F32": "<f4", "U8": "|u1"}
 # What each kind is called, and what opens it.
 _KINDS = {
@@ -121,6 +122,15 @@ def is_saved_file(path: str | os.PathLike[str]) -> bool:
         return False
     with open(path, "rb") as file:
         return file.read(_CHECKSUM.start)[8:] == _OPENING
+
+
+def holds(path: str | os.PathLike[str], kind: str) -> bool:
+    """Whether a file says that it is of this kind. Only its first bytes are read."""
+    with contextlib.suppress(OSError):  # loading it will say what is wrong
+        if is_saved_file(path):
+            with open(path, "rb") as file:
+                return f'"kind":"{kind}"'.encode() in file.read(_KIND_IS_WITHIN)
+    return False
 
 
 class Saved:

@@ -123,13 +123,31 @@ def predict(
     settings: SettingArguments,
     output: OutputOptions,
 ) -> None:
-    """Label texts with a saved classifier. A text with no known word gets no label.
+    """Label texts with a saved classifier, or assign them to saved topics.
+
+    A text with no known word gets no label.
 
     \b
     Examples:
       termbag predict sentiment.termbag new.csv --explain
       termbag predict sentiment.termbag new.csv --label negative
+      termbag predict topics.termbag new.csv
     """
+    from termbag import storage
+
+    if storage.holds(model, "topics"):
+        from termbag.tasks.topics.model import load_topics
+
+        if wanted is not None or min_score is not None or explain:
+            raise termbag.SettingError(
+                f"{model} holds topics, and --label, --min-score and --explain are for a "
+                "classifier. Drop them."
+            )
+        topics = load(model, load_topics, settings)
+        with inputs.read_for(output) as documents:
+            assigned = topics.assign(documents, keep=keep)
+        output.show(assigned)
+        return
     classifier = load(model, termbag.Classifier.load, settings)
     with inputs.read_for(output) as documents:
         table = classifier.predict(

@@ -30,7 +30,7 @@ from termbag.tasks.ranking import ranked_terms, term_lists
 from termbag.tasks.surface_forms import count_forms
 from termbag.tasks.topics.assigning import Assigner, main_topics
 from termbag.vectorizing.bag import Bag
-from termbag.vectorizing.model import Model
+from termbag.vectorizing.model import Model, load_file
 from termbag.vectorizing.weighting import FittedWeighting
 
 _LISTED_TOPICS = 50
@@ -187,6 +187,11 @@ def for_screen(summary: Table, width: int) -> Table:
         room = max(spare, width // 3)
         columns["example"] = Strings.of(shortened(text or "", room) for text in summary["example"])
     return Table(columns, summary.note)
+
+
+def load_topics(path: str | os.PathLike[str], *, threads: int | None = None) -> TopicModel:
+    """Open saved topics, and no other kind of file."""
+    return load_file(path, "topics", threads, restore_topics)
 
 
 def restore_topics(saved: storage.Saved, model: Model) -> TopicModel:
