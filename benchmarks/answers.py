@@ -1,28 +1,15 @@
 """How good the tasks' defaults are, and what they cost."""
 
-import sys
+import time
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.decomposition import NMF, LatentDirichletAllocation
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.metrics import normalized_mutual_info_score
-from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
 
 import termbag
 from benchmarks import corpora
-from benchmarks.measure import TERMBAG, Report, check, duration, process_time, run, timed
-
-SCRIPT = """
-import pickle, sys
-import pandas as pd
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
-rows = pd.read_json(sys.argv[1], lines=True)
-model = make_pipeline(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LinearSVC())
-with open(sys.argv[2], "wb") as file:
-    pickle.dump(model.fit(rows["text"], rows["label"]), file)
-"""
+from benchmarks.measure import TERMBAG, Report, check, duration, process_time, run
 
 
 def _labelled(path):
@@ -32,43 +19,37 @@ def _labelled(path):
     )
 
 
-def _word_pairs():
-    return make_pipeline(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LinearSVC())
+def _nmf(texts, count):
+    matrix = TfidfVectorizer(stop_words="english", min_df=2, max_df=0.5).fit_transform(texts)
+    return NMF(count, init="nndsvda", random_state=0).fit_transform(matrix).argmax(1)
 
 
-def _accuracies(path):
+def _lda(texts, count):
+    matrix = CountVectorizer(stop_words="english", min_df=2, max_df=0.5).fit_transform(texts)
+    return LatentDirichletAllocation(count, random_state=0).fit_transform(matrix).argmax(1)
+
+
+def _our_topics(texts, count):
+    return [topic or 0 for topic in termbag.topics(texts, count).assignments["topic"]]
+
+
+def _topic_row(path):
     texts, labels = _labelled(path)
-    held = np.arange(len(texts)) % 5 == 4
-    answers = [_word_pairs().fit(texts[~held], labels[~held]).predict(texts[held])]
-    for kind in ("linear", "neural"):
-        model = termbag.Classifier(kind).fit(texts[~held], labels[~held])
-        answers.append(model.predict(texts[held])["label"])
-    return [np.mean(labels[held] == each) for each in answers]
-
-
-def _training_row(path, scratch):
-    texts, labels = _labelled(path)
-    train = [*TERMBAG, "train", path, "--label", "label", "-o", scratch / "model"]
-    run(train)
-    times = [
-        process_time([sys.executable, "-c", SCRIPT, path, scratch / "pickle"]),
-        process_time(train),
-        timed(lambda: _word_pairs().fit(texts, labels))[0],
-        timed(lambda: termbag.Classifier().fit(texts, labels))[0],
-    ]
-    return [corpora.name(path), *map(duration, times)]
+    count = len(set(labels))
+    found = termbag.topics(texts, count)
+    check(np.array_equal(found.assign(texts).mix, found.mix), "assign")
+    row = [corpora.name(path)]
+    for find in (_nmf, _lda, _our_topics):
+        start = time.perf_counter()
+        main = find(texts, count)
+        seconds = time.perf_counter() - start
+        row.append(f"{normalized_mutual_info_score(labels, main):.3f} in {duration(seconds)}")
+    return [*row, f"{np.mean(~found.mix.any(1)):.1%}"]
 
 
 def _task_rows(inputs):
     for path in inputs.labelled[:1]:
         texts, labels = _labelled(path)
-        main = [
-            topic or 0 for topic in termbag.topics(texts, len(set(labels))).assignments["topic"]
-        ]
-        yield [
-            f"topics of {corpora.name(path)}: NMI with the labels",
-            f"{normalized_mutual_info_score(labels, main):.3f}",
-        ]
         first = termbag.keywords(texts, labels, 8)[:8]
         yield [f"keywords of {first['id'][0]}", ", ".join(first["term"])]
     large, out = inputs.long[-1], inputs.scratch / "out"
@@ -85,12 +66,6 @@ def _task_rows(inputs):
 
 def reports(inputs):
     if inputs.labelled:
-        scores = {corpora.name(path): _accuracies(path) for path in inputs.labelled}
-        scores["mean"] = np.mean(list(scores.values()), axis=0)
-        rows = [[name, *(f"{each:.2%}" for each in row)] for name, row in scores.items()]
-        yield Report("accuracy", ["corpus", "word pairs and LinearSVC", "linear", "neural"], rows)
-        header = ["corpus", "script", "`termbag train`", "the script's `fit`", "`Classifier.fit`"]
-        yield Report(
-            "training", header, [_training_row(path, inputs.scratch) for path in inputs.labelled]
-        )
+        header = ["corpus", "scikit-learn's NMF", "its LDA", "`topics`", "given no topic"]
+        yield Report("topics", header, [_topic_row(path) for path in inputs.labelled[:2]])
     yield Report("tasks", ["task", "result"], list(_task_rows(inputs)))

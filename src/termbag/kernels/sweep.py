@@ -24,7 +24,7 @@ from termbag.kernels.cosines import STEP_COST, Cutoff, index_in_query, order_ter
 from termbag.kernels.heap import Ranking, offer, sort_best_first
 from termbag.kernels.jit.decorators import built_for, helper, inline, kernel
 from termbag.kernels.jit.instructions import trailing_zeros
-from termbag.kernels.jit.lanes import LANES, reaching_mask, sum_rows
+from termbag.kernels.jit.sweeps import LANES, reaching_mask, sum_rows
 from termbag.kernels.postings import SparseRows
 from termbag.kernels.sweep_layout import RARE, SCALE, Impacts, Layout
 

@@ -9,7 +9,7 @@ import numpy as np
 from termbag.base.arrays import Int32s, Int64s
 from termbag.kernels.cosines import STEP_COST, Cutoff
 from termbag.kernels.heap import Ranking
-from termbag.kernels.jit.lanes import LANES
+from termbag.kernels.jit.sweeps import LANES
 from termbag.kernels.postings import SparseRows
 from termbag.kernels.sorting import sorting_room
 from termbag.kernels.sweep import (
