@@ -91,22 +91,35 @@ class Matches(NamedTuple):
 Answer = Callable[[int, Ranking, Int64s], tuple[int, int]]
 
 
-def each_match(
+def room_for_matches(queries: int, top: int) -> int:
+    """How many matches to ask for at once: always enough for one query, but never very many."""
+    return top + min(top * (queries - 1), _MOST_MATCHES_AT_ONCE)
+
+
+def all_matches(
     answer: Answer,
     queries: SparseRows,
     top: int,
     threads: int | None,
-    take: Callable[[Matches], None],
-) -> None:
-    """Pass the matches to `take` in pieces of bounded size, in no order, from any thread."""
+    batch_size: int | None = None,
+) -> Matches:
+    """The matches of all the queries, in their order."""
+    if len(queries.offsets) == 2:  # the usual search, in which microseconds count
+        found = Ranking(np.empty(top, np.int32), np.empty(top))
+        sizes = np.empty(1, np.int64)
+        _, end = answer(0, found, sizes)
+        return Matches(0, sizes, found.items[:end], found.scores[:end])
     count = len(queries.offsets) - 1
     shares = share_count(_QUERY_TERM_COST * len(queries.members), threads)
-    batch_size = min(_MOST_QUERIES_AT_ONCE, count // (4 * shares) + 1 if shares > 1 else count + 1)
+    if batch_size is None:
+        even_share = count // (4 * shares) if shares > 1 else count
+        batch_size = min(_MOST_QUERIES_AT_ONCE, even_share + 1)
+    pieces: list[Matches] = []
 
     def answer_batch(first: int) -> None:
         last = min(first + batch_size, count)
         while first < last:
-            room = top + min(top * (last - first - 1), _MOST_MATCHES_AT_ONCE)
+            room = room_for_matches(last - first, top)
             found = Ranking(np.empty(room, np.int32), np.empty(room))
             sizes = np.empty(last - first, np.int64)
             done, end = answer(first, found, sizes)
@@ -115,19 +128,8 @@ def each_match(
             if 2 * end < room:  # free the rest
                 documents = documents.copy()
                 scores = scores.copy()
-            take(Matches(first, sizes[:done], documents, scores))
+            pieces.append(Matches(first, sizes[:done], documents, scores))
             first += done
 
     in_parallel(answer_batch, range(0, count, batch_size), shares)
-
-
-def all_matches(answer: Answer, queries: SparseRows, top: int, threads: int | None) -> Matches:
-    """The matches of all the queries, in their order."""
-    if len(queries.offsets) == 2:  # the usual search, in which microseconds count
-        found = Ranking(np.empty(top, np.int32), np.empty(top))
-        sizes = np.empty(1, np.int64)
-        _, end = answer(0, found, sizes)
-        return Matches(0, sizes, found.items[:end], found.scores[:end])
-    pieces: list[Matches] = []
-    each_match(answer, queries, top, threads, pieces.append)
     return Matches.concatenate(sorted(pieces, key=lambda piece: piece.first))
