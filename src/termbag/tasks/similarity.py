@@ -60,6 +60,15 @@ class _Compared(NamedTuple):
     settings: Settings  # with any language that was chosen
 
 
+def _without_empty_columns(matrix: Any) -> Any:
+    """Hashing may leave millions, and the kernels keep tables with an entry for each column."""
+    if matrix.shape[1] <= matrix.nnz:
+        return matrix
+    used, columns = np.unique(matrix.indices, return_inverse=True)
+    shape = matrix.shape[0], max(len(used), 1)
+    return type(matrix)((matrix.data, columns, matrix.indptr), shape)
+
+
 def _with_unit_rows(settings: Settings) -> Settings:
     if settings.norm not in ("auto", "l2") or settings.pivot is not None:
         raise SettingError("A cosine compares rows of length 1, so norm and pivot cannot apply.")
@@ -149,7 +158,8 @@ def similar(
         used = task_settings(settings)
         documents = filtered(as_documents(texts, ids), where)
         compared = _compare_texts(documents, against, kept, _with_unit_rows(used))
-    matrix, metadata, other_metadata, _ = compared
+    _, metadata, other_metadata, _ = compared
+    matrix = _without_empty_columns(compared.matrix)
     used = dataclasses.replace(compared.settings, norm=used.norm)
     if groups:
         leaders = group_leaders(matrix, NEAR_DUPLICATE if least is None else least, used.threads)
