@@ -12,11 +12,16 @@ test: .venv/ready
 	.venv/bin/pytest -q -n auto
 	NUMBA_BOUNDSCHECK=1 .venv/bin/pytest -q -n auto $(BOUNDS_CHECKED)
 
-lint: .venv/ready
+lint: .venv/ready node_modules/ready
 	.venv/bin/ruff check
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+	npm run --silent lint
+
+node_modules/ready: package.json
+	npm install --silent --no-audit --no-fund
+	touch $@
 
 .venv-demo/ready: pyproject.toml
 	$(PYTHON) -m venv .venv-demo
