@@ -10,7 +10,9 @@ box.addEventListener("input", () => {
   const wanted = fold(box.value).match(/topic \d+|\S+/g) ?? [];
   let count = 0;
   for (const { row, text } of rows) {
-    row.hidden = !wanted.every((word) => text.includes(/^topic \d+$/.test(word) ? `${word} ` : word));
+    row.hidden = !wanted.every((word) =>
+      text.includes(/^topic \d+$/.test(word) ? `${word} ` : word),
+    );
     count += !row.hidden;
   }
   shown.textContent = count.toLocaleString("en");

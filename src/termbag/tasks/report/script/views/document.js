@@ -53,7 +53,11 @@ export async function documentView(corpus, address) {
     heading(documentName(entry)),
     fields(summary, entry),
     copies > 0 &&
-      guide("It has ", documentsLink(summary, { duplicates }, counted(copies, "near-duplicate")), "."),
+      guide(
+        "It has ",
+        documentsLink(summary, { duplicates }, counted(copies, "near-duplicate")),
+        ".",
+      ),
     stepper !== null && !selection.query && guide("The topic’s words are marked."),
     stepper?.controls ?? null,
     text,

@@ -78,7 +78,11 @@ function groupSection(summary) {
 /** @param {Summary} summary */
 function timeSection(summary) {
   if (!summary.dates) return null;
-  return section("Over time", volumeChart(summary, summary.dates), onward("time", "More over time"));
+  return section(
+    "Over time",
+    volumeChart(summary, summary.dates),
+    onward("time", "More over time"),
+  );
 }
 
 /** @param {Corpus} corpus */

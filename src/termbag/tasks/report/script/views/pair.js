@@ -56,7 +56,12 @@ export async function pairView(corpus, address) {
           buttonLink({ ...address, row: rows[position + 1] }, "Next pair"),
         documentsLink(summary, { duplicates }, `All ${number(size)} in the set`),
       ),
-    element("div", { class: "pair" }, side(summary, left, sides[0]), side(summary, right, sides[1])),
+    element(
+      "div",
+      { class: "pair" },
+      side(summary, left, sides[0]),
+      side(summary, right, sides[1]),
+    ),
   ];
   return { content };
 }

@@ -14,15 +14,17 @@ import { counted, share } from "../parts/wording.js";
  * @param {number} [most] How many topics to show.
  */
 export function topicCards(level, summary, most) {
-  const cards = summary.topics.slice(0, most).map(({ name, documents, words }, topic) =>
-    card(
-      level,
-      documentsLink(summary, { topic }, name),
-      counted(documents, "document"),
-      meter(share(documents, summary.facts.documents)),
-      chips(words.map((word) => termLink(summary, word, { topic }))),
-    ),
-  );
+  const cards = summary.topics
+    .slice(0, most)
+    .map(({ name, documents, words }, topic) =>
+      card(
+        level,
+        documentsLink(summary, { topic }, name),
+        counted(documents, "document"),
+        meter(share(documents, summary.facts.documents)),
+        chips(words.map((word) => termLink(summary, word, { topic }))),
+      ),
+    );
   const unassigned = counted(summary.unassigned, "document fits", "documents fit");
   return [
     guide(
