@@ -1,0 +1,240 @@
+"""What a reader sees and does, in Chromium."""
+
+import re
+from collections import Counter
+
+import pytest
+from support.chromium import Reader, offline_chromium
+from support.news import ARTICLES, having, write_news
+
+import termbag
+
+PHONE = {"width": 390, "height": 800}
+VIEWS = [
+    *("overview", "words", "phrases", "topics", "groups", "time", "duplicates", "documents"),
+    *("documents?query=tory&group=1", "document?query=tory&row=1", "pair?duplicates=1"),
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with offline_chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a report. The test fails if the page logs an error or asks for anything."""
+    readers = []
+
+    def open_report(path, address="", **options):
+        readers.append(Reader(browser.new_page(offline=True, **options)))
+        readers[-1].open(path.as_uri() + address)
+        return readers[-1]
+
+    yield open_report
+    for reader in readers:
+        reader.page.close()
+        assert reader.trouble == []
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
+    return write_news(tmp_path_factory.mktemp("news") / "news.csv")
+
+
+@pytest.fixture(scope="module")
+def news(table):
+    path = table.with_suffix(".html")
+    termbag.report(termbag.read(table, keep="all"), path, by="rating", topics=3)
+    return path
+
+
+def report_of(texts, folder, **options):
+    termbag.report(texts, folder / "report.html", **options)
+    return folder / "report.html"
+
+
+def first_number(text):
+    return int(re.search(r"\d[\d,]*", text)[0].replace(",", ""))
+
+
+def total(reader):
+    return first_number(reader.text(".tally"))
+
+
+def test_a_search_marks_whole_words(visit, news):
+    reader = visit(news)
+    reader.search("tory")
+    assert total(reader) == len(having("tory"))
+    assert reader.texts(".entries mark") == ["Tory"] * 20
+
+
+def test_the_pages_of_a_list_hold_every_document_that_has_the_word(visit, news):
+    reader = visit(news)
+    reader.search("analysts")
+    listed = reader.texts(".entries h2")
+    while reader.link("Next").count():
+        reader.follow(reader.link("Next"))
+        listed += reader.texts(".entries h2")
+        assert set(reader.texts(".entries mark")) == {"analysts"}
+    assert sorted(listed) == sorted(each["id"] for each in having("analysts"))
+
+
+@pytest.mark.parametrize(
+    ("view", "item", "count"),
+    [
+        ("words", "tbody tr", "td:last-child"),
+        ("phrases", "tbody tr", "td:last-child"),
+        ("topics", ".card", "header .quiet"),
+        ("groups", ".card", "header .quiet"),
+        ("groups", "tbody tr", "td:nth-child(2)"),
+        ("duplicates", ".entries li", "a >> nth=0"),
+    ],
+)
+def test_a_count_leads_to_as_many_documents(visit, news, view, item, count):
+    reader = visit(news, f"#/{view}")
+    for position in (0, -1):
+        chosen = reader.page.locator(f"main {item}").nth(position)
+        promised = first_number(chosen.locator(count).inner_text())
+        reader.follow(chosen.locator("a").first)
+        assert total(reader) == promised
+        reader.back()
+
+
+def test_a_document_is_shown_whole_with_its_columns(visit, news):
+    reader = visit(news, "#/documents?query=analysts")
+    reader.follow(reader.page.locator(".entries a").first)
+    [article] = [each for each in ARTICLES if each["id"] == reader.text("h1")]
+    assert reader.text(".text").split() == article["text"].split()
+    shown = dict(zip(reader.texts("dt"), reader.texts("dd"), strict=True))
+    assert shown["desk"] == article["desk"]
+    assert shown["rating"] == str(article["rating"])
+
+
+def test_a_book_is_read_from_mark_to_mark_and_its_address_keeps_the_place(visit, folder):
+    chapter = "It rained all day.\n\n" * 200 + "Then the whale rose.\n\n"
+    path = report_of([chapter * 3, "A short note."], folder)
+    reader = visit(path, "#/document?query=whale&row=1")
+    for name in ("Previous match", "Next match", "Next match"):
+        reader.page.get_by_role("button", name=name).click()
+    copy = visit(path, reader.page.evaluate("location.hash"))
+    for each in (reader, copy):
+        assert each.text("output") == "Match 2 of 3"
+        assert 0 < each.page.locator("mark").nth(1).bounding_box()["y"] < 720
+
+
+def test_a_pair_is_side_by_side_with_its_differences_marked(visit, news):
+    reader = visit(news, "#/duplicates")
+    reader.follow(reader.page.locator(".entries li", has_text="filler0").locator("a").last)
+    left, right = (card.bounding_box() for card in reader.page.locator(".pair .card").all())
+    assert left["y"] == right["y"]
+    assert reader.texts("mark") == ["alpha", "omega"]
+    reader.follow(reader.link("Next pair"))
+    assert "exactly the same" in reader.text("main")
+
+
+def test_a_word_over_time_has_the_corpus_counts(visit, news):
+    reader = visit(news, "#/time")
+    reader.search("tory", box="A word to follow over time")
+    chart = reader.page.locator("section", has_text="A word of your choice")
+    chart.locator("summary").click()
+    counts = [first_number(cell) for cell in chart.locator("tbody td").all_inner_texts()]
+    assert sum(counts) == len(having("tory"))
+    reader.follow(chart.locator(".plot a").first)
+    assert total(reader) == counts[0]
+
+
+def test_groups_are_all_there_in_order_with_counts_inside_and_outside(visit, news, table, folder):
+    reader = visit(news, "#/groups")
+    assert reader.texts(".card h2") == ["1", "2", "3", "5", "10"]
+    card = reader.page.locator(".card:has(tbody tr)").first
+    word, inside, outside = card.locator("tbody tr").first.locator("th, td").all_inner_texts()
+    ratings = Counter(str(each["rating"]) for each in having(word))
+    assert first_number(inside) == ratings[card.locator("h2").inner_text()]
+    assert first_number(inside) + first_number(outside) == ratings.total()
+
+    desks = visit(report_of(termbag.read(table), folder, by="desk"), "#/groups")
+    assert desks.texts(".card h2") == sorted({each["desk"] for each in ARTICLES})
+
+
+def test_back_and_forward_keep_the_list_the_box_and_the_place(visit, news):
+    reader = visit(news, "#/documents")
+    reader.search("tory")
+    last = reader.page.locator(".entries a").last
+    last.scroll_into_view_if_needed()
+    place = (reader.page.evaluate("scrollY"), last.inner_text())
+    assert place[0] > 0
+    reader.follow(last)
+    assert reader.page.evaluate("scrollY") == 0
+    reader.back()
+    assert (reader.page.evaluate("scrollY"), reader.text(":focus")) == place
+    reader.back()
+    assert (reader.query(), total(reader)) == ("", len(ARTICLES))
+    reader.forward()
+    assert (reader.query(), total(reader)) == ("tory", len(having("tory")))
+
+
+def test_a_copied_address_opens_the_same_page_of_the_same_list(visit, news):
+    reader = visit(news)
+    reader.search('"prime minister"')
+    reader.follow(reader.link("Next"))
+    copy = visit(news, reader.page.evaluate("location.hash"))
+    assert copy.query() == '"prime minister"'
+    assert copy.text("main") == reader.text("main")
+
+
+def test_an_address_that_leads_nowhere_says_so(visit, news):
+    for address in ("constructor", "documents?topic=99", "document?row=9999", "document", "pair"):
+        assert visit(news, f"#/{address}").text("h1") == "Not in this report"
+
+
+def test_three_sentences_show_only_what_means_something(visit, folder):
+    reader = visit(report_of(["I love dogs", "I hate dogs and knitting", "My hobby"], folder))
+    assert reader.texts("#sections a") == ["Overview", "Words", "Documents"]
+    assert reader.texts("h2") == ["Documents", "Commonest words"]
+    assert reader.text(".lead").startswith("These are 3 documents")
+
+
+def test_every_view_fits_a_phone_and_has_one_heading(visit, news):
+    reader = visit(news, "#/nowhere", viewport=PHONE)
+    for view in VIEWS:
+        reader.go(f"#/{view}")
+        assert reader.page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], view
+        assert reader.texts("h1") == reader.texts(":focus") != ["Not in this report"]
+        assert not re.search(r"undefined|NaN|null|\[object", reader.text("body")), view
+    reader.search("tory")
+    assert reader.page.locator(".entries li").nth(2).bounding_box()["y"] < PHONE["height"]
+
+
+def test_the_keyboard_alone_searches_and_opens_a_document(visit, news):
+    reader = visit(news)
+    reader.page.keyboard.press("/")
+    reader.page.keyboard.type("omega")
+    reader.press("Enter")
+    while not reader.page.locator(".entries :focus").count():
+        reader.page.keyboard.press("Tab")
+    reader.press("Enter")
+    assert reader.text("h1:focus") == having("omega")[0]["id"]
+
+
+def test_dark_mode_is_dark_but_prints_on_white(visit, news):
+    reader = visit(news, color_scheme="dark")
+    paper = "getComputedStyle(document.documentElement).backgroundColor"
+    assert first_number(reader.page.evaluate(paper)) < 50
+    reader.page.emulate_media(media="print")
+    assert reader.page.evaluate(paper) == "rgb(255, 255, 255)"
+    assert reader.page.get_by_role("searchbox").count() == 0
+
+
+def test_each_paragraph_runs_in_its_own_direction(visit, folder):
+    reader = visit(report_of(["أخبار اليوم.\n\nToday's news."], folder), "#/document?row=1")
+    directions = "all => all.map(each => getComputedStyle(each).direction)"
+    assert reader.page.locator(".text p").evaluate_all(directions) == ["rtl", "ltr"]
+
+
+def test_without_javascript_it_says_what_it_needs(browser, news):
+    page = browser.new_page(offline=True, java_script_enabled=False)
+    page.goto(news.as_uri())
+    assert "needs JavaScript" in page.inner_text("main")
+    page.close()
