@@ -1,4 +1,4 @@
-"""A corpus at a glance: the charts that `Bag.plot` and the report share."""
+"""A corpus at a glance: the charts of `Bag.plot`."""
 
 import numpy as np
 from matplotlib.figure import Figure
