@@ -66,6 +66,10 @@ def _name(language: str) -> str:
     return _NAMES.get(language.lower().replace("_", "-").partition("-")[0], language.lower())
 
 
+def english_name(code: str) -> str:
+    return _name(code).capitalize()
+
+
 def _has_stop_list(name: str) -> bool:
     return name in _NAMES.values() and (_STOP_LISTS / f"{name}.txt").is_file()
 

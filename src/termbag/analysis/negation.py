@@ -9,10 +9,10 @@ import numpy as np
 from termbag.analysis import contractions
 from termbag.analysis.rules import Rule
 from termbag.analysis.scanner import Tokens
-from termbag.base.arrays import Bytes, Int32s
+from termbag.base.arrays import Bytes, Int32s, Int64s
 from termbag.kernels import negation as kernels
 from termbag.kernels.intern import MISSING
-from termbag.kernels.scan import NEW_PHRASE
+from termbag.kernels.scan import NEW_PHRASE, Stream
 from termbag.kernels.words import renumber
 from termbag.strings.interner import Interner, number_distinct
 from termbag.strings.packed import Strings
@@ -92,9 +92,11 @@ class Negation:
             for word, kind in kinds.items()
             for spelling in (word, word.capitalize(), word.upper())
         }
+        self.kind_of_word = spellings
+        self.negators = [rule.normalize(word) for word in negators]
         self._words = Interner.of(Strings.of(spellings))
         self._kinds = np.array([*spellings.values(), kernels.CONTENT], np.uint8)
-        self._prefixes = Strings.of(f"{rule.normalize(word)} " for word in negators)
+        self._prefixes = Strings.of(f"{word} " for word in self.negators)
 
     def kinds_of(self, words: Strings) -> Bytes:
         return self._kinds[self._words.find(words)]  # MISSING picks the last
@@ -104,24 +106,34 @@ class Negation:
 
         `kinds` and `numbers` go by the stream's ids, and `words.terms` by the new numbers.
         """
-        kinds[(kinds == kernels.CONTENT) & (numbers == MISSING)] = kernels.PASSED_OVER
         dropped = len(numbers)
-        places = np.empty(words.total // 2, np.int64)
-        negators = np.empty(len(places), np.uint8)
-        count = kernels.find_negated(words.stream, kinds, dropped, phrases, places, negators)
-        if not count:
+        places, negators = find_negated(words.stream, kinds, numbers, phrases)
+        if not len(places):
             renumber(words.stream, numbers, phrases)
             return words
         ids = words.stream.ids
-        places = places[:count]
         negated = words.terms.take(numbers[ids[places] & ~NEW_PHRASE])
-        prefixes = self._prefixes.take(negators[:count])
+        prefixes = self._prefixes.take(negators)
         pairs, pair_numbers = number_distinct(_joined(prefixes, negated))
         ids[places] = dropped + 1 + pair_numbers
         after_words = len(words.terms) + np.arange(len(pairs))
         numbers = np.concatenate([numbers, [MISSING], after_words], dtype=np.int32)
         terms = Strings.concatenate([words.terms, pairs])
         return _renumbered_if_used(Tokens(terms, words.stream), numbers, phrases)
+
+
+def find_negated(
+    stream: Stream, kinds: Bytes, numbers: Int32s, phrases: bool
+) -> tuple[Int64s, Bytes]:
+    """Where each negated word is, and its negator's number. Those get the id `len(numbers)`.
+
+    `numbers` is MISSING for a word that is dropped.
+    """
+    kinds[(kinds == kernels.CONTENT) & (numbers == MISSING)] = kernels.PASSED_OVER
+    places = np.empty(stream.offsets[-1] // 2, np.int64)
+    negators = np.empty(len(places), np.uint8)
+    count = kernels.find_negated(stream, kinds, len(numbers), phrases, places, negators)
+    return places[:count], negators[:count]
 
 
 def _renumbered_if_used(tokens: Tokens, numbers: Int32s, phrases: bool) -> Tokens:

@@ -19,3 +19,8 @@ WIDEST_WINDOW = 1000
 MOST_WORDS_IN_CONTEXT = 2_000_000_000  # their positions are 32 bits
 MOST_INDEXED_WORDS = 2_000_000_000  # so are these
 MOST_COOCCURRENCE_CELLS = 200_000_000
+# Past any of these three, a report holds a sample of the texts.
+LARGEST_REPORT = 25_000_000  # bytes
+MOST_WORDS_IN_REPORT = 10_000_000
+MOST_DOCUMENTS_IN_REPORT = 500_000
+MOST_PERIODS = 2000

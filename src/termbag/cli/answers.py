@@ -124,6 +124,13 @@ def _check_model_path(path: str, output: OutputOptions) -> None:
     "--topics", "count", type=int, metavar="N", help="How many topics. By default up to 8."
 )
 @click.option("--title", metavar="TEXT", help="The page's heading. By default the input's name.")
+@click.option(
+    "--date",
+    metavar="COLUMN|none",
+    help="The column of dates, and perhaps a period, as in created:month. By default one is found.",
+)
+@options.kept("Show this input column with each document.")
+@click.option("--no-texts", is_flag=True, help="Hold no text, id or rare word of any document.")
 @options.inputs
 @options.task_settings("hashing")
 def report(
@@ -131,20 +138,35 @@ def report(
     by: By,
     count: int | None,
     title: str | None,
+    date: str | None,
+    keep: Keep,
+    no_texts: bool,
     inputs: InputOptions,
     settings: SettingArguments,
 ) -> None:
-    """Write one HTML page that shows a corpus, and opens offline.
+    """Write one HTML page in which to explore a corpus. It opens offline.
+
+    The page holds the texts, so share it as you would share them, or give --no-texts.
 
     \b
-    Example:
-      termbag report news.csv --by section -o news.html
+    Examples:
+      termbag report news.csv --by section --keep author -o news.html
+      termbag report survey.xlsx --by rating --no-texts -o survey.html
     """
     from termbag.reading.file_documents import input_set_of
+    from termbag.tasks.report.page import write_report
+    from termbag.tasks.report.study import Request
 
     with inputs.read_for(saved) as documents:
         # Only the last part of each name: a report gets passed on, and a path may be private.
         names = (os.path.basename(name.rstrip("/")) for name in input_set_of(documents).names)
-        title = title or ", ".join(names)
-        used = termbag.report(documents, saved.path, by, topics=count, title=title, **settings)
-    console.say(f"{used} Wrote {saved.path}.")
+        request = Request(
+            by=by,
+            topics=count,
+            title=title or ", ".join(names),
+            date=date,
+            keep=keep,
+            with_texts=not no_texts,
+        )
+        written = write_report(documents, saved.path, request, settings)
+    console.say(f"{written.settings} Wrote {saved.path}. {written.contents}")

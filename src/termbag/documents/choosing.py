@@ -13,6 +13,10 @@ from termbag.errors import DataError
 Sample: TypeAlias = Callable[[str], Iterable[Any]]
 
 
+class RepeatedColumnError(DataError):
+    """Several columns have the name of one that is to be read."""
+
+
 class Choice(NamedTuple):
     """The columns to take, by their names in the table."""
 
@@ -94,7 +98,9 @@ def _find_column(header: Sequence[str], wanted: str, source: str) -> str | None:
     if not found:
         found = [name for name in header if plain_name(name) == plain_name(wanted)]
     if len(found) > 1:
-        raise DataError(f"{source} has {len(found)} columns named {wanted!r}. Rename one.")
+        raise RepeatedColumnError(
+            f"{source} has {len(found)} columns named {wanted!r}. Rename one."
+        )
     return found[0] if found else None
 
 

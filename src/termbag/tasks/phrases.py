@@ -91,7 +91,7 @@ def _commonest_spellings(text: RunningText, places: Places, size: int) -> String
     return join_columns(parts[1:])
 
 
-def _symbol_of_word(text: RunningText) -> tuple[Int32s, int]:
+def symbols_by_word(text: RunningText) -> tuple[Int32s, int]:
     """The stems' ids, then one for each dropped word. Also how many symbols that makes."""
     symbols = text.by_word(text.stem_of_term, -1)
     dropped = np.flatnonzero(symbols < 0)
@@ -104,7 +104,7 @@ def _phrases(text: RunningText, sizes: tuple[int, int], least: int, top: int) ->
     shortest, longest = sizes
     threads = text.settings.threads
     stems = len(text.stems)
-    symbol_of_word, blank = _symbol_of_word(text)
+    symbol_of_word, blank = symbols_by_word(text)
     symbols = symbols_of(text.words.stream, symbol_of_word, blank, threads, in_phrases=True)
     total = len(symbols.ids) - 1
     word_counts = symbols.counts
@@ -190,6 +190,11 @@ def _ranked(found: list[_Found], top: int) -> dict[str, Any]:
     return {"phrase": phrases.take(order), "count": counts[order], "score": scores[order]}
 
 
+def best_phrases(text: RunningText, sizes: tuple[int, int], least: int, top: int) -> dict[str, Any]:
+    """The columns `phrase, count, score`."""
+    return _ranked(list(_phrases(text, sizes, least, top)), top)
+
+
 def _sizes(value: Any) -> tuple[int, int]:
     try:
         shortest, longest = ngram_range(value)
@@ -246,12 +251,11 @@ def collocations(  # type: ignore[misc]  # min_count is a setting too
     asked = context_settings("collocations", settings, names_in("vocabulary", "weights"))
     text = RunningText(texts, asked, where, for_phrases=near is None)
     if near is None:
-        found = list(_phrases(text, sizes, least, top))
+        columns = best_phrases(text, sizes, least, top)
         wanted = "phrase occurs"
     else:
-        found = [_companions(text, near, window, least, top)]
+        columns = _ranked([_companions(text, near, window, least, top)], top)
         wanted = f"word is near {near!r:.80}"
-    columns = _ranked(found, top)
     note = sentences(describe(text.settings, weighted=False), "Scores are log-likelihood ratios.")
     if not len(columns["count"]):
         note += f" No {wanted} at least {plural(least, 'time')}, and more often than by chance."

@@ -1,5 +1,9 @@
 /** What the page knows: the summary, and the documents behind each part of it. */
 
+import { Engine } from "./engine/engine.js";
+import { readElement } from "./engine/payload.js";
+import { snippetOf, wholeText } from "./engine/texts.js";
+
 /**
  * A word or phrase that leads to its documents, as `{ query: term.query }`.
  * @typedef {object} Term
@@ -10,7 +14,7 @@
  */
 
 /**
- * A term that sets a group apart. `inside` and `outside` count documents; `inside` is the total of
+ * A term that sets a group or topic apart. `inside` and `outside` count documents; `inside` is the total of
  * `{ query, group }`.
  * @typedef {Term & { inside: number, outside: number }} Keyword
  */
@@ -49,7 +53,7 @@
  * @property {Facts} facts
  * @property {Term[]} words The commonest, less stop words.
  * @property {Term[]} phrases
- * @property {{ name: string, documents: number, words: Term[] }[]} topics
+ * @property {{ name: string, documents: number, words: Keyword[] }[]} topics
  * @property {number} unassigned Documents that fit no topic: `{ topic: -1 }`.
  * @property {string} groupedBy The columns' names, or "".
  * @property {{ name: string, documents: number, keywords: Keyword[] }[]} groups All, in order.
@@ -80,6 +84,8 @@
  *   occur in what the page holds.
  * @property {string[]} ignored Its stop words that were left out, since it has other words.
  * @property {string[]} forms The written forms that it matches, commonest first.
+ * @property {string[]} related Other queries worth offering: a word like a missing one, or "not
+ *   good" for "good", whose matches do not include it.
  * @property {Spread} spread
  */
 
@@ -124,10 +130,22 @@
  */
 
 /**
- * Reads the elements that the template writes as `{{ payload }}`, which come before the script.
+ * Reads the summary. The rest is inflated meanwhile, and the methods wait for it.
  * @param {Document} page
  * @returns {Promise<Corpus>}
  */
 export async function openCorpus(page) {
-  throw new Error(`${page.title} has no payload.`);
+  const sections = await readElement(page, "summary");
+  /** @type {Summary} */
+  const summary = sections.json();
+  const engine = Engine.read(page, summary, sections.json());
+  return {
+    summary,
+    find: async (selection) => (await engine).find(selection),
+    snippets: async (rows, selection) => (await engine).entries([...rows], selection, snippetOf),
+    async read(row, selection) {
+      const [entry] = await (await engine).entries([row], selection, wholeText);
+      return entry ?? null;
+    },
+  };
 }

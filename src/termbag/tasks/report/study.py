@@ -1,0 +1,157 @@
+"""A corpus that is read for a report, and all that is found in it."""
+
+import contextlib
+import dataclasses
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from termbag.base import limits
+from termbag.base.checks import checked, optional, whole
+from termbag.base.wording import shortened
+from termbag.documents.choosing import RepeatedColumnError
+from termbag.documents.chunks import Wanted
+from termbag.documents.conditions import Where
+from termbag.documents.documents import Documents, batches_of, may_have_columns
+from termbag.documents.groups import By, Grouping, grouped_documents
+from termbag.documents.held import HeldDocuments
+from termbag.documents.keeping import Keep, kept_columns, repeats, wanted_by
+from termbag.documents.memory import TextInput
+from termbag.documents.metadata import Metadata
+from termbag.documents.references import Reference, wanted_with
+from termbag.errors import SettingError
+from termbag.strings.packed import Strings
+from termbag.tables.columns import as_text
+from termbag.tasks.defaults import describe, readable_settings
+from termbag.tasks.report.dates import NO_DATES, timeline
+from termbag.tasks.report.dictionary import Dictionary, query_rules
+from termbag.tasks.report.findings import find_duplicates, find_groups, find_topics
+from termbag.tasks.report.holding import Holder
+from termbag.tasks.report.payload import Payload
+from termbag.tasks.report.privacy import Anonymity, private_folders, without_folders
+from termbag.tasks.report.sampling import fitting
+from termbag.tasks.report.summary import Json, Summarizer, about_dates, about_duplicates
+from termbag.tasks.report.words import Words
+from termbag.tasks.surface_forms import SurfaceCounts
+
+_LONGEST_TITLE = 200
+_STRENGTHS = 100  # the steps in which the page knows how well a document fits its topic
+_OF_CHARACTERS = {"unit", "ngrams", "vocabulary"}
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Request:
+    """The arguments of `report`."""
+
+    by: By
+    topics: int | None
+    title: str
+    date: str | None
+    keep: Keep
+    with_texts: bool
+    ids: Iterable[Any] | None = None
+    where: Where = None
+
+    def __post_init__(self) -> None:
+        checked("topics", self.topics, optional(whole(1, limits.MOST_TOPICS)))
+        if not isinstance(self.date, str | None):
+            raise SettingError(f"date={self.date!r:.60} names no column. Give a name, or 'none'.")
+        if wanted_by(self.keep) and not self.with_texts:
+            raise SettingError(
+                "keep=COLUMN shows a column with each document, and a page with no texts has no "
+                "documents. Drop one of the two."
+            )
+
+
+class Study:
+    """A corpus, and all that is found in it."""
+
+    def __init__(self, texts: TextInput, request: Request, given: Mapping[str, Any]) -> None:
+        self._request = request
+        self._folders = private_folders(texts)
+        # Only a word leads to its documents, so n-grams of characters just find near-duplicates.
+        by_words = dict(given)
+        asked = readable_settings(given)
+        if asked.unit != "word":
+            by_words = {name: given[name] for name in given.keys() - _OF_CHARACTERS}
+        selected, self._grouping = grouped_documents(texts, request.ids, request.by, request.where)
+        self._documents = _held(selected, self._grouping, request)
+        counts = SurfaceCounts(self._documents, readable_settings(by_words))
+        self._bag = counts.bag()
+        self._metadata = counts.metadata
+        self._kept = _kept_cells(self._documents, counts.metadata, wanted_by(request.keep))
+        self.timeline = timeline(counts.metadata, request.date)
+        self._groups = find_groups(counts, self._bag, self._grouping)
+        self._topics, self._strengths = find_topics(counts, by_words, request.topics)
+        compared = counts if asked.unit == "word" else SurfaceCounts(self._documents, asked)
+        self._duplicates = find_duplicates(self._bag if compared is counts else compared.bag())
+        self.settings = describe(compared.settings)
+        self._words = Words(self._documents, counts)
+        self._anonymity = None
+        if not request.with_texts:
+            self._anonymity = Anonymity(self._words, self._duplicates.leaders)
+
+    def summary(self) -> Json:
+        summarizer = Summarizer(self._words, self._anonymity)
+        topics = self._topics
+        names_columns = self._groups.names and not self._grouping.lists_groups(self._metadata)
+        return {
+            "title": shortened(self._request.title, _LONGEST_TITLE),
+            "settings": self.settings,
+            "facts": summarizer.facts(),
+            "words": summarizer.commonest_words(self._bag),
+            "phrases": summarizer.commonest_phrases(),
+            "topics": summarizer.topics(topics),
+            "unassigned": int(np.count_nonzero(topics.codes < 0)) if topics.names else 0,
+            "groupedBy": ", ".join(self._grouping.columns) if names_columns else "",
+            "groups": summarizer.groups(self._groups),
+            "duplicates": about_duplicates(self._duplicates),
+            "dates": self.timeline and about_dates(self.timeline, topics),
+            "columns": list(self._kept),
+        }
+
+    def rules(self) -> Json:
+        return query_rules(self._words)
+
+    def documents(self, room: int) -> tuple[int, Payload]:
+        """How many documents the page holds, and the elements in which they are searched."""
+        words = self._words
+        count = len(words.lengths)
+        facets = [
+            self._topics.codes,
+            self._groups.codes,
+            self.timeline.codes if self.timeline else np.full(count, -1),
+            self._duplicates.codes,
+            (self._strengths * _STRENGTHS).astype(np.int64),
+        ]
+        cells = [
+            without_folders(as_text(self._metadata.ids()), self._folders),
+            self.timeline.days if self.timeline else Strings.of([""] * count),
+            *self._kept.values(),
+        ]
+        holder = Holder(self._documents, words, facets, cells)
+        if self._anonymity is None:
+            return fitting(holder, room)
+        dictionary = Dictionary(words, self._anonymity.allows_word)
+        no_documents = holder.pack(np.zeros(0, np.int64), dictionary)
+        return 0, {"dictionary": dictionary.element(words.documents_by_word()), **no_documents}
+
+
+def _held(documents: Documents, grouping: Grouping, request: Request) -> HeldDocuments:
+    """The documents with the columns that were named, or with all if dates are to be found."""
+    named = list(grouping.wanted)
+    if request.date not in (None, NO_DATES):
+        named.append(Reference.parse(request.date or "").column)
+    if request.date is None and may_have_columns(documents):
+        with contextlib.suppress(RepeatedColumnError):  # nobody asked for those columns
+            return HeldDocuments(documents, "all")
+    return HeldDocuments(documents, wanted_with(wanted_by(request.keep), named))
+
+
+def _kept_cells(documents: Documents, metadata: Metadata, kept: Wanted) -> dict[str, Strings]:
+    cells = {name: as_text(column) for name, column in kept_columns(metadata, kept).items()}
+    if kept != "all" or not cells:
+        return cells
+    texts = Strings.concatenate([batch.to_strings() for batch in batches_of(documents)])
+    return {name: column for name, column in cells.items() if not repeats(column, texts)}

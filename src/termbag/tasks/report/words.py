@@ -1,0 +1,143 @@
+"""A corpus word by word, and where a term stands in it. script/engine/matching.js is its twin."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from termbag.analysis.negation import Negation, find_negated
+from termbag.base.arrays import Bytes, Int32s, Int64s
+from termbag.counting.columns import Vocabulary
+from termbag.counting.neighbours import places_of, symbol_counts, symbols_of
+from termbag.counting.words import all_words
+from termbag.documents.documents import Documents, batches_of
+from termbag.kernels.scan import NEW_PHRASE, Stream
+from termbag.strings.packed import Strings
+from termbag.strings.ragged import rows_of
+from termbag.tasks.phrases import symbols_by_word
+from termbag.tasks.running_text import RunningText
+from termbag.tasks.surface_forms import SurfaceCounts
+
+# The part that a word plays in a negation.
+PLAIN = 0
+NEGATOR = 1  # which is joined to a later word
+FIRST_NEGATED = 2  # after negator n, a word's role is FIRST_NEGATED + n
+
+
+class Term(NamedTuple):
+    """A word, a negated word or a phrase, and where it is used."""
+
+    text: str
+    query: str  # what finds the same uses in the page
+    words: Int32s  # their ids, less a negator's
+    count: int
+    rows: Int64s  # of the documents that hold it
+
+
+class Words:
+    """Every word of a corpus, stop words too.
+
+    Attributes:
+        spellings: The distinct words. A word's id is its position here.
+        stream: Their ids, with the NEW_PHRASE bit where punctuation came before.
+        uses, holders: How often each is used, and by how many documents.
+        stem_of_word: A number that inflections share. A word that is dropped has its own.
+        roles: PLAIN and so on, for each word of the stream.
+    """
+
+    def __init__(self, documents: Documents, counts: SurfaceCounts) -> None:
+        self.settings = counts.settings
+        self.analyzer = counts.analyzer
+        # A token pattern may reach across a blank line, so marking those could change the words.
+        for_phrases = self.settings.token_pattern is None
+        self.text = RunningText(documents, self.settings, None, for_phrases=for_phrases)
+        self.spellings = self.text.words.words
+        self.stream = self.text.words.stream
+        self.lengths = np.diff(self.stream.offsets)
+        self.uses, self.holders = self.counts_in(self.stream)
+        self.is_dropped = self.text.words.term_of_word < 0
+        self.stem_of_word, self.stem_count = symbols_by_word(self.text)
+        self.negation = None
+        if self.analyzer.negation:
+            self.negation = Negation(self.analyzer.negation, self.analyzer.normalizing)
+        self.roles = self._roles(documents)
+        self._vocabulary = Vocabulary(self.spellings)
+        threads = self.settings.threads
+        stems = symbols_of(
+            self.stream, self.stem_of_word, self.stem_count, threads, in_phrases=True
+        )
+        self._stems = stems.ids
+        self._places = places_of(stems, self.stem_count)
+
+    def _roles(self, documents: Documents) -> Bytes:
+        roles = np.full(len(self.stream.ids), PLAIN, np.uint8)
+        if self.negation is None:
+            return roles
+        # A blank line ends a phrase but not a negation, so this takes a scan of its own.
+        found = all_words(batches_of(documents), self.analyzer, self.settings.threads)
+        kinds = self.negation.kinds_of(found.words)
+        places, negators = find_negated(found.stream, kinds, found.term_of_word, phrases=False)
+        roles[found.stream.ids == len(found.words)] = NEGATOR
+        roles[places] = FIRST_NEGATED + negators
+        return roles
+
+    def counts_in(self, stream: Stream) -> tuple[Int64s, Int64s]:
+        """How often each word is used, and by how many documents."""
+        count = len(self.spellings)
+        return symbol_counts(stream, np.arange(count, dtype=np.int32), count)
+
+    def documents_by_word(self) -> Int64s:
+        """How many documents a search for each word finds."""
+        counts_as_itself = (self.roles == PLAIN) | self.is_dropped[self.stream.ids & ~NEW_PHRASE]
+        ids = np.where(counts_as_itself, self.stream.ids, np.int32(len(self.spellings)))
+        stems = np.append(self.stem_of_word, np.int32(self.stem_count))
+        _, holders = symbol_counts(Stream(ids, self.stream.offsets), stems, self.stem_count)
+        return holders[self.stem_of_word]
+
+    def of_rows(self, is_chosen: np.ndarray) -> Stream:
+        """The stream in which every document but the chosen ones is empty."""
+        offsets = np.append(0, (self.lengths * is_chosen).cumsum())
+        return Stream(self.stream.ids[is_chosen.repeat(self.lengths)], offsets)
+
+    def term(self, text: str) -> Term | None:
+        """A term of the library's, or None if it is not in the texts."""
+        if (word := self._ids([text])) is not None:
+            return self._word(text, word, PLAIN)
+        negator, _, rest = text.partition(" ")
+        negators = self.negation.negators if self.negation else []
+        if negator in negators and (word := self._ids([rest])) is not None:
+            return self._word(text, word, FIRST_NEGATED + negators.index(negator))
+        return self.phrase(text)
+
+    def phrase(self, text: str) -> Term | None:
+        """These words in a row, in any of their inflections, with no punctuation between."""
+        words = self._ids(text.split(" "))
+        if words is None:
+            return None
+        starts = self._positions(words[0])
+        for distance, stem in enumerate(self.stem_of_word[words[1:]], 1):
+            starts = starts[self._stems[starts + distance] == stem]  # NEW_PHRASE makes it differ
+        return self._found(text, f'"{text}"', words, starts)
+
+    def _ids(self, words: list[str]) -> Int32s | None:
+        ids = self._vocabulary.find(Strings.of(words))
+        return ids if ids.min() >= 0 else None
+
+    def _positions(self, word: int) -> Int64s:
+        stem = self.stem_of_word[word]
+        start = self._places.starts[stem]
+        return self._places.positions[start : start + self._places.counts[stem]].astype(np.int64)
+
+    def _word(self, text: str, word: Int32s, role: int) -> Term | None:
+        positions = self._positions(word[0])
+        return self._found(text, text, word, positions[self.roles[positions] == role])
+
+    def _found(self, text: str, query: str, words: Int32s, positions: Int64s) -> Term | None:
+        if not len(positions):
+            return None
+        rows = rows_of(self.stream.offsets, positions)
+        return Term(text, query, words, len(positions), rows[np.diff(rows, prepend=-1) > 0])
+
+    def ids_and_flags(self, positions: Int64s) -> tuple[Int32s, Bytes]:
+        """The words there, and for each its role, above a bit for punctuation before it."""
+        marked = self.stream.ids[positions]
+        return marked & ~NEW_PHRASE, self.roles[positions] << 1 | (marked < 0)
