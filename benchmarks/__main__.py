@@ -21,6 +21,7 @@ SUITES = (
     "similar",
     "near_duplicates",
     "answers",
+    "report",
     "classification",
     "context",
     "commands",

@@ -53,7 +53,7 @@ def _task_rows(inputs):
         first = termbag.keywords(texts, labels, 8)[:8]
         yield [f"keywords of {first['id'][0]}", ", ".join(first["term"])]
     large, out = inputs.long[-1], inputs.scratch / "out"
-    for command, suffix in [("matrix", ".npz"), ("keywords", ".csv"), ("report", ".html")]:
+    for command, suffix in [("matrix", ".npz"), ("keywords", ".csv")]:
         job = [*TERMBAG, command, large, "-o", out.with_suffix(suffix)]
         run(job)
         size = out.with_suffix(suffix).stat().st_size

@@ -8,6 +8,7 @@ import pytest
 import scipy
 from sklearn.decomposition import non_negative_factorization
 from sklearn.metrics import normalized_mutual_info_score
+from support.reports import summary_of
 from support.themes import FOREIGN, TEXTS, THEMES, noisy
 
 import termbag
@@ -133,7 +134,7 @@ def test_a_few_texts_in_another_language_get_no_topic(folder):
     assert found.shares["documents"][-3:] == [0, 0, 0]
     termbag.report(texts, "page.html", topics=3, language="en")
     misfits = found.assignments["topic"].count(None)
-    assert f"{misfits} fit no topic." in (folder / "page.html").read_text("utf-8")
+    assert summary_of(folder / "page.html")["unassigned"] == misfits
 
 
 def test_a_topic_is_shown_on_one_line(command, write, monkeypatch):

@@ -40,7 +40,8 @@ class Division:
         return cls([], [], np.full(documents, -1))
 
     def sizes(self) -> list[int]:
-        return np.bincount(self.codes + 1, minlength=len(self.names) + 1)[1:].tolist()
+        counts = np.bincount(self.codes + 1, minlength=len(self.names) + 1)
+        return list(map(int, counts[1:]))
 
 
 class Duplicates(NamedTuple):

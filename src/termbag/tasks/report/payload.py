@@ -25,7 +25,7 @@ from termbag.strings.packed import Strings
 
 Payload: TypeAlias = dict[str, str]  # the text of each element, by the element's id
 
-_LEVEL = 4  # higher levels take twice as long, and save 2%
+_LEVEL = 4  # higher levels are much slower, and save little
 _LONGEST_VARINT = 10
 
 

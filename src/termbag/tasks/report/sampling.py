@@ -52,7 +52,7 @@ def _estimated_budget(holder: Holder, shuffled: Int64s, costs: Int64s, room: int
         return total
     # A vocabulary grows with the square root of its text, so this is a quadratic in that root.
     root = math.sqrt(words_size**2 + 4 * texts_size * _AIM * max(room, 0)) - words_size
-    return total * (root / (2 * texts_size)) ** 2
+    return float(total * (root / (2 * texts_size)) ** 2)
 
 
 def _packed(holder: Holder, rows: Int64s) -> Payload:

@@ -61,7 +61,7 @@ class Summarizer:
         )
         phrases = self._shown(map(self._words.phrase, found["phrase"].to_list()))
         wholes = [phrase for phrase in phrases if not _is_piece(phrase, phrases)]
-        wholes.sort(key=lambda phrase: -phrase.count)
+        wholes.sort(key=lambda phrase: -phrase.uses)
         return list(map(_card, wholes[:_COMMONEST_PHRASES]))
 
     def topics(self, topics: Division) -> list[Json]:
@@ -101,7 +101,7 @@ def _card(term: Term) -> Json:
     return {
         "text": shortened(term.text, _LONGEST_TERM),
         "query": term.query,
-        "count": term.count,
+        "count": term.uses,
         "documents": len(term.rows),
     }
 
@@ -111,7 +111,7 @@ def _is_piece(phrase: Term, others: list[Term]) -> bool:
     return any(
         other is not phrase
         and f" {phrase.text} " in f" {other.text} "
-        and other.count > MOST_USES * phrase.count
+        and other.uses > MOST_USES * phrase.uses
         for other in others
     )
 

@@ -29,7 +29,7 @@ class Term(NamedTuple):
     text: str
     query: str  # what finds the same uses in the page
     words: Int32s  # their ids, less a negator's
-    count: int
+    uses: int
     rows: Int64s  # of the documents that hold it
 
 
@@ -140,4 +140,5 @@ class Words:
     def ids_and_flags(self, positions: Int64s) -> tuple[Int32s, Bytes]:
         """The words there, and for each its role, above a bit for punctuation before it."""
         marked = self.stream.ids[positions]
-        return marked & ~NEW_PHRASE, self.roles[positions] << 1 | (marked < 0)
+        flags = self.roles[positions] << 1 | (marked < 0)
+        return marked & ~NEW_PHRASE, flags.astype(np.uint8, copy=False)

@@ -32,7 +32,8 @@ export function search(stream, query, spellings, negators) {
     const words = commonestFirst(byWord);
     if (!words.length) missing.push(pattern.typed);
     if (pattern.stems.length > 1) continue;
-    const negator = pattern.role >= FIRST_NEGATED ? `${negators[pattern.role - FIRST_NEGATED]} ` : "";
+    const negator =
+      pattern.role >= FIRST_NEGATED ? `${negators[pattern.role - FIRST_NEGATED]} ` : "";
     forms.push(...words.slice(0, MOST_FORMS).map((word) => negator + spellings.text(word)));
     if (pattern.role === PLAIN) {
       const used = commonestFirst(byRole.subarray(FIRST_NEGATED));
