@@ -46,6 +46,7 @@ class Summarizer:
             "mostWords": int(lengths.max()),
             "emptyDocuments": int(np.count_nonzero(lengths == 0)),
             "languages": list(map(english_name, codes_in(self._words.settings.language))),
+            "languageCodes": list(codes_in(self._words.settings.language)),
         }
 
     def commonest_words(self, bag: Bag) -> list[Json]:

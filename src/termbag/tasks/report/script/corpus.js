@@ -29,6 +29,7 @@ import { snippetOf, wholeText } from "./engine/texts.js";
  * @property {number} mostWords
  * @property {number} emptyDocuments
  * @property {string[]} languages Names in English, such as "German". It may be empty.
+ * @property {string[]} languageCodes The same, such as "de".
  */
 
 /**

@@ -74,6 +74,16 @@ async function viewAt(corpus, address) {
   }
 }
 
+/**
+ * By the language, a browser chooses Japanese or Chinese letter shapes, and a screen reader a voice.
+ * @param {Summary} summary
+ */
+function declareLanguage({ facts }) {
+  if (facts.languageCodes.length !== 1) return;
+  const usersTexts = document.querySelectorAll("bdi, [dir=auto]");
+  for (const text of usersTexts) text.setAttribute("lang", facts.languageCodes[0]);
+}
+
 /** @param {Corpus} corpus */
 async function show(corpus) {
   const { summary } = corpus;
@@ -87,6 +97,7 @@ async function show(corpus) {
 
   showSections(summary, address.view);
   fill(main, shown.content);
+  declareLanguage(summary);
   const name = main.querySelector("h1")?.textContent;
   document.title = name === summary.title ? name : `${name} · ${summary.title}`;
   if (visit > 1) focusHeading();

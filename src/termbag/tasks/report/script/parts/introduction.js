@@ -33,7 +33,7 @@ function subjects(summary) {
   const repeated = summary.words.slice(0, NAMED_WORDS).filter((word) => word.count > 1);
   if (repeated.length === 0) return null;
   const links = repeated.map((word) => termLink(summary, word));
-  const opening = links.length === 1 ? "The commonest word is " : "The commonest words are ";
+  const opening = `Small words aside, the commonest ${links.length === 1 ? "is" : "are"} `;
   return [opening, series(links.map((word) => ["“", word, "”"])), ". "];
 }
 
@@ -48,7 +48,11 @@ function divisions({ groups, groupedBy, duplicates }) {
       groupedBy && [" by ", isolated(groupedBy)],
       ". ",
     ],
-    duplicates.documents > 0 && [`${number(duplicates.documents)} documents are `, copies, "."],
+    duplicates.documents > 0 && [
+      `There are ${number(duplicates.documents)} `,
+      copies,
+      " among them.",
+    ],
   ];
 }
 

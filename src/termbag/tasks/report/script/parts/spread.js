@@ -8,7 +8,7 @@ import { guide, quiet, section } from "./layout.js";
 import { documentsLink } from "./links.js";
 import { topicWords } from "./names.js";
 import { shareSeries, timeline } from "./timeline.js";
-import { number, percentage, share } from "./wording.js";
+import { number, share } from "./wording.js";
 
 const MOST_ROWS = 12;
 // As in content.css: narrower than this, the panel is above the list, and starts folded.
@@ -27,12 +27,12 @@ function breakdown(kind, shares, nameOf) {
   const rows = inOrder.map(({ found, of, index }) => ({
     name: nameOf(index),
     value: share(found, of),
-    numbers: [percentage(share(found, of)), number(found)],
+    numbers: [`${number(found)} of ${number(of)}`],
   }));
   const others = present.length - rows.length;
   return section(
     `By ${kind.toLowerCase()}`,
-    barChart([kind, "Share", "Found"], rows),
+    barChart([kind, "Found"], rows),
     others > 0 && element("p", {}, quiet(`And ${number(others)} more, with as many or fewer.`)),
   );
 }
@@ -62,7 +62,8 @@ export function spreadPanel(summary, selection, spread) {
     {},
     element("summary", {}, "Where these documents fall"),
     guide(
-      "A bar is their share of all that is there. Choose one to narrow the list.",
+      "The longer a bar, the larger their share of the documents there. Choose a name or a ",
+      "column to narrow the list.",
       spread.partial && " These counts are of the sample.",
     ),
     charts,

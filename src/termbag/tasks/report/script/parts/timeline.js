@@ -41,7 +41,7 @@ export function shareSeries(shares, top = largest(fractions(shares))) {
   const labels = shares.map(
     ({ found, of }, period) => `${number(found)} of ${number(of)} (${percentage(values[period])})`,
   );
-  return { values, labels, top, scale: `${percentage(top)} of documents` };
+  return { values, labels, top, scale: percentage(top) };
 }
 
 /**
@@ -81,7 +81,7 @@ export function timeline(summary, { periods, unit }, series, selection) {
   const drawing = element(
     "div",
     { "aria-hidden": "true" },
-    element("div", { class: "scale" }, series.scale),
+    element("div", { class: "scale" }, `The dashed line is at ${series.scale}`),
     element("div", { class: "plot" }, columns),
     axis(periods),
   );

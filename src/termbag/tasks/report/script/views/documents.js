@@ -13,6 +13,7 @@ import { spreadPanel } from "../parts/spread.js";
 import { counted, number, percentage, series, share } from "../parts/wording.js";
 
 const MOST_FORMS = 8;
+const MOST_SUGGESTIONS = 3;
 
 /** @typedef {{ key: keyof Selection, name: () => Content }} Condition */
 
@@ -79,18 +80,36 @@ function tally({ facts, held }, { total, rows }) {
  */
 function explanation({ query, topic = -1 }, { rows, total, missing, ignored, forms }) {
   const nowhere = total === null ? "Nothing in the sample has " : "No document has ";
-  const listed = series(forms.slice(0, MOST_FORMS).map(isolated), "or");
+  const listed = series(forms.slice(0, MOST_FORMS).map(isolated));
   const order = query ? "Those with the most matches come first. " : "The best fits come first. ";
   const sentences = [
     missing.length > 0 && [nowhere, series(missing.map(quoted), "or"), ". "],
     ignored.length > 0 && ["Too common to search for: ", series(ignored.map(quoted)), ". "],
-    rows.length > 0 && forms.length > 1 && ["Marked: ", listed, ". "],
+    rows.length > 0 &&
+      forms.length > 1 && [
+        "This finds ",
+        listed,
+        forms.length > MOST_FORMS && ", among others",
+        ". ",
+      ],
     rows.length > 1 && (Boolean(query) || topic >= 0) && order,
     rows.length === 0 &&
       Boolean(query) &&
       'A search finds whole words, all of which must occur, and "phrases in quotes".',
   ];
   return sentences.some(Boolean) && guide(sentences);
+}
+
+/**
+ * @param {Summary} summary
+ * @param {Selection} selection
+ * @param {string[]} queries
+ */
+function suggestions(summary, selection, queries) {
+  const links = queries
+    .slice(0, MOST_SUGGESTIONS)
+    .map((query) => documentsLink(summary, { ...selection, query }, isolated(query)));
+  return links.length > 0 && guide("See also ", series(links), ".");
 }
 
 /**
@@ -114,7 +133,7 @@ export async function documentsView(corpus, address) {
   const listing = element(
     "div",
     { class: "listing" },
-    found.partial && found.total !== found.rows.length && sampleNotice(summary, found),
+    found.partial && sampleNotice(summary, found),
     entryList("h2", summary, entries, selection),
     links,
   );
@@ -124,6 +143,7 @@ export async function documentsView(corpus, address) {
     conditions.length > 1 && removers(summary, selection, conditions),
     element("p", { class: "tally" }, tally(summary, found)),
     explanation(selection, found),
+    suggestions(summary, selection, found.related),
     element("div", { class: "results" }, spread, listing),
   ];
   return { content };

@@ -65,7 +65,7 @@ export function groupCards(summary, most) {
     return groupCard("h3", summary, group, words);
   });
   return [
-    guide("The words that each group uses more than the others do, the most marked first."),
+    guide("The words that each group uses more than the others do, the most telling first."),
     element("div", { class: "cards" }, cards),
   ];
 }

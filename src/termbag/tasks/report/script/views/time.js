@@ -10,7 +10,7 @@ import { card, guide, heading, notice, section } from "../parts/layout.js";
 import { documentsLink } from "../parts/links.js";
 import { quoted, topicWords } from "../parts/names.js";
 import { countSeries, fractions, shareSeries, timeline } from "../parts/timeline.js";
-import { counted, number } from "../parts/wording.js";
+import { counted } from "../parts/wording.js";
 import { missingView } from "./trouble.js";
 
 /**
@@ -38,16 +38,17 @@ export function volumeChart(summary, dates) {
  */
 async function wordChart(corpus, dates, query) {
   const { summary } = corpus;
-  const { spread } = await corpus.find({ query });
-  const dated = spread.periods.reduce((sum, period) => sum + period.found, 0);
-  const sampled = spread.partial && notice(`This is of a sample of ${number(summary.held)}.`);
-  if (dated === 0) return [sampled, element("p", {}, "No dated document has ", quoted(query), ".")];
+  const { spread, total, rows } = await corpus.find({ query });
+  const isDated = spread.periods.some((period) => period.found);
+  const sampled =
+    spread.partial && notice(`This chart is of a sample of ${counted(summary.held, "document")}.`);
+  if (!isDated) return [sampled, element("p", {}, "No dated document has ", quoted(query), ".")];
   return [
     guide(
       `A column is the share of one ${dates.unit}’s documents that have `,
       quoted(query),
-      ". In all, ",
-      documentsLink(summary, { query }, counted(dated, "dated document")),
+      ". It is in ",
+      documentsLink(summary, { query }, counted(total ?? rows.length, "document")),
       ".",
     ),
     sampled,
@@ -108,7 +109,7 @@ export async function timeView(corpus, { word }) {
   function arrive() {
     if (!word) return;
     chosen?.content.scrollIntoView({ block: "nearest" });
-    chosen?.box.focus();
+    chosen?.box.focus({ preventScroll: true });
   }
   return { content, arrive };
 }
