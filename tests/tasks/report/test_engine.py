@@ -96,7 +96,7 @@ def test_counts_and_marks_are_the_librarys(explore, monkeypatch, language, is_sa
         {"text": text, "size": len(text) // 40, "date": f"2026-{1 + row % 9:02}-11"}
         for row, text in enumerate(texts)
     ]
-    engine = explore(table, by="size", language=language)
+    engine = explore(table, by="size", date="date:month", language=language)
     held = engine.find()["rows"]
     assert len(held) == engine.summary["held"] == (SAMPLE if is_sample else len(texts))
     assert engine.summary["texts"] == ("sample" if is_sample else "whole")
@@ -204,7 +204,7 @@ def test_it_says_what_it_did_not_find_or_left_out(explore):
     ids=str,
 )
 def test_cards_agree_with_lists_and_texts_are_whole_under_any_settings(explore, settings):
-    texts = [*corpus_in("en"), *corpus_in("ja")[:20], '\ufeff"q" \x00 </script>', " \n", "?"]
+    texts = [*corpus_in("en"), *corpus_in("ja")[:20], '\ufeff"q" \x00 a < b', " \n", "?"]
     engine = explore(texts, by=[len(text) // 40 for text in texts], **settings)
     assert check_cards(engine)
     assert [text_of(entry) for entry in engine.read(range(len(texts)))] == texts

@@ -49,6 +49,7 @@ def test_the_facts_are_the_librarys_and_the_settings_are_returned(page):
         "mostWords": bag.lengths.max(),
         "emptyDocuments": 1,
         "languages": ["English"],
+        "languageCodes": ["en"],
     }
 
 

@@ -33,6 +33,7 @@ const PASSED_OVER = 1;
 const FIRST_NEGATOR = 5;
 
 const PART = /["“”„«»]([^"“”„«»]*)["“”„«»]?|[^\s"“”„«»]+/gu;
+const ENDS_IN_PUNCTUATION = /\p{P}$/u;
 
 export class QueryParser {
   /**
@@ -50,7 +51,7 @@ export class QueryParser {
    * @returns {Query}
    */
   parse(typed) {
-    const parts = this.parts(typed.trim());
+    const parts = this.parts(typed);
     /** @type {Query} */
     const query = { patterns: [], unknown: [], ignored: [] };
     /** @type {Part[]} */
@@ -98,12 +99,17 @@ export class QueryParser {
 
   /** @param {string} text */
   wordsOf(text) {
-    const runs = text.split(/\s+/);
-    return runs.flatMap((run, index) => {
-      const words = this.cutter.words(run);
-      if (words.length && /\p{P}$/u.test(runs[index - 1] ?? "")) words[0].followsPunctuation = true;
-      return words;
-    });
+    /** @type {Word[]} */
+    const words = [];
+    let isAfterPunctuation = false;
+    for (const run of text.split(/\s+/)) {
+      const its = this.cutter.words(run);
+      if (its.length && isAfterPunctuation) its[0].followsPunctuation = true;
+      // The # of C# is no punctuation.
+      isAfterPunctuation = ENDS_IN_PUNCTUATION.test(run) && its.at(-1)?.text.at(-1) !== run.at(-1);
+      words.push(...its);
+    }
+    return words;
   }
 
   /**
@@ -155,7 +161,7 @@ export class QueryParser {
    * @param {Part} part
    */
   isStopWord(part) {
-    return this.isDropped(part) && /\p{L}/u.test(part.typed);
+    return this.isDropped(part) && /\p{L}/u.test(part.words[0].text);
   }
 }
 

@@ -19,7 +19,7 @@ export function knownTotal(summary, dictionary, selection, query) {
   if (!query) return sizeOf(summary, selection, facets) ?? null;
   const { topic = -1, group = -1 } = selection;
   /** @param {{ query: string }} term */
-  const isAsked = (term) => term.query === selection.query?.trim();
+  const isAsked = (term) => term.query === selection.query;
   if (facets === "group") return summary.groups[group]?.keywords.find(isAsked)?.inside ?? null;
   if (facets === "topic") return summary.topics[topic]?.words.find(isAsked)?.inside ?? null;
   if (facets) return null;
