@@ -52,9 +52,9 @@ def _visit(browser, address, searches):
     page.goto(address)
     times = {"opening, to the overview": page.evaluate(_SHOW, None)["at"]}
     # A list waits until all that a search needs is inflated.
-    times["opening, until it can search"] = page.evaluate(_SHOW, "documents")["at"]
+    times["opening, until it can search"] = page.evaluate(_SHOW, "#/documents")["at"]
     for name, (query, expected) in searches.items():
-        shown = page.evaluate(_SHOW, f"documents?query={query}")
+        shown = page.evaluate(_SHOW, f"#/documents?query={query}")
         numbers = re.findall(r"\d[\d,]*", shown["text"][:500])
         check(f"{expected:,}" in numbers, f"{query} is in {expected:,}, not {numbers}")
         times[name] = shown["took"]

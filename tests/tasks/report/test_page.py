@@ -29,8 +29,8 @@ def test_markup_stays_text_wherever_it_stands(page):
         reader = Reader(browser.new_page(offline=True))
         reader.open(page.as_uri())
         assert reader.page.title() == reader.text("h1") == MARKUP
-        for view in ("groups", "documents", "document?row=0"):
-            reader.go(view)
+        for view in ("groups", "documents", "document?row=1"):
+            reader.go(f"#/{view}")
             assert MARKUP[:50] in reader.text("main")
             assert reader.page.locator("img").count() == 0
         assert reader.trouble == []
