@@ -10,7 +10,7 @@ ENTER = "\ue007"
 @pytest.mark.skipif(not FIREFOX, reason="needs Firefox")
 def test_firefox_searches_reads_goes_back_and_shows_every_view(folder):
     path = folder / "news.html"
-    termbag.report(termbag.read(write_news(folder / "news.csv"), keep="all"), path, by="rating")
+    termbag.report(termbag.read(write_news(folder / "news.csv")), path, by="rating")
     with offline_firefox(folder / "profile") as firefox:
 
         def heading():

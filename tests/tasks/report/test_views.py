@@ -6,8 +6,10 @@ from collections import Counter
 import pytest
 from support.chromium import Reader, offline_chromium
 from support.news import ARTICLES, having, write_news
+from support.themes import noisy
 
 import termbag
+from termbag.base import limits
 
 PHONE = {"width": 390, "height": 800}
 VIEWS = [
@@ -46,7 +48,7 @@ def table(tmp_path_factory):
 @pytest.fixture(scope="module")
 def news(table):
     path = table.with_suffix(".html")
-    termbag.report(termbag.read(table, keep="all"), path, by="rating", topics=3)
+    termbag.report(termbag.read(table), path, by="rating", topics=3, keep="all")
     return path
 
 
@@ -187,6 +189,71 @@ def test_a_copied_address_opens_the_same_page_of_the_same_list(visit, news):
 def test_an_address_that_leads_nowhere_says_so(visit, news):
     for address in ("constructor", "documents?topic=99", "document?row=9999", "document", "pair"):
         assert visit(news, f"#/{address}").text("h1") == "Not in this report"
+
+
+def test_a_sample_says_so_beside_each_list_and_keeps_the_corpus_counts(visit, folder, monkeypatch):
+    monkeypatch.setattr(limits, "LARGEST_REPORT", 40_000)
+    texts, _ = noisy(3000)
+    reader = visit(report_of(texts, folder, topics=3), "#/topics")
+    promised = first_number(reader.text(".card .quiet"))
+    reader.follow(reader.link("Topic 1"))
+    assert total(reader) == promised
+    assert 0 < first_number(reader.text(".listing .notice")) < promised
+    reader.search("goal w1")
+    assert "in the sample" in reader.text(".tally")
+    assert "sample" in reader.text(".listing .notice")
+
+
+def test_without_texts_there_is_no_search_and_no_link_that_leads_nowhere(visit, table, folder):
+    reader = visit(report_of(termbag.read(table), folder, by="rating", with_texts=False))
+    assert "without the texts" in reader.text(".notice")
+    assert "Documents" not in reader.texts("#sections a")
+    for name in reversed(reader.texts("#sections a")):
+        reader.follow(reader.page.locator("#sections").get_by_text(name))
+        assert reader.page.locator("input, a[href^='#/document'], a[href^='#/pair']").count() == 0
+        assert reader.page.locator("main .bar, main .column, main td").count() > 0
+
+
+def test_markup_stays_text_in_every_view(visit, write, folder):
+    markup = "</title></script><img src=x><b>"
+    rows = [f"{markup}{row},{markup} green tea,{markup}{row % 2}" for row in range(4)]
+    documents = termbag.read(write("a.csv", "\n".join([f"id,text,{markup}", *rows])), text="text")
+    options = {"by": markup, "title": markup, "keep": "all", "strip_markup": False}
+    reader = visit(report_of(documents, folder, **options))
+    assert reader.page.title() == reader.text("h1") == markup
+    for view in (
+        "groups",
+        "duplicates",
+        "pair?duplicates=1",
+        "document?row=1",
+        "documents?group=1",
+    ):
+        reader.go(f"#/{view}")
+        assert markup in reader.text("main")
+        assert reader.page.locator("img, b").count() == 0
+    reader.search(markup)
+    assert markup in reader.text("h1")
+
+
+def test_a_search_that_finds_nothing_says_why(visit, news):
+    reader = visit(news)
+    reader.search("tory analyzts")
+    assert reader.text(".tally") == "No documents."
+    assert "No document has “analyzts”" in reader.text("main")
+
+
+def test_a_list_is_narrowed_by_a_group_and_widened_again(visit, news):
+    reader = visit(news, "#/documents?query=tory")
+    reader.follow(reader.link("10"))
+    assert total(reader) == sum(each["rating"] == 10 for each in having("tory"))
+    reader.follow(reader.link("Remove “tory”"))
+    assert total(reader) == sum(each["rating"] == 10 for each in ARTICLES)
+
+
+def test_a_long_word_is_not_broken_on_a_phone(visit, folder):
+    word = "bundesregierungen"
+    reader = visit(report_of([f"{word} tea"] * 2, folder), "#/words", viewport=PHONE)
+    assert reader.link(word).bounding_box()["height"] == reader.link("tea").bounding_box()["height"]
 
 
 def test_three_sentences_show_only_what_means_something(visit, folder):

@@ -18,9 +18,9 @@ export const ENTRIES_PER_PAGE = 20;
  */
 function remarks(summary, entry, selection) {
   const all = [
-    entry.group >= 0 && isolated(summary.groups[entry.group].name),
+    entry.group >= 0 && selection.group === undefined && isolated(summary.groups[entry.group].name),
     entry.date && day(entry.date),
-    entry.topic >= 0 && topicName(summary, entry.topic),
+    entry.topic >= 0 && selection.topic === undefined && topicName(summary, entry.topic),
     Boolean(selection.query) && counted(entry.matches, "match", "matches"),
   ];
   return all.filter(Boolean).map((remark, index) => [index > 0 && " · ", remark]);

@@ -4,7 +4,8 @@
 /** @import { Address } from "../frame/address.js" */
 /** @import { Content } from "./elements.js" */
 import { formatAddress } from "../frame/address.js";
-import { element, isolated } from "./elements.js";
+import { element } from "./elements.js";
+import { termName } from "./names.js";
 
 /**
  * @param {Address} address
@@ -39,5 +40,5 @@ export function documentsLink(summary, selection, ...content) {
  * @param {Selection} [within]
  */
 export function termLink(summary, term, within = {}) {
-  return documentsLink(summary, { ...within, query: term.query }, isolated(term.text));
+  return documentsLink(summary, { ...within, query: term.query }, termName(term.text));
 }

@@ -4,7 +4,7 @@
 /** @import { View } from "../frame/router.js" */
 import { markDifferences } from "../parts/differences.js";
 import { element } from "../parts/elements.js";
-import { fields } from "../parts/entries.js";
+import { ENTRIES_PER_PAGE, fields } from "../parts/entries.js";
 import { actions, card, guide, heading } from "../parts/layout.js";
 import { buttonLink, documentsLink, link } from "../parts/links.js";
 import { documentName } from "../parts/names.js";
@@ -46,7 +46,9 @@ export async function pairView(corpus, address) {
   const rightText = plainText(right.pieces);
   const sides = [markDifferences(leftText, rightText), markDifferences(rightText, leftText)];
   const size = summary.duplicates.sizes[duplicates];
+  const page = Math.floor(duplicates / ENTRIES_PER_PAGE);
   const content = [
+    actions(link({ view: "duplicates", page }, "← Back to the sets")),
     heading(`Near-duplicates: set ${number(duplicates + 1)}`),
     guide(verdict(sides)),
     size > 2 &&

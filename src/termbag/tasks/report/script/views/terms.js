@@ -21,7 +21,7 @@ export function termChart(summary, kind, terms) {
   }));
   return [
     guide(
-      `A bar shows how often a ${kind.toLowerCase()} is used, in any of its forms.`,
+      `A bar shows how often a ${kind.toLowerCase()} is used.`,
       summary.texts !== "none" && " Choose one to read it in context.",
     ),
     element("div", { class: "narrow" }, barChart([kind, "Uses", "Documents"], rows)),
