@@ -119,7 +119,8 @@ def test_counts_and_marks_are_the_librarys(explore, monkeypatch, language, is_sa
     uses = dict(zip(phrases["phrase"], phrases["count"], strict=True))
     assert engine.summary["phrases"]
     for phrase in engine.summary["phrases"]:
-        assert phrase["count"] == uses[phrase["text"]]
+        assert phrase["count"] == uses[phrase["query"].strip('"')]
+        assert (" " in phrase["text"]) == (language != "ja")
 
     topics = termbag.topics(texts, len(engine.summary["topics"]), language=language)
     assert [entry["topic"] + 1 for entry in engine.read(held)] == [

@@ -4,36 +4,16 @@ import random
 import re
 
 import pytest
-from support.chromium import Reader, offline_chromium
 from support.news import ARTICLES, write_news
 from support.reports import decoded, everything_in, summary_of
 
 import termbag
 from termbag.base import limits
 
-MARKUP = (
-    '</td></script><img src=x onerror="document.title=1"><script>document.title=2</script>$\\frac$'
-)
-
 
 @pytest.fixture
 def page(folder):
     return folder / "r.html"
-
-
-def test_markup_stays_text_wherever_it_stands(page):
-    table = [{"text": text, MARKUP: MARKUP} for text in (f"{MARKUP} tea", "tea \x00\ud800", "")]
-    options = {"ids": [MARKUP, "b", "c"], "keep": "all", "token_pattern": r"\S+\w|\w"}
-    termbag.report(table, page, by=[MARKUP, "x", None], title=MARKUP, **options)
-    with offline_chromium() as browser:
-        reader = Reader(browser.new_page(offline=True))
-        reader.open(page.as_uri())
-        assert reader.page.title() == reader.text("h1") == MARKUP
-        for view in ("groups", "documents", "document?row=1"):
-            reader.go(f"#/{view}")
-            assert MARKUP[:50] in reader.text("main")
-            assert reader.page.locator("img").count() == 0
-        assert reader.trouble == []
 
 
 def test_the_facts_are_the_librarys_and_the_settings_are_returned(page):

@@ -1,12 +1,14 @@
 """What the page says of the whole corpus. `Summary` in script/corpus.js describes each field."""
 
 import functools
+import re
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from termbag.analysis.languages import codes_in, english_name
+from termbag.analysis.rules import SCRIPTS_WITH_DICTIONARIES
 from termbag.base.wording import shortened
 from termbag.tasks.keywords.pieces import MOST_USES
 from termbag.tasks.phrases import best_phrases
@@ -25,6 +27,8 @@ _PHRASE_SIZES = (2, 3)
 _FEWEST_PHRASE_USES = 3
 _LONGEST_TERM = 60
 _LONGEST_NAME = 80
+_SPACELESS = "".join(f"{chr(low)}-{chr(high)}" for low, high in SCRIPTS_WITH_DICTIONARIES)
+_BLANK_OF_SEGMENTING = re.compile(f"(?<=[{_SPACELESS}]) (?=[{_SPACELESS}])")
 
 
 class Summarizer:
@@ -100,7 +104,7 @@ class Summarizer:
 
 def _card(term: Term) -> Json:
     return {
-        "text": shortened(term.text, _LONGEST_TERM),
+        "text": shortened(_BLANK_OF_SEGMENTING.sub("", term.text), _LONGEST_TERM),
         "query": term.query,
         "count": term.uses,
         "documents": len(term.rows),
