@@ -57,6 +57,9 @@ class Reader:
     def press(self, key):
         self._step(lambda: self.page.keyboard.press(key))
 
+    def reload(self):
+        self._step(self.page.reload)
+
     def back(self):
         self._step(self.page.go_back)
 

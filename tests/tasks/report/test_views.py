@@ -104,6 +104,22 @@ def test_a_count_leads_to_as_many_documents(visit, news, view, item, count):
         reader.back()
 
 
+def test_a_topic_opens_with_documents_that_have_its_words(visit, folder):
+    texts, _ = noisy(300)
+    reader = visit(report_of(texts, folder, topics=3), "#/documents?topic=1")
+    assert reader.page.locator(".entries li:has(mark)").count() == 20
+    example = termbag.topics(texts, 3).summary["example"][0]
+    assert example in reader.texts(".entries p")[:3]
+
+
+def test_a_phrase_has_no_space_that_its_language_does_not_write(visit, folder):
+    texts = [f"共和党の{noun}です。" for noun in ("議員", "候補", "政策", "大会", "支持", "代表")]
+    reader = visit(report_of(texts, folder, language="ja"), "#/phrases")
+    reader.follow(reader.link("共和党"))
+    assert total(reader) == len(texts)
+    assert reader.page.locator(".entries p[lang=ja]").count() == len(texts)
+
+
 def test_a_document_is_shown_whole_with_its_columns(visit, news):
     reader = visit(news, "#/documents?query=analysts")
     reader.follow(reader.page.locator(".entries a").first)
@@ -171,6 +187,8 @@ def test_back_and_forward_keep_the_list_the_box_and_the_place(visit, news):
     assert reader.page.evaluate("scrollY") == 0
     reader.back()
     assert (reader.page.evaluate("scrollY"), reader.text(":focus")) == place
+    reader.reload()
+    assert reader.page.evaluate("scrollY") == place[0]
     reader.back()
     assert (reader.query(), total(reader)) == ("", len(ARTICLES))
     reader.forward()
@@ -187,8 +205,10 @@ def test_a_copied_address_opens_the_same_page_of_the_same_list(visit, news):
 
 
 def test_an_address_that_leads_nowhere_says_so(visit, news):
+    reader = visit(news)
     for address in ("constructor", "documents?topic=99", "document?row=9999", "document", "pair"):
-        assert visit(news, f"#/{address}").text("h1") == "Not in this report"
+        reader.go(f"#/{address}")
+        assert reader.text("h1") == "Not in this report"
 
 
 def test_a_sample_says_so_beside_each_list_and_keeps_the_corpus_counts(visit, folder, monkeypatch):
@@ -198,7 +218,7 @@ def test_a_sample_says_so_beside_each_list_and_keeps_the_corpus_counts(visit, fo
     promised = first_number(reader.text(".card .quiet"))
     reader.follow(reader.link("Topic 1"))
     assert total(reader) == promised
-    assert 0 < first_number(reader.text(".listing .notice")) < promised
+    assert 0 < first_number(reader.text(".listing .notice").split("So")[1]) < promised
     reader.search("goal w1")
     assert "in the sample" in reader.text(".tally")
     assert "sample" in reader.text(".listing .notice")

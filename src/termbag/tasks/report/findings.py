@@ -16,7 +16,7 @@ from termbag.tasks.near_duplicates import group_leaders
 from termbag.tasks.ranking import term_lists
 from termbag.tasks.surface_forms import SurfaceCounts
 from termbag.tasks.topics.assigning import main_topics
-from termbag.tasks.topics.finding import most_topics, topic_bag, topics_of
+from termbag.tasks.topics.finding import most_topics, topic_bag, topics_of, typicalities
 from termbag.vectorizing.bag import Bag, contents_of
 
 NEAR_DUPLICATE = 0.9
@@ -55,14 +55,15 @@ class Duplicates(NamedTuple):
 def find_topics(
     counts: SurfaceCounts, given: Mapping[str, Any], asked: int | None
 ) -> tuple[Division, Floats]:
-    """The topics, and how much of each document its main one is. A tiny corpus has none."""
+    """The topics, and how typical each document is of its main one. A tiny corpus has none."""
     bag = topic_bag(counts, given)
     count = asked or min(_USUAL_TOPICS, most_topics(bag) // _DOCUMENTS_IN_TOPIC)
     if count < 2 and not asked:
         return Division.none(len(bag)), np.zeros(len(bag))
     found = topics_of(bag, count, _TOPIC_WORDS)
     names = [f"Topic {number}" for number in found.summary["topic"]]
-    return Division(names, found.summary["words"], main_topics(found.mix)), found.mix.max(1)
+    topics = Division(names, found.summary["words"], main_topics(found.mix))
+    return topics, typicalities(found, bag)
 
 
 def find_groups(counts: SurfaceCounts, bag: Bag, grouping: Grouping) -> Division:

@@ -36,7 +36,7 @@ from termbag.tasks.report.words import Words
 from termbag.tasks.surface_forms import SurfaceCounts
 
 _LONGEST_TITLE = 200
-_STRENGTHS = 100  # the steps in which the page knows how well a document fits its topic
+_STRENGTHS = 250  # the steps in which the page knows how well a document fits its topic
 _OF_CHARACTERS = {"unit", "ngrams", "vocabulary"}
 
 

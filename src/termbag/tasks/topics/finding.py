@@ -26,8 +26,9 @@ from termbag.tables.table import Table
 from termbag.tasks.defaults import readable_settings
 from termbag.tasks.given_bags import bag_settings, refitted, selected_rows
 from termbag.tasks.surface_forms import SurfaceCounts
-from termbag.tasks.topics.assigning import Assigner, topic_sizes
+from termbag.tasks.topics.assigning import Assigner, main_topics, topic_sizes
 from termbag.tasks.topics.describing import beginning_of, words_and_typical_rows
+from termbag.tasks.topics.factors import typicality, with_unit_rows
 from termbag.tasks.topics.model import Learned, TopicModel, weighted
 from termbag.vectorizing.bag import Bag, contents_of
 from termbag.vectorizing.contents import BagContents, membership
@@ -157,6 +158,14 @@ def topics_of(
     model = _model_of(contents, source)
     learned = Learned(weighting, model, source is None, assigner, words, topic_sizes(mix))
     return Topics(learned, mix, metadata, typical, kept, groups)
+
+
+def typicalities(found: Topics, bag: Bag) -> Floats:
+    """How well each document stands for its main topic, from 0 to 1. The topics are the Bag's."""
+    rows, _, weighting = contents_of(bag)
+    unit_rows = with_unit_rows(weighted(rows, weighting))
+    fits = typicality(unit_rows, found._learned.assigner.weights, found.mix)
+    return fits[np.arange(len(fits)), main_topics(found.mix)]
 
 
 @shows_settings

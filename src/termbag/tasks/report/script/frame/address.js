@@ -50,7 +50,7 @@ function indexesIn(fields, names) {
 
 /**
  * @param {string} hash
- * @returns {Required<Pick<Address, "selection">> & Address}
+ * @returns {Address}
  */
 export function parseAddress(hash) {
   const [, view, rest] = /^#\/([^?]*)\??(.*)$/.exec(hash) ?? [];

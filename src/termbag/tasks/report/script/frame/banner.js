@@ -1,23 +1,30 @@
 /** The bar that stays at the top: the report's title and the search box. */
 
 /** @import { Summary } from "../corpus.js" */
+/** @import { Address } from "./address.js" */
 import { button, element, fill, landmark } from "../parts/elements.js";
 import { wordForm } from "../parts/forms.js";
 import { formatAddress, parseAddress } from "./address.js";
 import { focusHeading, go } from "./history.js";
 
+const LABEL = "Search the documents";
+
 /**
  * From a list, a search keeps to the list's topic, group or period.
- * @param {string} query
+ * @param {Address} address
  */
+function filtersOf({ view, selection = {} }) {
+  const { query: _, ...filters } = selection;
+  return view === "documents" ? filters : {};
+}
+
+/** @param {string} query */
 function search(query) {
-  const { view, selection } = parseAddress(location.hash);
-  const filters = view === "documents" ? selection : {};
-  go({ view: "documents", selection: { ...filters, query } });
+  go({ view: "documents", selection: { ...filtersOf(parseAddress(location.hash)), query } });
 }
 
 function searchForm() {
-  const { form, box } = wordForm("Search the documents", "Search", search);
+  const { form, box } = wordForm(LABEL, "Search", search);
   form.setAttribute("role", "search");
   addEventListener("keydown", (event) => {
     const isTyping = event.target instanceof HTMLInputElement;
@@ -38,8 +45,11 @@ export function showBanner(summary) {
   fill(landmark("banner"), [skip, home, summary.texts !== "none" && searchForm()]);
 }
 
-/** @param {string} query */
-export function showQuery(query) {
+/** @param {Address} address */
+export function showQuery(address) {
   const box = landmark("banner").querySelector("input");
-  if (box) box.value = query;
+  if (!box) return;
+  const isNarrowed = Object.keys(filtersOf(address)).length > 0;
+  box.value = address.selection?.query ?? "";
+  box.placeholder = isNarrowed ? "Search this list" : LABEL;
 }

@@ -90,7 +90,7 @@ async function show(corpus) {
   const visit = ++latestVisit;
   const address = parseAddress(location.hash);
   const main = landmark("view");
-  showQuery(address.selection.query ?? "");
+  showQuery(address);
   main.setAttribute("aria-busy", "true");
   const shown = await viewAt(corpus, address);
   if (visit !== latestVisit) return;

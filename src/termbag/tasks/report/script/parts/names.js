@@ -2,6 +2,7 @@
 
 /** @import { Entry, Summary } from "../corpus.js" */
 import { isolated } from "./elements.js";
+import { number } from "./wording.js";
 
 const NAMING_WORDS = 3;
 const UNSPACED_LETTER = /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/u
@@ -47,6 +48,11 @@ export function topicWords(summary, topic) {
  */
 export function topicTitle(summary, topic) {
   return [topicName(summary, topic), topic >= 0 && [": ", topicWords(summary, topic)]];
+}
+
+/** @param {number} set */
+export function setTitle(set) {
+  return `Near-duplicates: set ${number(set + 1)}`;
 }
 
 /** @param {Entry} entry */

@@ -6,7 +6,7 @@ import { barChart } from "./bars.js";
 import { element, isolated } from "./elements.js";
 import { guide, quiet, section } from "./layout.js";
 import { documentsLink } from "./links.js";
-import { topicWords } from "./names.js";
+import { topicTitle } from "./names.js";
 import { shareSeries, timeline } from "./timeline.js";
 import { number, share } from "./wording.js";
 
@@ -47,7 +47,7 @@ export function spreadPanel(summary, selection, spread) {
   const groupLink = (/** @type {number} */ group) =>
     documentsLink(summary, { ...selection, group }, isolated(summary.groups[group].name));
   const topicLink = (/** @type {number} */ topic) =>
-    documentsLink(summary, { ...selection, topic }, topicWords(summary, topic));
+    documentsLink(summary, { ...selection, topic }, topicTitle(summary, topic));
   const hasPeriods = selection.period === undefined && spread.periods.some((each) => each.found);
   const charts = [
     selection.group === undefined && breakdown("Group", spread.groups, groupLink),

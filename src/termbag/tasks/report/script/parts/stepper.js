@@ -40,8 +40,10 @@ export function markStepper(text, address) {
     "div",
     { class: "stepper", role: "group", "aria-label": "Matches" },
     status,
-    button("Previous match", "Previous", () => moveTo((current > 0 ? current : marks.length) - 1)),
-    button("Next match", "Next", () => moveTo((current + 1) % marks.length)),
+    button("Previous match", "↑ Previous", () =>
+      moveTo((current > 0 ? current : marks.length) - 1),
+    ),
+    button("Next match", "↓ Next", () => moveTo((current + 1) % marks.length)),
   );
   return { controls, reveal };
 }

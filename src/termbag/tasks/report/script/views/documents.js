@@ -5,9 +5,9 @@
 /** @import { Content } from "../parts/elements.js" */
 import { element, isolated } from "../parts/elements.js";
 import { ENTRIES_PER_PAGE, entryList } from "../parts/entries.js";
-import { chips, guide, heading, notice } from "../parts/layout.js";
-import { documentsLink } from "../parts/links.js";
-import { quoted, topicTitle } from "../parts/names.js";
+import { actions, chips, guide, heading, notice } from "../parts/layout.js";
+import { documentsLink, link } from "../parts/links.js";
+import { quoted, setTitle, topicTitle } from "../parts/names.js";
 import { paged } from "../parts/paging.js";
 import { spreadPanel } from "../parts/spread.js";
 import { counted, number, percentage, series, share } from "../parts/wording.js";
@@ -15,7 +15,11 @@ import { counted, number, percentage, series, share } from "../parts/wording.js"
 const MOST_FORMS = 8;
 const MOST_SUGGESTIONS = 3;
 
-/** @typedef {{ key: keyof Selection, name: () => Content }} Condition */
+/**
+ * @typedef {object} Condition
+ * @property {keyof Selection} key
+ * @property {() => Content} name A function, since an element can stand in only one place.
+ */
 
 /**
  * @param {Summary} summary
@@ -37,8 +41,7 @@ function conditionsOf(summary, { query, topic, group, period, duplicates }) {
     conditions.push({ key: "period", name: () => summary.dates?.periods[period].name ?? null });
   }
   if (duplicates !== undefined) {
-    const name = `Near-duplicates: set ${number(duplicates + 1)}`;
-    conditions.push({ key: "duplicates", name: () => name });
+    conditions.push({ key: "duplicates", name: () => setTitle(duplicates) });
   }
   return conditions;
 }
@@ -81,7 +84,9 @@ function tally({ facts, held }, { total, rows }) {
 function explanation({ query, topic = -1 }, { rows, total, missing, ignored, forms }) {
   const nowhere = total === null ? "Nothing in the sample has " : "No document has ";
   const listed = series(forms.slice(0, MOST_FORMS).map(isolated));
-  const order = query ? "Those with the most matches come first. " : "The best fits come first. ";
+  const order = query
+    ? "Those with the most matches come first. "
+    : "The most typical come first. ";
   const sentences = [
     missing.length > 0 && [nowhere, series(missing.map(quoted), "or"), ". "],
     ignored.length > 0 && ["Too common to search for: ", series(ignored.map(quoted)), ". "],
@@ -108,7 +113,7 @@ function explanation({ query, topic = -1 }, { rows, total, missing, ignored, for
 function suggestions(summary, selection, queries) {
   const links = queries
     .slice(0, MOST_SUGGESTIONS)
-    .map((query) => documentsLink(summary, { ...selection, query }, isolated(query)));
+    .map((query) => documentsLink(summary, { ...selection, query }, quoted(query)));
   return links.length > 0 && guide("See also ", series(links), ".");
 }
 
@@ -118,8 +123,11 @@ function suggestions(summary, selection, queries) {
  */
 function sampleNotice({ held, facts }, { rows, total }) {
   const sample = `a sample of ${number(held)} of the ${number(facts.documents)} documents`;
-  if (total === null) return notice(`This list and its count are of ${sample}.`);
-  return notice(`This list has ${number(rows.length)} of them, as the file holds only ${sample}.`);
+  const effect =
+    total === null
+      ? "This list and its count are of the sample."
+      : `So this list has ${number(rows.length)} of the ${number(total)}.`;
+  return notice(`The file holds only ${sample}. ${effect}`);
 }
 
 /** @type {View} */
@@ -138,12 +146,16 @@ export async function documentsView(corpus, address) {
     links,
   );
   const spread = conditions.length > 0 && spreadPanel(summary, selection, found.spread);
+  const isOneSet = conditions.length === 1 && selection.duplicates !== undefined;
   const content = [
     heading(conditions[0]?.name() ?? "All documents"),
     conditions.length > 1 && removers(summary, selection, conditions),
     element("p", { class: "tally" }, tally(summary, found)),
     explanation(selection, found),
     suggestions(summary, selection, found.related),
+    isOneSet &&
+      found.rows.length > 1 &&
+      actions(link({ view: "pair", selection }, "Compare side by side")),
     element("div", { class: "results" }, spread, listing),
   ];
   return { content };

@@ -23,7 +23,7 @@ function groupCard(level, summary, group, words) {
     level,
     documentsLink(summary, { group }, isolated(name)),
     counted(documents, "document"),
-    keywords.length > 0 ? words : element("p", {}, quiet("No word sets it apart.")),
+    keywords.length > 0 ? words : element("p", {}, quiet("It has no keywords to show.")),
   );
 }
 

@@ -7,7 +7,7 @@ import { element } from "../parts/elements.js";
 import { ENTRIES_PER_PAGE, fields } from "../parts/entries.js";
 import { actions, card, guide, heading } from "../parts/layout.js";
 import { buttonLink, documentsLink, link } from "../parts/links.js";
-import { documentName } from "../parts/names.js";
+import { documentName, setTitle } from "../parts/names.js";
 import { plainText, wholeText } from "../parts/text.js";
 import { number } from "../parts/wording.js";
 import { missingView } from "./trouble.js";
@@ -49,7 +49,7 @@ export async function pairView(corpus, address) {
   const page = Math.floor(duplicates / ENTRIES_PER_PAGE);
   const content = [
     actions(link({ view: "duplicates", page }, "← Back to the sets")),
-    heading(`Near-duplicates: set ${number(duplicates + 1)}`),
+    heading(setTitle(duplicates)),
     guide(verdict(sides)),
     size > 2 &&
       actions(
