@@ -66,7 +66,7 @@ async function wordSection(corpus, dates, query) {
   const { form, box } = wordForm("A word to follow over time", "Show", follow);
   box.value = query;
   const chart = query !== "" && (await wordChart(corpus, dates, query));
-  return { box, content: section("A word of your choice", form, chart) };
+  return section("A word of your choice", form, chart);
 }
 
 /**
@@ -103,13 +103,14 @@ export async function timeView(corpus, { word }) {
   const content = [
     heading("Over time"),
     volumeChart(summary, dates),
-    chosen?.content ?? null,
+    chosen,
     summary.topics.length > 0 && topicSection(summary, dates),
   ];
   function arrive() {
     if (!word) return;
-    chosen?.content.scrollIntoView({ block: "nearest" });
-    chosen?.box.focus({ preventScroll: true });
+    chosen?.scrollIntoView({ block: "nearest" });
+    // Not the box, for which a phone would cover the chart with its keyboard.
+    chosen?.querySelector("button")?.focus({ preventScroll: true });
   }
   return { content, arrive };
 }
