@@ -276,6 +276,17 @@ def test_a_long_word_is_not_broken_on_a_phone(visit, folder):
     assert reader.link(word).bounding_box()["height"] == reader.link("tea").bounding_box()["height"]
 
 
+def test_endless_names_do_not_widen_a_phone(visit, folder):
+    endless = "W" * 150
+    rows = [each | {"text": f"{endless} {each['text']}", endless: endless} for each in ARTICLES]
+    groups = [f"{row % 2}{endless}" for row in range(len(rows))]
+    path = report_of(rows, folder, by=groups, title=endless, keep="all")
+    reader = visit(path, viewport=PHONE)
+    for view in VIEWS:
+        reader.go(f"#/{view}")
+        assert reader.page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], view
+
+
 def test_three_sentences_show_only_what_means_something(visit, folder):
     reader = visit(report_of(["I love dogs", "I hate dogs and knitting", "My hobby"], folder))
     assert reader.texts("#sections a") == ["Overview", "Words", "Documents"]
