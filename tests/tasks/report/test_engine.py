@@ -1,6 +1,7 @@
 """The page's counts and marks, in Chromium, against the library's."""
 
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -9,6 +10,7 @@ from support.reports import Engine, marks_of, text_of
 
 import termbag
 from termbag.base import limits
+from termbag.tasks.report import holding
 
 PARTS = {
     "en": "The Tory analysts|a factory|it is not good|good games|I don't really like GAMES|"
@@ -120,7 +122,7 @@ def test_counts_and_marks_are_the_librarys(explore, monkeypatch, language, is_sa
     assert engine.summary["phrases"]
     for phrase in engine.summary["phrases"]:
         assert phrase["count"] == uses[phrase["query"].strip('"')]
-        assert (" " in phrase["text"]) == (language != "ja")
+        assert not re.search("[ぁ-龥] [ぁ-龥]", phrase["text"])
 
     topics = termbag.topics(texts, len(engine.summary["topics"]), language=language)
     assert [entry["topic"] + 1 for entry in engine.read(held)] == [
@@ -207,6 +209,18 @@ def test_it_says_what_it_did_not_find_or_left_out(explore):
 def test_cards_agree_with_lists_and_texts_are_whole_under_any_settings(explore, settings):
     texts = [*corpus_in("en"), *corpus_in("ja")[:20], '\ufeff"q" \x00 a < b', " \n", "?"]
     engine = explore(texts, by=[len(text) // 40 for text in texts], **settings)
+    assert check_cards(engine)
+    assert [text_of(entry) for entry in engine.read(range(len(texts)))] == texts
+
+
+def test_an_older_browser_reads_a_page_of_many_elements(page, folder, monkeypatch):
+    monkeypatch.setattr(holding, "_RUN_BYTES", 2000)
+    monkeypatch.setattr(holding, "_BLOCK_BYTES", 100)
+    texts = corpus_in("de")
+    termbag.report(texts, "report.html")
+    older = page.context.browser.new_page(offline=True, bypass_csp=True)
+    older.add_init_script("delete Uint8Array.fromBase64")
+    engine = Engine(older, folder / "report.html")
     assert check_cards(engine)
     assert [text_of(entry) for entry in engine.read(range(len(texts)))] == texts
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from termbag.base import limits
+from termbag.base.arrays import Int64s
 from termbag.base.checks import checked, optional, whole
 from termbag.base.wording import shortened
 from termbag.documents.choosing import RepeatedColumnError
@@ -34,10 +35,12 @@ from termbag.tasks.report.sampling import fitting
 from termbag.tasks.report.summary import Json, Summarizer, about_dates, about_duplicates
 from termbag.tasks.report.words import Words
 from termbag.tasks.surface_forms import SurfaceCounts
+from termbag.vectorizing.bag import contents_of
 
 _LONGEST_TITLE = 200
 _STRENGTHS = 100  # the steps in which the page knows how well a document fits its topic
 _OF_CHARACTERS = {"unit", "ngrams", "vocabulary"}
+_NO_ROWS = np.zeros(0, np.int64)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -70,11 +73,10 @@ class Study:
     def __init__(self, texts: TextInput, request: Request, given: Mapping[str, Any]) -> None:
         self._request = request
         self._folders = private_folders(texts)
-        # Only a word leads to its documents, so n-grams of characters just find near-duplicates.
-        by_words = dict(given)
         asked = readable_settings(given)
-        if asked.unit != "word":
-            by_words = {name: given[name] for name in given.keys() - _OF_CHARACTERS}
+        # Only a word leads to its documents, so n-grams of characters just find near-duplicates.
+        of_characters = set() if asked.unit == "word" else _OF_CHARACTERS
+        by_words = {name: given[name] for name in given.keys() - of_characters}
         selected, self._grouping = grouped_documents(texts, request.ids, request.by, request.where)
         self._documents = _held(selected, self._grouping, request)
         counts = SurfaceCounts(self._documents, readable_settings(by_words))
@@ -84,9 +86,9 @@ class Study:
         self.timeline = timeline(counts.metadata, request.date)
         self._groups = find_groups(counts, self._bag, self._grouping)
         self._topics, self._strengths = find_topics(counts, by_words, request.topics)
-        compared = counts if asked.unit == "word" else SurfaceCounts(self._documents, asked)
-        self._duplicates = find_duplicates(self._bag if compared is counts else compared.bag())
-        self.settings = describe(compared.settings)
+        compared = SurfaceCounts(self._documents, asked).bag() if of_characters else self._bag
+        self._duplicates = find_duplicates(compared)
+        self.settings = describe(contents_of(compared).settings)
         self._words = Words(self._documents, counts)
         self._anonymity = None
         if not request.with_texts:
@@ -117,25 +119,30 @@ class Study:
     def documents(self, room: int) -> tuple[int, Payload]:
         """How many documents the page holds, and the elements in which they are searched."""
         words = self._words
-        count = len(words.lengths)
-        facets = [
+        if self._anonymity is None:
+            return fitting(Holder(self._documents, words, self._facets(), self._cells()), room)
+        dictionary = Dictionary(words, self._anonymity.allows_word)
+        no_documents = Holder(self._documents, words, self._facets(), []).pack(_NO_ROWS, dictionary)
+        return 0, {"dictionary": dictionary.element(words.documents_by_word()), **no_documents}
+
+    def _facets(self) -> list[Int64s]:
+        """In the order in which script/engine/documents.js reads them, as are the cells."""
+        count = self._metadata.count
+        return [
             self._topics.codes,
             self._groups.codes,
             self.timeline.codes if self.timeline else np.full(count, -1),
             self._duplicates.codes,
             (self._strengths * _STRENGTHS).astype(np.int64),
         ]
-        cells = [
+
+    def _cells(self) -> list[Strings]:
+        count = self._metadata.count
+        return [
             without_folders(as_text(self._metadata.ids()), self._folders),
             self.timeline.days if self.timeline else Strings.of([""] * count),
             *self._kept.values(),
         ]
-        holder = Holder(self._documents, words, facets, cells)
-        if self._anonymity is None:
-            return fitting(holder, room)
-        dictionary = Dictionary(words, self._anonymity.allows_word)
-        no_documents = holder.pack(np.zeros(0, np.int64), dictionary)
-        return 0, {"dictionary": dictionary.element(words.documents_by_word()), **no_documents}
 
 
 def _held(documents: Documents, grouping: Grouping, request: Request) -> HeldDocuments:
