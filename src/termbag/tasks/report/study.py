@@ -38,7 +38,7 @@ from termbag.tasks.surface_forms import SurfaceCounts
 from termbag.vectorizing.bag import contents_of
 
 _LONGEST_TITLE = 200
-_STRENGTHS = 100  # the steps in which the page knows how well a document fits its topic
+_STRENGTHS = 250  # the steps in which the page knows how well a document fits its topic
 _OF_CHARACTERS = {"unit", "ngrams", "vocabulary"}
 _NO_ROWS = np.zeros(0, np.int64)
 
