@@ -4,8 +4,7 @@
 /** @import { Address } from "../frame/address.js" */
 /** @import { Content } from "./elements.js" */
 import { formatAddress } from "../frame/address.js";
-import { element } from "./elements.js";
-import { termName } from "./names.js";
+import { element, isolated } from "./elements.js";
 
 /**
  * @param {Address} address
@@ -40,5 +39,5 @@ export function documentsLink(summary, selection, ...content) {
  * @param {Selection} [within]
  */
 export function termLink(summary, term, within = {}) {
-  return documentsLink(summary, { ...within, query: term.query }, termName(term.text));
+  return documentsLink(summary, { ...within, query: term.query }, isolated(term.text));
 }

@@ -5,23 +5,11 @@ import { isolated } from "./elements.js";
 import { number } from "./wording.js";
 
 const NAMING_WORDS = 3;
-const UNSPACED_LETTER = /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/u
-  .source;
-const SPACE_NOT_WRITTEN = new RegExp(`(${UNSPACED_LETTER}) (?=${UNSPACED_LETTER})`, "gu");
-
-/**
- * A word or phrase as its language writes it: Japanese, for one, has no spaces between words.
- * @param {string} term
- */
-export function termName(term) {
-  return isolated(term.replace(SPACE_NOT_WRITTEN, "$1"));
-}
 
 /** @param {string} words */
 export function quoted(words) {
-  const phrase = /^"([^"]*)"$/.exec(words)?.[1];
-  if (phrase) return ["“", termName(phrase), "”"];
-  return words.includes('"') ? isolated(words) : ["“", isolated(words), "”"];
+  const bare = words.replace(/^"([^"]*)"$/, "$1");
+  return bare.includes('"') ? isolated(bare) : ["“", isolated(bare), "”"];
 }
 
 /**
