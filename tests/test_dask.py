@@ -1,7 +1,6 @@
 """A real scheduler and two worker processes, on loopback."""
 
 import os
-import signal
 import socket
 from pathlib import Path
 
@@ -73,7 +72,7 @@ def test_a_worker_killed_midway_changes_nothing(address, expected, folder):
     def die_once(texts, marker=folder / "died"):
         if TEXTS[400] in texts and not marker.exists():
             marker.touch()
-            os.kill(os.getpid(), signal.SIGKILL)
+            os._exit(1)
         return texts
 
     with Client(address):

@@ -6,7 +6,7 @@ import sys
 import time
 
 import pytest
-from support.processes import TERMBAG, on_terminal
+from support.processes import TERMBAG, needs_posix, on_terminal
 
 from termbag.cli.main import termbag_command
 from termbag.tables.display import width_of
@@ -24,8 +24,10 @@ main()
 """
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_signal_in_the_midst_of_writing_leaves_the_old_file(write, folder, number):
+@needs_posix("signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_a_signal_in_the_midst_of_writing_leaves_the_old_file(write, folder, name):
+    number = signal.Signals[name]
     arguments = ["matrix", write("x.txt", "a b"), "-o", write("out.csv", "old")]
     with subprocess.Popen(
         [sys.executable, "-c", STUCK_WRITER, *arguments], stderr=subprocess.PIPE

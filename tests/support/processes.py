@@ -2,12 +2,17 @@
 
 import contextlib
 import os
-import pty
 import subprocess
 import sys
-import termios
+
+import pytest
 
 TERMBAG = [sys.executable, "-m", "termbag"]
+
+
+def needs_posix(feature):
+    """Skips a test on Windows."""
+    return pytest.mark.skipif(os.name != "posix", reason=f"needs {feature}")
 
 
 def start_python(code, **environment):
@@ -32,6 +37,8 @@ def run_python(code, **environment):
 
 def on_terminal(arguments, typed="", columns=60):
     """What the command shows, on standard output and error together, when both are a terminal."""
+    pty = pytest.importorskip("pty", reason="needs a POSIX terminal", exc_type=ImportError)
+    termios = pytest.importorskip("termios")
     screen, device = pty.openpty()
     termios.tcsetwinsize(device, (24, columns))
     environment = {

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pytest
 from sklearn.feature_extraction.text import HashingVectorizer
 from support import generated, twins
-from support.processes import run_python
+from support.processes import needs_posix, run_python
 
 import termbag
 from termbag.documents import memory
@@ -142,8 +142,9 @@ def checksum(_=None):
     return vectorize(LARGE, threads=2).matrix.data.sum()
 
 
+@needs_posix("fork")
 @pytest.mark.filterwarnings("ignore:.*fork")
-def test_after_a_fork_from_many_threads_and_under_joblib():
+def test_after_a_fork():
     expected = checksum()
     context = multiprocessing.get_context("fork")
     results = context.Queue()
@@ -151,6 +152,10 @@ def test_after_a_fork_from_many_threads_and_under_joblib():
     child.start()
     assert results.get(timeout=60) == expected
     child.join()
+
+
+def test_from_many_threads_and_under_joblib():
+    expected = checksum()
     with ThreadPoolExecutor(6) as pool:
         assert set(pool.map(checksum, range(12))) == {expected}
     jobs = [joblib.delayed(termbag.Vectorizer(threads=2).fit_transform)(LARGE)] * 2

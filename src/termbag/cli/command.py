@@ -9,6 +9,8 @@ from typing import Any
 
 import click
 
+from termbag.cli import windows
+
 Callback = Callable[..., None]
 Decorator = Callable[[Callback], Callback]
 
@@ -33,7 +35,10 @@ class _Command(click.Command):
         try:
             super().invoke(ctx)
             sys.stdout.flush()
-        except BrokenPipeError:  # the reader, such as head, has had enough
+        except OSError as error:
+            if not windows.is_closed_pipe(error):
+                raise
+            # The reader, such as head, has had enough.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import termbag
-from termbag.cli import console
+from termbag.cli import console, windows
 from termbag.cli.outputs import OutputOptions, SaveOptions
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class InputOptions:
     def open(self) -> "Files":
         arguments = dict(vars(self))
         del arguments["paths"]
-        documents: Files = termbag.read(self.paths, **arguments)
+        documents: Files = termbag.read(windows.with_matches(self.paths), **arguments)
         return documents
 
     @contextlib.contextmanager

@@ -20,6 +20,7 @@ from termbag.cli import (
     phrases,
     searching,
     similarity,
+    windows,
 )
 
 
@@ -46,12 +47,13 @@ for module in (
             termbag_command.add_command(each)
 
 
-def run(arguments: list[str] | None = None) -> int:
+def run(arguments: list[str]) -> int:
     """Run a command. Return 0, or 1 for bad data, or 2 for bad usage."""
     guard.forget_inputs()  # those of an earlier command in this process
     try:
         with console.reporting():
-            termbag_command.main(arguments, "termbag", standalone_mode=False)
+            # Given no arguments, Click on Windows would take a query such as tea* for file names.
+            termbag_command.main(windows.with_homes(arguments), "termbag", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return 2
@@ -71,10 +73,12 @@ def run(arguments: list[str] | None = None) -> int:
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # the same bytes on every system and in every locale
-        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+        stream.reconfigure(  # type: ignore[union-attr]
+            encoding="utf-8", errors="backslashreplace", newline="\n"
+        )
     gc.set_threshold(200_000)  # imports and parsers make many objects, and few of them garbage
     console.stop_at_once_on_signals()
-    status = run()
+    status = run(sys.argv[1:])
     if status:
         os._exit(status)  # a failed stdout would fail again, noisily, when it is flushed at exit
     gc.freeze()  # the collector's last pass over all the modules takes longer than a small job

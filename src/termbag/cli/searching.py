@@ -11,7 +11,7 @@ import click
 
 import termbag
 from termbag.base.wording import listing, plural, without_secrets
-from termbag.cli import console, indexing, options
+from termbag.cli import console, indexing, options, windows
 from termbag.cli.command import command_with_query
 from termbag.cli.hits import HitsView
 from termbag.cli.inputs import InputOptions, load
@@ -151,6 +151,7 @@ def search(
     """
     may_ask = sys.stdin.isatty() and not output.path
     paths, query = (words, None) if queries else _paths_and_query(words, may_ask)
+    paths = windows.with_matches(paths)
     output.check()
     _refuse_stray_words(paths)
     refuse_stdin_twice(queries, among_from, *set(paths))

@@ -4,7 +4,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from support.processes import output_of, run_python, start_python
+from support.processes import needs_posix, output_of, run_python, start_python
 
 from termbag.kernels.jit import cache
 
@@ -68,6 +68,7 @@ def stored_kernel(root):
     return stored
 
 
+@needs_posix("file modes")
 def test_a_cache_that_another_user_could_write_is_not_loaded(tmp_path, monkeypatch):
     root = tmp_path / "cache"
     stored = stored_kernel(root)
@@ -85,6 +86,7 @@ def test_a_cache_that_another_user_could_write_is_not_loaded(tmp_path, monkeypat
     assert cache.load(stored.name) is not None
 
 
+@needs_posix("user ids")
 @pytest.mark.parametrize(
     ("owner", "mode", "trusted"),
     [(1000, 0o644, True), (0, 0o644, True), (1001, 0o644, False), (0, 0o664, False)],
