@@ -1,13 +1,16 @@
 """The command as on Windows. Other systems pretend, so these tests run everywhere."""
 
 import errno
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support.processes import TERMBAG
 
 import termbag
+from termbag.base import atomic
 from termbag.cli import windows
 
 FAILING_PRINT = """
@@ -82,3 +85,61 @@ def test_an_index_that_is_loaded_can_be_saved_over(command):
     assert termbag.load("saved").ids == ["a", "c", "b"]
     loaded.remove("c").save("saved")
     assert termbag.load("saved").ids == ["a"]
+
+
+@pytest.fixture
+def open_output(write, monkeypatch):
+    """out.csv, as another program holds it."""
+    with open(write("out.csv", "old")) as held:
+        replace = Path.replace
+
+        def replace_unless_open(draft, target):
+            if not held.closed and target.name == "out.csv":
+                raise PermissionError(errno.EACCES, "Access is denied")
+            return replace(draft, target)
+
+        if sys.platform != "win32":
+            monkeypatch.setattr(Path, "replace", replace_unless_open)
+            monkeypatch.setattr(atomic, "_OPEN_FILES_ARE_LOCKED", True)
+        yield held
+
+
+def test_an_output_that_is_open_for_a_moment_is_replaced(command, open_output, monkeypatch):
+    monkeypatch.setattr(atomic.time, "sleep", lambda _: open_output.close())
+    assert command("tokens", "b.csv", "-o", "out.csv").status == 0
+    assert "teapot" in Path("out.csv").read_text()
+
+
+def test_an_output_that_stays_open_is_kept(command, folder, open_output, monkeypatch):
+    monkeypatch.setattr(atomic, "_PAUSES", (0,))
+    outcome = command("tokens", "b.csv", "-o", "out.csv")
+    assert outcome.status == 1
+    assert "If another program has it open" in outcome.err
+    assert open_output.read() == "old"
+    assert not list(folder.glob(".*"))
+
+
+def test_a_failed_sheet_leaves_no_scratch_file(command, write, folder):
+    write("long.csv", "id,text\na,tea\nb," + "teapot " * 6000)
+    assert "a cell holds" in command("tokens", "long.csv", "-o", "out.xlsx").err
+    assert not list(folder.glob(".*"))
+
+
+def test_ids_have_forward_slashes(command, write):
+    write("in/one/deep/x.txt", "tea")
+    write("in/two/y.txt", "milk")
+    inputs = [os.path.join("in", "one"), os.path.join("in", "two", "y.txt")]
+    assert command("tokens", *inputs).column("id") == ["in/one/deep/x.txt", "in/two/y.txt"]
+
+
+def test_a_pipe_gets_utf_8_and_line_feeds_whatever_the_code_page():
+    finished = subprocess.run(
+        [*TERMBAG, "tokens", "-", "--format", "table"],
+        input="чай\r\nmilk\x1a茶\r\n".encode(),  # Ctrl-Z ends a file that is read as text
+        env={**os.environ, "PYTHONIOENCODING": "cp1252"},
+        capture_output=True,
+        check=True,
+    )
+    assert "чай" in finished.stdout.decode()
+    assert "茶" in finished.stdout.decode()
+    assert b"\r" not in finished.stdout

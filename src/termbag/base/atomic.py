@@ -4,11 +4,16 @@ import contextlib
 import os
 import shutil
 import stat
+import sys
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from termbag.base import guard
 from termbag.errors import OutputError, TermbagError
+
+_OPEN_FILES_ARE_LOCKED = sys.platform == "win32"
+_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.5, 1.0)  # seconds
 
 _targets_of_drafts: dict[Path, Path] = {}
 
@@ -24,7 +29,10 @@ def _drafting(path: str | os.PathLike[str]) -> Iterator[tuple[Path, Path]]:
         if isinstance(error, TermbagError):
             raise
         cause = error.strerror or error
-        raise OutputError(f"Cannot write {path}: {cause}. Nothing was changed.") from error
+        message = f"Cannot write {path}: {cause}. Nothing was changed."
+        if _OPEN_FILES_ARE_LOCKED and isinstance(error, PermissionError):
+            message += " If another program has it open, close it there."
+        raise OutputError(message) from error
     finally:
         _discard(draft, target)
 
@@ -48,8 +56,18 @@ def replacing(
         guard.check_file(path, is_model)  # the block may have read more
         if target.exists():
             shutil.copymode(target, draft)
-        draft.replace(target)
+        _rename_over(draft, target)
         guard.note_output(path)
+
+
+def _rename_over(draft: Path, target: Path) -> None:
+    """Windows refuses while either file is open, so wait for a reader or a virus scanner."""
+    for pause in _PAUSES if _OPEN_FILES_ARE_LOCKED else ():
+        with contextlib.suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
 
 
 @contextlib.contextmanager

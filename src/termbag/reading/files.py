@@ -13,13 +13,18 @@ from termbag.reading.formats.registry import ArchiveFormat, format_and_compressi
 from termbag.reading.source import Source
 
 
+def with_slashes(path: str) -> str:
+    """A path as an id holds it, which is the same on Windows as elsewhere."""
+    return path.replace(os.sep, "/")
+
+
 def file_source(path: str, name: str, status: os.stat_result) -> Source:
     """The file at an absolute `path`, which messages call `name`. No output may replace it."""
     guard.note_input(status, path)
     file_format, compression = format_and_compression(name)
     return Source(
         name=name,
-        id=name,
+        id=with_slashes(name),
         opener=functools.partial(_open_file, path),
         size=status.st_size,
         format=file_format,

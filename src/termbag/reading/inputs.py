@@ -121,7 +121,7 @@ class _Pipe:
 
 def id_prefix(container: str, is_only_input: bool) -> str:
     """What the ids of the files in a folder or an archive start with."""
-    return "" if is_only_input else os.path.normpath(container) + "/"
+    return "" if is_only_input else files.with_slashes(os.path.normpath(container)) + "/"
 
 
 def _input_named(name: str, is_only_input: bool) -> Input:

@@ -51,7 +51,14 @@ def test_three_sentences_have_only_what_means_something(page):
     assert not any(summary[name] for name in ("phrases", "topics", "unassigned", "groups", "dates"))
 
 
-@pytest.mark.parametrize("inputs", [["private/x.txt"], ["private/x.txt", "private/more/"]])
+@pytest.mark.parametrize(
+    "inputs",
+    [
+        ["private/x.txt"],
+        ["private/x.txt", "private/more/"],
+        ["./private/x.txt", "./private//more"],
+    ],
+)
 def test_no_path_goes_into_the_page(command, write, folder, page, inputs):
     write("private/x.txt", "hello")
     write("private/more/y.txt", "hello again")

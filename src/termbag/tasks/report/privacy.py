@@ -7,6 +7,7 @@ import numpy as np
 
 from termbag.base.arrays import Int64s
 from termbag.reading.file_documents import Files, input_set_of
+from termbag.reading.files import with_slashes
 from termbag.strings.packed import Strings
 from termbag.tasks.report.words import Term, Words
 
@@ -35,7 +36,9 @@ def private_folders(texts: Any) -> list[str]:
     """The folders that lead to the input files, as the ids made from their names begin."""
     if not isinstance(texts, Files):
         return []
-    names = [name.rstrip("/" + os.sep) for name in input_set_of(texts).names if "://" not in name]
+    given = [name for name in input_set_of(texts).names if "://" not in name]
+    tidied = map(os.path.normpath, given)  # as in the ids of a folder's files
+    names = [with_slashes(name).rstrip("/") for name in (*given, *tidied)]
     folders = {name.removesuffix(os.path.basename(name)) for name in names}
     return sorted(folders - {""}, key=len, reverse=True)
 
