@@ -34,6 +34,10 @@ class MissingInputError(DataError, FileNotFoundError):
     """An input does not exist."""
 
 
+class UnreadableError(DataError):
+    """A sound file that termbag cannot read: locked, a scan, a refused format, or not text."""
+
+
 class SavedFileError(DataError):
     """A saved file is damaged, foreign, or from a newer termbag."""
 
