@@ -113,9 +113,8 @@ def _count_documents(partition: Any) -> Summary:
     return reading.summary
 
 
-def _bags(partition: Any, model: Model, start: int) -> Iterator[Bag]:
+def _bags(reading: _Reading, model: Model, start: int) -> Iterator[Bag]:
     """At least one, so that even an empty partition has a shape."""
-    reading = _Reading(partition, start)
     yield from bag_of_each(reading.chunks, model, reading.numbering, start)
     if not reading.summary.kept:
         no_rows, no_metadata = count_chunks([], model.count, reading.numbering)
@@ -123,12 +122,16 @@ def _bags(partition: Any, model: Model, start: int) -> Iterator[Bag]:
 
 
 def _transform(partition: Any, model: Model) -> Any:
-    return scipy.sparse.vstack([bag.matrix for bag in _bags(partition, model, 0)], "csr")
+    reading = _Reading(partition)
+    blocks = [bag.matrix for bag in _bags(reading, model, 0)]
+    reading.summary.warn()  # a lazy array sends no summary to the client
+    return scipy.sparse.vstack(blocks, "csr")
 
 
 def _write_part(partition: Any, model: Model, start: int, path: Path, long: bool) -> list[Any]:
     """Write one part, and give its first index label, if it has an index."""
-    write_matrix(map(labelled_matrix, _bags(partition, model, start)), path, long, False, ())
+    bags = _bags(_Reading(partition, start), model, start)
+    write_matrix(map(labelled_matrix, bags), path, long, False, ())
     index = pandas_index(partition)
     return [] if index is None else list(index[:1])
 

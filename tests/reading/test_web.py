@@ -23,12 +23,18 @@ PARAGRAPH = "Green tea is hot 1 . Café & cake."
 VISIBLE = ["Tea", PARAGRAPH, "one", "two", "a", "b", "left right"]
 LINES = [f"line {at}" for at in range(30_000)]
 SIGNED = "?X-Amz-Signature=SECRET#SECRET"
+LATIN_PAGE = {"Content-Type": "text/html; charset=ISO-8859-1"}
+LATIN_TABLE = {"Content-Type": "text/csv; charset=ISO-8859-1"}
 ANSWERS = {
     "/lines.txt": (200, {}, "\n".join(LINES).encode()),
     "/signing": (302, {"Location": f"/wiki/Node.js{SIGNED}"}, b""),
     "/to-nowhere": (302, {"Location": f"nowhere:x{SIGNED}"}, b""),
     "/loop": (302, {"Location": f"/loop{SIGNED}"}, b""),
     "/wiki/Node.js": (200, {"Content-Type": "text/html; charset=cp1252"}, PAGE.encode("cp1252")),
+    "/latin": (200, LATIN_PAGE, "<meta charset=koi8-r><p>cœur".encode("cp1252")),
+    "/marked": (200, LATIN_PAGE, "<p>cœur".encode("utf-8-sig")),
+    "/latin.csv": (200, LATIN_TABLE, "text\ncœur".encode("cp1252")),
+    "/marked.csv": (200, LATIN_TABLE, "text\ncœur".encode("utf-16")),
     "/x.csv.gz": (200, {}, gzip.compress(b"id,text\nk,hello\n")),
     "/moved": (302, {"Location": "/wiki/Node.js"}, b""),
     "/gone": (404, {}, b""),
@@ -80,6 +86,12 @@ def test_a_page_gives_its_visible_text(write):
 )
 def test_a_selector_narrows_it(write, select, expected):
     assert list(termbag.read(write("x.html", PAGE), select=select)) == expected
+
+
+@pytest.mark.parametrize("path", ["/latin", "/marked", "/latin.csv", "/marked.csv"])
+def test_a_mark_overrules_the_header_which_overrules_the_page(site, path):
+    address, _ = site
+    assert list(termbag.read(address + path)) == ["cœur"]
 
 
 def test_deep_nesting(write):

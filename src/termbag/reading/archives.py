@@ -1,5 +1,6 @@
 """The members of zip and tar archives. One that has lost members is refused."""
 
+import contextlib
 import functools
 import tarfile
 import zipfile
@@ -12,6 +13,7 @@ from termbag.reading.compression import compression_of, decompressed, drain, ref
 _ZIP_MEMBER = b"PK\x03\x04"
 _ZIP_DIRECTORY_ENTRY = b"PK\x01\x02"
 _ZIP_ENCRYPTED = 1
+_ZIP_NAME_IS_UTF8 = 1 << 11
 
 
 class Member(NamedTuple):
@@ -20,11 +22,20 @@ class Member(NamedTuple):
     opener: Callable[[], Any] | None  # None for a link or a device
 
 
+def _zip_path(entry: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without saying so, and some Windows tools write backslashes."""
+    path = entry.filename
+    if not entry.flag_bits & _ZIP_NAME_IS_UTF8:
+        with contextlib.suppress(UnicodeError):
+            path = path.encode("cp437").decode()
+    return path.replace("\\", "/")
+
+
 def zip_members(stream: IO[bytes], name: str, size: int) -> list[Member]:
     """The files in order of name. Each one's checksum is compared when it is read to its end."""
     starts_with_member = stream.read(len(_ZIP_MEMBER)) == _ZIP_MEMBER
     archive = zipfile.ZipFile(stream)
-    entries = sorted(archive.infolist(), key=lambda entry: entry.filename.split("/"))
+    entries = sorted(archive.infolist(), key=lambda entry: _zip_path(entry).split("/"))
     # In a zip that is cut short, the last directory may be that of a zip inside it.
     if starts_with_member and all(entry.header_offset for entry in entries):
         raise zipfile.BadZipFile("its first file is not in its directory")
@@ -37,10 +48,11 @@ def zip_members(stream: IO[bytes], name: str, size: int) -> list[Member]:
     members = []
     for entry in entries:
         opener = functools.partial(archive.open, entry)
-        if entry.is_dir():
+        path = _zip_path(entry)
+        if path.endswith("/"):
             opener().close()  # compares the two copies of its name, as it may be a damaged file's
         else:
-            members.append(Member(entry.filename, entry.file_size, opener))
+            members.append(Member(path, entry.file_size, opener))
     return members
 
 

@@ -19,7 +19,7 @@ _SIGNATURES = {
     "gz": rb"\x1f\x8b",
     "bz2": rb"BZh[1-9]1AY&SY",
     "xz": rb"\xfd7zXZ\x00",
-    "zst": rb"\x28\xb5\x2f\xfd",
+    "zst": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",  # pzstd starts with a skippable frame
 }
 
 

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
-from termbag.errors import DataError, TermbagError
+from termbag.errors import DataError, TermbagError, UnreadableError
 
 
 def _is_failure_to_read(error: BaseException) -> bool:
@@ -21,6 +21,8 @@ def naming_damage(name: str) -> Iterator[None]:
     except BaseException as error:
         if not _is_failure_to_read(error):
             raise
+        if isinstance(error, PermissionError):
+            raise UnreadableError(f"Cannot read {name}: Permission denied.") from error
         if isinstance(error, OSError) and error.strerror:
             raise DataError(f"Cannot read {name}: {error.strerror}.") from error
         reason = " ".join(str(error).split()) or type(error).__name__

@@ -2,71 +2,60 @@
 
 import codecs
 import itertools
+import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from termbag.base.limits import LARGEST_TEXT
 from termbag.errors import DataError
-from termbag.kernels.parsing import copy_with_newlines, is_utf8
+from termbag.kernels.parsing import copy_with_newlines
+from termbag.reading.charsets import (
+    binary_file_error,
+    declared_encoding,
+    detected_encoding,
+    is_damaged_utf8,
+    is_utf8,
+)
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
 _BLOCK = 1 << 21
-_SAMPLE = 1 << 16
-# What people save text in. Rarer encodings would only win by chance, on a short sample.
-_LIKELY = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "koi8-r", "cp874"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
-    *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
-)
+_SMALLEST_BLOCK = 1 << 16
+_ASCII_LINES = re.compile(rb"[\0-\x7f]*\n|")
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
-class BinaryFileError(DataError):
-    """A file that was read as text is not text."""
+def _has_early_nul(block: bytes) -> bool:
+    """UTF-16 and binary files can be valid UTF-8, but have NULs."""
+    return b"\0" in block[:_SMALLEST_BLOCK]
 
 
-def is_encoding(name: str) -> bool:
-    try:
-        b"\0\0\0\0".decode(name)
-    except (LookupError, ValueError):
+def _is_binary(source: Source, start: bytes, encoding: str | None) -> bool:
+    """Whether it has NULs, and no sign of being text. Arrays of numbers can pass for UTF-16."""
+    if source.format or not _has_early_nul(start) or start.startswith(_WIDE_MARKS):
         return False
-    return True
+    if encoding:  # one that is given for a folder is meant for the text in it
+        return source.in_folder and b"\0" not in " ".encode(encoding)
+    return source.in_folder or source.path is not None  # a pipe has no name to tell by
 
 
-def _is_utf8(block: bytes) -> bool:
-    return is_utf8(np.frombuffer(block, np.uint8))
-
-
-def _encoding_of(block: bytes, name: str) -> str:
-    if b"\0" not in block[:_SAMPLE] and _is_utf8(block):
+def _encoding_of(block: bytes, source: Source, summary: Summary) -> str:
+    if _has_early_nul(block):
+        return detected_encoding(block, source.name, summary)
+    if is_utf8(block) or is_damaged_utf8(block):
         return "utf-8"
-    decoder = codecs.getincrementaldecoder("utf-8")("ignore")
-    valid = decoder.decode(block, final=len(block) < _BLOCK)  # a full block may end in mid-letter
-    valid_bytes = len(valid.encode()) + len(decoder.getstate()[0])
-    # Mostly UTF-8 is UTF-8: a damaged byte must be reported, not turn the rest into mojibake.
-    if b"\0" not in block[:_SAMPLE] and valid_bytes - len(valid) >= len(block) - valid_bytes:
-        return "utf-8"
-    import chardet
-
-    telling = (line for line in block.splitlines(True) if not line.isascii())
-    sample = block if b"\0" in block[:_SAMPLE] else b"".join(telling)
-    found = chardet.detect(sample, include_encodings=_LIKELY, no_match_encoding=None)["encoding"]
-    if found is None:
-        raise BinaryFileError(
-            f"{name} is a binary file, or text in an unknown encoding. If it is text, name the "
-            "encoding with encoding=NAME."
-        )
-    return found
+    # chardet judges by the start of what it gets, so it gets the text from where ASCII ends.
+    return detected_encoding(_ASCII_LINES.sub(b"", block, count=1), source.name, summary)
 
 
 def _blocks(source: Source) -> Iterator[bytes]:
     """Large pieces, which end where a line does unless it is very long."""
-    wanted = _BLOCK if source.compression else min(_BLOCK, max(source.size + 1, _SAMPLE))
+    wanted = _BLOCK if source.compression else min(_BLOCK, max(source.size + 1, _SMALLEST_BLOCK))
     with source.open() as stream:
         block = stream.read(wanted)
         while len(block) == wanted:
-            yield block + stream.readline(min(_SAMPLE, wanted))
+            yield block + stream.readline(min(_SMALLEST_BLOCK, wanted))
             block = stream.read(wanted)
     if block:
         yield block
@@ -87,17 +76,22 @@ def _as_utf8(source: Source, encoding: str | None, summary: Summary) -> Iterator
     """The text as whole characters of UTF-8, whatever its encoding."""
     decoder = None
     for number, block in enumerate(itertools.chain(_blocks(source), [b""])):
-        if encoding is None and block.isascii() and b"\0" not in block[:_SAMPLE]:
+        if number == 0:
+            if encoding is None and source.encoding:
+                encoding = declared_encoding(block, source.encoding)
+            if _is_binary(source, block, encoding):
+                raise binary_file_error(source.name)
+        if encoding is None and block.isascii() and not _has_early_nul(block):
             yield block  # it does not tell the encoding yet
             continue
-        encoding = encoding or _encoding_of(block, source.name)
+        encoding = encoding or _encoding_of(block, source, summary)
         codec = codecs.lookup(encoding)
         if decoder is None:
             decoder = codec.incrementaldecoder()
             if not codec.name.startswith("utf-8"):
                 summary.encodings[encoding] = None
         is_inside_character = codec.name == "utf-8" and decoder.getstate()[0]
-        if codec.name != "utf-8" or is_inside_character or not _is_utf8(block):
+        if codec.name != "utf-8" or is_inside_character or not is_utf8(block):
             try:
                 block = decoder.decode(block, final=not block).encode(errors="surrogatepass")
             except UnicodeError as error:
@@ -146,6 +140,25 @@ def whole_text(source: Source, encoding: str | None, summary: Summary) -> str:
         if size > LARGEST_TEXT:
             raise _too_long(source, "the file, read as one document,")
     return "".join(pieces)
+
+
+def page_text(source: Source, encoding: str | None, summary: Summary) -> str:
+    """A web page, in the encoding that it declares by the WHATWG rules, if it declares one."""
+    from w3lib.encoding import to_unicode
+
+    if encoding:
+        return whole_text(source, encoding, summary)
+    content = source.whole().getvalue()
+    declared = declared_encoding(content, source.encoding, is_page=True)
+    if declared is None or declared == "utf-8":
+        if is_utf8(content) and not _has_early_nul(content):
+            return content.decode("utf-8-sig")
+        return whole_text(source, declared, summary)  # reports a damaged byte, unlike a browser
+    if not content.isascii():
+        summary.encodings[declared] = None
+        if is_utf8(content):  # saved again by a program that left the declaration as it was
+            summary.unsure_encodings[source.name] = declared
+    return to_unicode(content, declared)
 
 
 def _unix_bytes(block: bytes) -> bytes:

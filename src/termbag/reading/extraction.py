@@ -7,9 +7,9 @@ from termbag.documents.choosing import plain_name
 from termbag.documents.chunks import Chunk, ColumnKey, Role, Values, take_values
 from termbag.documents.pages import Page, page_batch, with_null_blanks
 from termbag.documents.values import as_label_names, as_names
-from termbag.errors import DataError
+from termbag.errors import DataError, UnreadableError
 from termbag.reading.damage import naming_damage
-from termbag.reading.decoding import BinaryFileError, line_blocks, unix_lines, whole_text
+from termbag.reading.decoding import line_blocks, unix_lines, whole_text
 from termbag.reading.formats.registry import (
     FORMATS,
     ArchiveFormat,
@@ -21,7 +21,13 @@ from termbag.reading.formats.registry import (
 from termbag.reading.gathering import PendingDocuments
 from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source
-from termbag.reading.splitting import Parts, paragraphs_of, split_paragraphs, split_plain
+from termbag.reading.splitting import (
+    Parts,
+    is_hard_wrapped,
+    paragraphs_of,
+    split_paragraphs,
+    split_plain,
+)
 from termbag.reading.summary import Summary
 from termbag.strings.batches import Texts
 
@@ -97,7 +103,9 @@ def _prose_parts(
     source: Source, file_format: Format, split: str | None, options: ReadOptions, summary: Summary
 ) -> Iterator[Parts]:
     if split is None:  # plain lines, which are numbered like the rows of a table
-        for block in line_blocks(source, options.encoding, summary):
+        for number, block in enumerate(line_blocks(source, options.encoding, summary)):
+            if not number and is_hard_wrapped(block):
+                summary.hard_wrapped = source.name
             yield list(filter(str.strip, block.split("\n"))), []
     elif isinstance(file_format, ParagraphFormat):
         read_paragraphs = file_format.load_reader()
@@ -154,7 +162,7 @@ def _default_split(file_format: Format, is_alone: bool) -> str | None:
 def documents_in(
     source: Source, is_alone: bool, options: ReadOptions, summary: Summary
 ) -> Iterator[Chunk | PendingDocuments]:
-    """`is_alone` says that this is the only file. In a folder, one that is not text is skipped."""
+    """`is_alone` says that this is the only file."""
     with naming_damage(source.name):
         yield from _documents(source, is_alone, options, summary)
         source.check()
@@ -171,20 +179,13 @@ def _documents(
         summary.files += 1
         return
     split = options.split or _default_split(file_format, is_alone)
-    has_given_text = False
-    try:
-        if isinstance(file_format, ArchiveFormat):
-            if not source.is_zipped:
-                source.is_checked = True  # its name alone is why it is skipped
-            raise BinaryFileError(f"{source.name} is an archive inside another input.")
-        for texts, ids in _prose_parts(source, file_format, split, options, summary):
-            columns = file_columns([source] * len(texts), options)
-            if ids:
-                columns[Role.ID] = ids
-            yield PendingDocuments(texts, columns)
-            has_given_text = True
-        summary.files += 1
-    except BinaryFileError:
-        if has_given_text or not source.in_folder:
-            raise
-        summary.skipped.append(source.name)
+    if isinstance(file_format, ArchiveFormat):
+        if not source.is_zipped:
+            source.is_checked = True  # its name alone is why it is skipped
+        raise UnreadableError(f"{source.name} is an archive inside another input. Unpack it first.")
+    for texts, ids in _prose_parts(source, file_format, split, options, summary):
+        columns = file_columns([source] * len(texts), options)
+        if ids:
+            columns[Role.ID] = ids
+        yield PendingDocuments(texts, columns)
+    summary.files += 1

@@ -15,7 +15,7 @@ from termbag.documents.ids import Numbering
 from termbag.documents.table_readers import reader_for
 from termbag.errors import InputTypeError
 from termbag.reading import iteration
-from termbag.reading.decoding import is_encoding
+from termbag.reading.charsets import is_encoding
 from termbag.reading.formats.registry import FORMATS, INPUT_FORMATS, ArchiveFormat, TableFormat
 from termbag.reading.in_memory import TableInMemory
 from termbag.reading.input_set import InputSet

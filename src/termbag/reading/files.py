@@ -1,16 +1,33 @@
 """Finding sources: a file, the files in a folder, and those in an archive."""
 
+import contextlib
 import functools
 import operator
 import os
+import shutil
+import tempfile
 from collections.abc import Iterator
 from typing import IO
 
 from termbag.base import guard
+from termbag.errors import UnreadableError
 from termbag.reading.archives import check_member
 from termbag.reading.damage import naming_damage
 from termbag.reading.formats.registry import ArchiveFormat, format_and_compression
 from termbag.reading.source import Source
+
+# What an operating system leaves in people's folders, in lower case.
+_SYSTEM_NAMES = frozenset(
+    [
+        "desktop.ini",
+        "thumbs.db",
+        "ehthumbs.db",
+        "$recycle.bin",
+        "system volume information",
+        "icon\r",
+        "lost+found",
+    ]
+)
 
 
 def file_source(path: str, name: str, status: os.stat_result) -> Source:
@@ -43,17 +60,28 @@ def _as_member(source: Source, inner_path: str, prefix: str) -> Source:
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "~$", "__MACOSX")) or name == "_SUCCESS"
+    is_marked = name.startswith((".", "~$", "__MACOSX")) or name == "_SUCCESS"
+    return is_marked or name.lower() in _SYSTEM_NAMES
 
 
-def _status(entry: os.DirEntry[str], name: str) -> os.stat_result:
-    try:
-        status = entry.stat()
-        # On Windows an entry lacks the inode, by which the guard knows a file.
-        return status if status.st_ino else os.stat(entry)
-    except OSError:
-        with naming_damage(name):  # too slow to enter for every file
-            raise
+def refuse_system_file(name: str) -> None:
+    if os.path.basename(name).lower() in _SYSTEM_NAMES:
+        raise UnreadableError(f"{name} is a system file, not a document. Leave it out.")
+
+
+def _status(entry: os.DirEntry[str]) -> os.stat_result:
+    status = entry.stat()
+    # On Windows an entry lacks the inode, by which the guard knows a file.
+    return status if status.st_ino else os.stat(entry)
+
+
+def _deny_permission() -> IO[bytes]:
+    raise PermissionError
+
+
+def _forbidden_source(name: str) -> Source:
+    """Stands for what could not even be listed, so that each reading skips and names it."""
+    return Source(name, name, _deny_permission, size=0, format=None, in_folder=True)
 
 
 def folder_sources(root: str, name: str, prefix: str, skipped: list[str]) -> Iterator[Source]:
@@ -66,15 +94,21 @@ def folder_sources(root: str, name: str, prefix: str, skipped: list[str]) -> Ite
         for entry in entries:
             inner_path = inner_folder + entry.name
             shown = shown_root + inner_path
-            if _is_hidden(entry.name):
-                skipped.append(shown)
-            elif entry.is_file():
-                status = _status(entry, shown)
-                yield _as_member(file_source(entry.path, shown, status), inner_path, prefix)
-            elif entry.is_dir() and os.path.realpath(entry) not in ancestors:
-                yield from walk(entry.path, inner_path + "/", ancestors | {os.path.realpath(entry)})
-            else:
-                skipped.append(shown)
+            try:
+                if _is_hidden(entry.name):
+                    skipped.append(shown)
+                elif entry.is_file():
+                    source = file_source(entry.path, shown, _status(entry))
+                    yield _as_member(source, inner_path, prefix)
+                elif entry.is_dir() and (real_path := os.path.realpath(entry)) not in ancestors:
+                    yield from walk(entry.path, inner_path + "/", ancestors | {real_path})
+                else:
+                    skipped.append(shown)
+            except (PermissionError, UnreadableError):
+                yield _forbidden_source(shown)
+            except OSError:
+                with naming_damage(shown):  # too slow to enter for every file
+                    raise
 
     return walk(root, "", {root})
 
@@ -86,12 +120,25 @@ def _shared_folder(paths: list[str]) -> str:
     return folder + slash if is_shared else ""
 
 
+@contextlib.contextmanager
+def _opened_archive(archive: Source, is_zip: bool) -> Iterator[IO[bytes]]:
+    """A zip is read from its end and out of order, so a compressed one is unpacked to disk."""
+    if is_zip and archive.compression:
+        with archive.open() as packed, tempfile.TemporaryFile() as unpacked:
+            shutil.copyfileobj(packed, unpacked)
+            unpacked.seek(0)
+            yield unpacked
+    else:
+        with archive.opener() as stream:
+            yield stream
+
+
 def archive_sources(
     archive: Source, archive_format: ArchiveFormat, prefix: str, skipped: list[str]
 ) -> Iterator[Source]:
     """The files in an archive. Each can be opened until the next is asked for."""
     is_zip = archive_format.name == "zip"
-    with naming_damage(archive.name), archive.opener() as stream:
+    with naming_damage(archive.name), _opened_archive(archive, is_zip) as stream:
         members = []
         for member in archive_format.list_members(stream, archive.name, archive.size):
             if member.opener and not any(map(_is_hidden, member.path.split("/"))):

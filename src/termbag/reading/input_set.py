@@ -100,6 +100,7 @@ class InputSet:
         for part in parts:
             whole.add(part)
         self._latest.finished = whole
+        whole.warn()
         if not whole.documents:
             raise DataError(f"There are no documents in {listing(self.names)}. {whole}")
         whole.tally.check(self.options.where)

@@ -5,10 +5,9 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from termbag.documents.chunks import Chunk, Role
-from termbag.errors import DataError
-from termbag.reading.decoding import is_encoding
+from termbag.errors import DataError, UnreadableError
 from termbag.reading.extraction import documents_in, file_columns
-from termbag.reading.files import archive_sources
+from termbag.reading.files import archive_sources, refuse_system_file
 from termbag.reading.formats.registry import FORMATS, ArchiveFormat
 from termbag.reading.gathering import PendingDocuments, gathered
 from termbag.reading.inputs import id_prefix
@@ -88,9 +87,24 @@ class Reading:
         return PendingDocuments(texts, columns)
 
     def _pieces_of_any(self, sources: Iterable[Source]) -> Iterator[Chunk | PendingDocuments]:
+        """In a folder or an archive, a sound file that cannot be read is skipped and noted."""
         for source in self._unpacked(sources):
-            options = self._options
-            if source.encoding and not options.encoding and is_encoding(source.encoding):
-                options = dataclasses.replace(options, encoding=source.encoding)
-            is_alone = self._is_only_input and not source.in_folder
-            yield from documents_in(source, is_alone, options, self._summary)
+            has_given_text = False
+            try:
+                for piece in self._pieces_of_one(source):
+                    yield piece
+                    has_given_text = True
+            except UnreadableError as error:
+                if has_given_text or not source.in_folder:
+                    raise
+                self._summary.note_unreadable(source.name, str(error))
+
+    def _pieces_of_one(self, source: Source) -> Iterator[Chunk | PendingDocuments]:
+        if not source.in_folder and not self._options.input_format:
+            refuse_system_file(source.name)
+        is_alone = self._is_only_input and not source.in_folder
+        try:
+            yield from documents_in(source, is_alone, self._options, self._summary)
+        except UnreadableError:
+            source.check()  # damage may be what made it unreadable
+            raise

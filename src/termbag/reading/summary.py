@@ -1,11 +1,13 @@
 """The account of what a reading found."""
 
 import contextlib
+import warnings
 from dataclasses import dataclass, field
 
 from termbag.base.wording import listing, plural
 from termbag.documents.choosing import Choice
 from termbag.documents.filters import Tally
+from termbag.errors import TermbagWarning
 from termbag.reading.source import Source
 
 
@@ -24,13 +26,20 @@ class Summary:
     is_in_memory: bool = False
     late_headers: dict[str, None] = field(default_factory=dict)
     encodings: dict[str, None] = field(default_factory=dict)
+    unsure_encodings: dict[str, str] = field(default_factory=dict)  # by file
     skipped: list[str] = field(default_factory=list)
+    unreadable: dict[str, str] = field(default_factory=dict)  # why, for some of the skipped
+    hard_wrapped: str | None = None  # a file whose lines were taken for documents
     tally: Tally = field(default_factory=Tally)  # of `where`
     source: Source | None = None  # the one being read
 
     def note_choice(self, choice: Choice) -> None:
         self.columns.update(dict.fromkeys(choice.texts))
         self.is_by_prose |= choice.is_by_prose
+
+    def note_unreadable(self, name: str, reason: str) -> None:
+        self.skipped.append(name)
+        self.unreadable[name] = reason
 
     @property
     def kept(self) -> int:
@@ -48,7 +57,10 @@ class Summary:
         self.is_by_prose |= other.is_by_prose
         self.late_headers |= other.late_headers
         self.encodings |= other.encodings
+        self.unsure_encodings |= other.unsure_encodings
         self.skipped += other.skipped
+        self.unreadable |= other.unreadable
+        self.hard_wrapped = self.hard_wrapped or other.hard_wrapped
         self.tally.add(other.tally)
 
     def progress(self) -> float:
@@ -59,6 +71,39 @@ class Summary:
         with contextlib.suppress(ValueError, OSError):  # it may just have been closed
             position = stream.tell() if stream else 0
         return min(1.0, (self.bytes_done + position) / max(self.bytes_in_all, 1))
+
+    def warn(self) -> None:
+        """Say what a user must hear even without looking at the summary."""
+        for doubt in self._reasons_for_skipping() + self._doubts():
+            warnings.warn(doubt, TermbagWarning, stacklevel=1)  # one place, so each is shown once
+
+    def _reasons_for_skipping(self) -> list[str]:
+        """One message for each reason, so that a thousand pictures do not hide a locked PDF."""
+        alike: dict[str, list[str]] = {}
+        for name, reason in self.unreadable.items():
+            alike.setdefault(reason.replace(name, "", 1), []).append(name)
+        messages = []
+        for first, *others in alike.values():
+            count = plural(1 + len(others), "file")
+            likewise = f" The same goes for {listing(others)}." if others else ""
+            messages.append(f"Skipped {count}: {self.unreadable[first]}{likewise}")
+        return messages
+
+    def _doubts(self) -> list[str]:
+        doubts = []
+        if self.unsure_encodings:
+            guesses = listing(dict.fromkeys(self.unsure_encodings.values()))
+            doubts.append(
+                f"The encoding of {listing(self.unsure_encodings)} is hard to tell, and was taken "
+                f"to be {guesses}. If letters look wrong, name it with encoding=NAME."
+            )
+        if self.hard_wrapped:
+            doubts.append(
+                f"{self.hard_wrapped} looks like prose wrapped at a margin, but each line was read "
+                "as a document. Use split=paragraph to keep sentences whole, or split=line if "
+                "lines are meant."
+            )
+        return doubts
 
     def __str__(self) -> str:
         origin = "a table" if self.is_in_memory else plural(self.files, "file")

@@ -6,7 +6,7 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from termbag.errors import DataError, SettingError
-from termbag.reading.decoding import whole_text
+from termbag.reading.decoding import page_text
 from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
@@ -68,7 +68,7 @@ def _outermost(matches: list[Any], hidden: set[int]) -> Iterator[Any]:
 
 
 def read_html(source: Source, options: ReadOptions, summary: Summary) -> list[str]:
-    page = LexborHTMLParser(whole_text(source, options.encoding, summary))
+    page = LexborHTMLParser(page_text(source, options.encoding, summary))
     hidden = {node.mem_id for node in page.css(_NEVER_SHOWN)}
     try:
         roots = list(_outermost(page.css(options.select or "html"), hidden))
