@@ -144,3 +144,13 @@ def test_a_filter_keeps_the_numbers_of_the_rows_across_partitions(write):
     assert pq.read_table("out")["id"].to_pylist() == documents.ids == ["2", "5", "8"]
     with pytest.raises(termbag.DataError, match="runs from 1 to 5"):
         termbag.dask.fit(termbag.Vectorizer(), termbag.read(paths, where="rating>5"))
+
+
+def test_workers_read_headers_and_nested_fields_alike(address, command, write):
+    for name in "ab":
+        write(f"bare/{name}.csv", "1,hot tea\n2,cold soup\n")
+        write(f"nested/{name}.jsonl", '{"a": {"b": "hot tea"}}\n{"a": {"b": "cold soup"}}\n')
+    termbag.Vectorizer().fit(["hot tea", "cold soup"] * 2).save("local")
+    for arguments in (["bare", "--header-rows", 0, "--text", 2], ["nested", "--text", "a.b"]):
+        assert command("fit", *arguments, "--scheduler", address, "-o", "m").status == 0
+        assert Path("m").read_bytes() == Path("local").read_bytes()

@@ -222,6 +222,6 @@ def test_what_counts_as_damage(write, monkeypatch, raised, seen):
     def fail(*_):
         raise raised
 
-    monkeypatch.setattr(spreadsheet, "_choose_sheet", fail)
+    monkeypatch.setattr(spreadsheet, "_chosen_sheets", fail)
     with pytest.raises(seen):
         list(termbag.read(write("x.xlsx", XLSX)))

@@ -104,6 +104,7 @@ def packed(monkeypatch):
 
     monkeypatch.setattr(packed_pages, "_take_page", noting)
     monkeypatch.setattr(packed_pages, "_OPENING", 1)
+    monkeypatch.setattr(delimited, "_JUDGED_ROWS", 1)
     return sizes
 
 

@@ -20,7 +20,7 @@ from termbag.settings import Settings
 
 _OTHER_FLAGS = (
     "text id label by keep where split select encoding input_format sheet top min_score language "
-    "topics"
+    "topics header_rows"
 )
 _NAMES = "|".join([*Settings.__dataclass_fields__, *_OTHER_FLAGS.split()])
 _ARGUMENT = re.compile(rf"(?<![\w?&/'\"-])({_NAMES})=")  # but not within a URL or a quotation

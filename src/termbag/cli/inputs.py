@@ -29,6 +29,7 @@ class InputOptions:
     encoding: str | None = None
     input_format: str | None = None
     sheet: tuple[str, ...] = ()
+    header_rows: int | None = None
     where: tuple[str, ...] = ()
 
     def open(self) -> "Files":

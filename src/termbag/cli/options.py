@@ -18,14 +18,15 @@ if TYPE_CHECKING:
 # `inputs: InputOptions`
 
 _READING = {
-    "text": ("COLUMN", "A table's text column. Repeat the flag to join several."),
+    "text": ("COLUMN", "A table's text column, or a.b if nested. Repeat it to join several."),
     "id": ("COLUMN", "Its column of ids."),
     "label": ("COLUMN", "Its column of labels. In a folder, subfolders are the labels."),
     "split": ("file|paragraph|line|sentence", "What counts as one document."),
     "select": ("CSS", "The parts of a web page to read."),
     "encoding": ("NAME", "The text encoding, if it should not be detected."),
     "input_format": ("NAME", "csv, jsonl, html and so on, if the file's name does not tell."),
-    "sheet": ("NAME", "A workbook's sheet. Repeat the flag to read several."),
+    "sheet": ("NAME", "A workbook's sheet, or all. Repeat the flag to read several."),
+    "header_rows": ("N", "How many rows are above the data. With 0, columns are 1, 2, 3..."),
     "where": ("CONDITION", "Only such rows: 'rating<=2', 'date>=2026-03'. Repeat it for more."),
 }
 _REPEATABLE = ("text", "sheet", "where")
@@ -42,8 +43,9 @@ def _inputs(without: str | None = None) -> Decorator:
     }
     for name, (shape, about) in _READING.items():
         repeats = name in _REPEATABLE
+        kind = int if shape == "N" else str
         flags[name] = flag(
-            flag_name(name), heading="Input", metavar=shape, help=about, multiple=repeats
+            flag_name(name), heading="Input", metavar=shape, type=kind, help=about, multiple=repeats
         )
     if without is not None:
         del flags[without]

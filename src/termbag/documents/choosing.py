@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
-from termbag.base.wording import listing
+from termbag.base.wording import listing, sentences
 from termbag.documents.chunks import Wanted
 from termbag.documents.prose import holds_prose
 from termbag.errors import DataError
 
 # Gives the first values of the named column. It is called only if no name tells which is the text.
 Sample: TypeAlias = Callable[[str], Iterable[Any]]
+
+_MOST_LISTED = 30
 
 
 class RepeatedColumnError(DataError):
@@ -30,6 +32,15 @@ class Choice(NamedTuple):
     def names(self) -> list[str]:
         names = [*self.texts, self.id, self.label, *(name for _, name in self.others)]
         return list(dict.fromkeys(name for name in names if name is not None))
+
+
+class OtherNames(NamedTuple):
+    """What can be asked for besides the names in a table's header."""
+
+    aliases: Sequence[tuple[str, str]] = ()  # such as a question, each with its column's own name
+    fields: Sequence[str] = ()  # inside columns of objects, each as a dotted path
+    constants: Sequence[str] = ()  # the same for every row, such as the sheet
+    advice: str = ""  # for when a name is not found
 
 
 def plain_name(name: str) -> str:
@@ -53,62 +64,118 @@ class ColumnOptions:
         """Whether these cells name the text column."""
         return plain_name(self.text[0] if self.text else "text") in map(plain_name, cells)
 
-    def choose(self, header: Sequence[str], source: str, sample: Sample = lambda _: ()) -> Choice:
+    def choose(
+        self,
+        header: Sequence[str],
+        source: str,
+        sample: Sample = lambda _: (),
+        other_names: OtherNames | None = None,
+    ) -> Choice:
         """The columns of `header` that hold the texts, the ids and the labels."""
-        is_by_prose = not self.text and len(header) != 1 and not self.is_header(header)
+        table = _Table(header, source, sample, other_names or OtherNames())
+        asked_texts = self.text or table.evident_text()
+        is_by_prose = not asked_texts
         if is_by_prose:
-            asked_texts: Sequence[str] = [self._prose_column(header, source, sample)]
-        else:
-            asked_texts = self.text or (header if len(header) == 1 else ["text"])
-        texts = [
-            _needed_column(header, name, source, "Choose one with text=NAME.")
-            for name in asked_texts
-        ]
+            asked_texts = [self._prose_column(table)]
+        texts = [table.text_column(name) for name in asked_texts]
 
         def optional(given: str | None, usual: str | None) -> str | None:
             if given:
-                return _needed_column(header, given, source, "Use one of those.")
-            found = _find_column(header, usual, source) if usual else None
+                return table.needed(given)
+            found = table.find(usual) if usual else None
             return None if found in texts else found
 
         asked = header if self.wanted == "all" else self.wanted
-        others = tuple(
-            (name, _needed_column(header, name, source, "Use one of those.")) for name in asked
-        )
+        others = tuple((name, table.needed(name)) for name in asked)
         id_column = optional(self.id, self.usual_id)
         return Choice(texts, id_column, optional(self.label, "label"), others, is_by_prose)
 
-    def _prose_column(self, header: Sequence[str], source: str, sample: Sample) -> str:
-        found = [name for name in header if holds_prose(sample(name))]
+    def _prose_column(self, table: "_Table") -> str:
+        found = table.with_prose(table.header) or table.with_prose(table.other_names.fields)
         if len(found) > 1:
             taken = {plain_name(self.id or "id"), plain_name(self.label or "label")}
             found = [name for name in found if plain_name(name) not in taken] or found
         if len(found) == 1:
             return found[0]
-        problem = f"Its columns are {listing(header, 30)}, and none holds prose."
+        problem = f"Its columns are {table.listing()}, and none holds prose."
         if found:
-            problem = f"Several hold prose: {listing(found, 30)}."
-        raise DataError(
-            f"{source} has no column named 'text'. {problem} Choose one with text=NAME."
+            problem = f"Several hold prose: {table.listing(found)}."
+        raise table.error(f"has no column named 'text'. {problem} Choose one with text=NAME.")
+
+
+class _Table(NamedTuple):
+    """Looks for columns by name, and says what there is when one is not found."""
+
+    header: Sequence[str]
+    source: str
+    sample: Sample
+    other_names: OtherNames
+
+    def _leaves(self) -> list[str]:
+        """The columns, with fields in place of the objects that hold them."""
+        fields = self.other_names.fields
+        objects = {field.partition(".")[0] for field in fields}
+        return [*(name for name in self.header if name not in objects), *fields]
+
+    def listing(self, names: Sequence[str] | None = None) -> str:
+        """These columns, or else all, each with its first alias."""
+        aliases = {name: alias for alias, name in reversed(self.other_names.aliases)}
+        names = self._leaves() if names is None else names
+        shown = []
+        for name in names[:_MOST_LISTED]:
+            alias = aliases.get(name, name)
+            shown.append(listing([name]) + ("" if alias in name else f" ({listing([alias])})"))
+        more = len(names) - len(shown)
+        return ", ".join(shown) + (f" and {more:,} more" if more else "")
+
+    def error(self, problem: str) -> DataError:
+        return DataError(sentences(self.source, problem, self.other_names.advice))
+
+    def evident_text(self) -> Sequence[str]:
+        """The column named text, or else the only one, or else none."""
+        if self.find("text"):
+            return ["text"]
+        leaves = self._leaves()
+        return leaves if len(leaves) == 1 else []
+
+    def with_prose(self, names: Sequence[str]) -> list[str]:
+        return [name for name in names if holds_prose(self.sample(name))]
+
+    def find(self, wanted: str) -> str | None:
+        """A column's own name wins over any other, and the exact spelling over a loose one."""
+        aliases, fields, constants, _ = self.other_names
+        own, nested, added = (
+            [(name, name) for name in names] for names in (self.header, fields, constants)
         )
+        plain = plain_name(wanted)
+        for pairs in (own, aliases, nested, added):
+            found = [column for name, column in pairs if name == wanted]
+            found = found or [column for name, column in pairs if plain_name(name) == plain]
+            if len(found) > 1 or (found and self.header.count(found[0]) > 1):
+                raise self._repeated(wanted, found)
+            if found:
+                return found[0]
+        return None
 
+    def _repeated(self, wanted: str, found: list[str]) -> RepeatedColumnError:
+        advice = f"Use one of {listing(found)}." if len(set(found)) > 1 else "Rename one."
+        count = max(len(found), self.header.count(found[0]))
+        return RepeatedColumnError(f"{self.source} has {count} columns named {wanted!r}. {advice}")
 
-def _find_column(header: Sequence[str], wanted: str, source: str) -> str | None:
-    found = [name for name in header if name == wanted]
-    if not found:
-        found = [name for name in header if plain_name(name) == plain_name(wanted)]
-    if len(found) > 1:
-        raise RepeatedColumnError(
-            f"{source} has {len(found)} columns named {wanted!r}. Rename one."
-        )
-    return found[0] if found else None
+    def needed(self, wanted: str, advice: str = "Use one of those.") -> str:
+        found = self.find(wanted)
+        if found is None:
+            raise self.error(
+                f"has no column named {wanted!r}. Its columns are {self.listing()}. {advice}"
+            )
+        return found
 
-
-def _needed_column(header: Sequence[str], wanted: str, source: str, advice: str) -> str:
-    found = _find_column(header, wanted, source)
-    if found is None:
-        raise DataError(
-            f"{source} has no column named {wanted!r}. Its columns are "
-            f"{listing(header, 30)}. {advice}"
-        )
-    return found
+    def text_column(self, wanted: str) -> str:
+        name = self.needed(wanted, "Choose one with text=NAME.")
+        inside = [field for field in self.other_names.fields if field.startswith(f"{name}.")]
+        if inside and not any(isinstance(value, str) for value in self.sample(name)):
+            raise self.error(
+                f"has objects in {name!r}, with the fields {self.listing(inside)}. Choose one with "
+                "text=NAME."
+            )
+        return name

@@ -5,7 +5,7 @@ import itertools
 import json
 from collections.abc import Iterator, Sequence
 
-from termbag.documents.choosing import Choice, Sample
+from termbag.documents.choosing import Choice, OtherNames, Sample
 from termbag.documents.pages import page_batch
 from termbag.errors import DataError
 from termbag.reading.damage import naming_damage
@@ -31,7 +31,13 @@ class _TwoColumns(ReadOptions):
     def is_header(self, cells: Sequence[str]) -> bool:
         return named_columns(cells) is not None
 
-    def choose(self, header: Sequence[str], source: str, sample: Sample = lambda _: ()) -> Choice:
+    def choose(
+        self,
+        header: Sequence[str],
+        source: str,
+        sample: Sample = lambda _: (),
+        other_names: OtherNames | None = None,
+    ) -> Choice:
         columns = named_columns(header)
         if columns is None and len(header) != 2:
             raise DataError(f"{source} is not a dictionary. {_ADVICE}")

@@ -30,7 +30,7 @@ def format_of(source: Source, options: ReadOptions) -> str:
     """The format given, or the one in the name, or else the one that the content shows."""
     if options.input_format:
         return options.input_format
-    if source.format == "text" and options.text and not source.in_folder:
+    if source.format == "text" and options.expects_table and not source.in_folder:
         return "csv"  # Excel saves tab-separated tables as .txt
     if source.format or source.in_folder:
         return source.format or "text"
@@ -43,7 +43,7 @@ def _table_or_text(start: bytes, options: ReadOptions) -> str:
     first_line = start.partition(b"\n")[0].decode(errors="replace")
     cells = re.split(r"[,;\t|]", first_line.replace('"', ""))
     has_header = len(cells) > 1 and options.is_header(cells)
-    return "csv" if options.text or has_header else "text"
+    return "csv" if options.expects_table or has_header else "text"
 
 
 def _values_in(page: Page, column: str) -> Values:

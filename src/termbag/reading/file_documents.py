@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self, overload
 
 from termbag.base.checks import checked, one_of
+from termbag.base.limits import MOST_HEADER_ROWS
 from termbag.base.wording import listing
 from termbag.documents.arrow import is_table
 from termbag.documents.chunks import Chunk, Label, Wanted, classes_of
@@ -61,7 +62,7 @@ class Files(Documents):
 
     def _may_have_columns(self) -> bool:
         options = self._input_set.options
-        if options.text or options.input_format:
+        if options.expects_table or options.input_format:
             return True
         return any(map(_may_be_table, self._input_set.sources()))
 
@@ -106,6 +107,12 @@ def _encoding(name: str | None) -> str | None:
     return name
 
 
+def _header_rows(count: int | None) -> int | None:
+    if count is not None and (type(count) is not int or not 0 <= count <= MOST_HEADER_ROWS):
+        raise ValueError(f"a whole number from 0 to {MOST_HEADER_ROWS:,}")
+    return count
+
+
 @overload
 def read(
     inputs: PathLike | Iterable[PathLike],
@@ -119,6 +126,7 @@ def read(
     encoding: str | None = None,
     input_format: str | None = None,
     sheet: str | Sequence[str] | None = None,
+    header_rows: int | None = None,
     where: Where = None,
 ) -> Files: ...
 
@@ -148,6 +156,7 @@ def read(
     encoding: str | None = None,
     input_format: str | None = None,
     sheet: str | Sequence[str] | None = None,
+    header_rows: int | None = None,
     where: Where = None,
 ) -> Files | TableInMemory:
     """Read documents from files, folders, archives, URLs, "-" for standard input, or a table.
@@ -156,7 +165,7 @@ def read(
         inputs: One or more inputs, or one table in memory: a DataFrame, an Arrow table or stream,
             a DuckDB relation, a Hugging Face dataset, a list of dicts or a database cursor.
         text: A table's text column, or several to join. By default the one named text, or else
-            the only one that holds prose.
+            the only one that holds prose. In a file, "review.body" names a nested field.
         id: Its column of ids. By default the one named id, or else rows are numbered from 1.
             In memory the default is the table's index, or else positions from 0.
         label: Its column of labels. By default the one named label. In a folder, a file's label is
@@ -167,7 +176,10 @@ def read(
         select: A CSS selector for the parts of a web page to read.
         encoding: The text encoding, if it should not be detected.
         input_format: The format, if the file's name does not tell.
-        sheet: The sheet of a workbook that has several, or several sheets to read in turn.
+        sheet: The sheet of a workbook that has several, several to read in turn, or "all". Each
+            row then has the column "sheet".
+        header_rows: How many rows of a CSV file or a sheet are above the data, if that should not
+            be detected. With 0 there is no header, and the columns are named "1", "2" and so on.
         where: Only the rows that meet this condition, such as "rating<=2", or all of several.
     """
     options = ReadOptions(
@@ -181,6 +193,7 @@ def read(
         encoding=checked("encoding", encoding, _encoding),
         input_format=checked("input_format", input_format, one_of(None, *INPUT_FORMATS)),
         sheet=(sheet,) if isinstance(sheet, str) else tuple(sheet or ()),
+        header_rows=checked("header_rows", header_rows, _header_rows),
     )
     if not more_inputs and (reader := reader_for(inputs)):
         return TableInMemory(reader, options)

@@ -14,7 +14,7 @@ from termbag.reading.options import ReadOptions
 from termbag.reading.summary import Summary
 from termbag.tables.columns import as_text
 
-_FOR_FILES = ("select", "encoding", "input_format", "sheet")
+_FOR_FILES = ("select", "encoding", "input_format", "sheet", "header_rows")
 
 
 class TableInMemory(TableDocuments):
@@ -22,7 +22,7 @@ class TableInMemory(TableDocuments):
 
     def __init__(self, reader: TableReader, options: ReadOptions) -> None:
         for name in _FOR_FILES:
-            if getattr(options, name):
+            if getattr(options, name) not in (None, "", ()):
                 raise SettingError(f"{name} is for files, and this is a table in memory. Drop it.")
         super().__init__(reader, ColumnOptions(options.text, options.id, options.label))
         self._language = options.language

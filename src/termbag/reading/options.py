@@ -21,4 +21,9 @@ class ReadOptions(ColumnOptions):
     encoding: str | None = None
     input_format: str | None = None
     sheet: tuple[str, ...] = ()
+    header_rows: int | None = None
     where: tuple[Condition, ...] = ()
+
+    @property
+    def expects_table(self) -> bool:
+        return bool(self.text) or self.header_rows is not None

@@ -23,6 +23,9 @@ class Summary:
     is_by_prose: bool = False  # a text column was found by what it holds
     is_in_memory: bool = False
     late_headers: dict[str, None] = field(default_factory=dict)
+    table_doubts: dict[str, str] = field(default_factory=dict)  # how each was read, if a guess
+    sheets: dict[str, None] = field(default_factory=dict)  # of workbooks that have several
+    unread_sheets: dict[str, None] = field(default_factory=dict)
     encodings: dict[str, None] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)  # of `where`
@@ -47,6 +50,9 @@ class Summary:
         self.columns |= other.columns
         self.is_by_prose |= other.is_by_prose
         self.late_headers |= other.late_headers
+        self.table_doubts |= other.table_doubts
+        self.sheets |= other.sheets
+        self.unread_sheets |= other.unread_sheets
         self.encodings |= other.encodings
         self.skipped += other.skipped
         self.tally.add(other.tally)
@@ -65,6 +71,10 @@ class Summary:
         notes = [f"Read {plural(self.documents, 'document')} from {origin}"]
         if self.tally.seen:
             notes.append(str(self.tally))
+        if self.sheets:
+            notes.append(f"sheet {listing(self.sheets)}")
+        if self.unread_sheets:
+            notes.append(f"sheet {listing(self.unread_sheets)} not read")
         if self.columns:
             reason = ", as no other holds prose" if self.is_by_prose else ""
             notes.append(f"column {listing(self.columns)}{reason}")

@@ -1,18 +1,22 @@
 """Rows of cells, from CSV or a spreadsheet: finding the header, and taking the chosen columns."""
 
 import statistics
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from termbag.base.wording import plural
-from termbag.documents.choosing import Choice
+from termbag.base.wording import plural, sentences
+from termbag.documents.choosing import Choice, OtherNames
 from termbag.documents.pages import Page
+from termbag.documents.prose import PROSE_SAMPLE_ROWS
 from termbag.errors import DataError
+from termbag.reading.formats.headings import Heading
 from termbag.reading.options import ReadOptions
 from termbag.reading.summary import Summary
 
 SAMPLE_ROWS = 40
 _PAGE_CHARACTERS = 1 << 22
+_LINES_ADVICE = " If each line is one text, use input_format=text."
+_NO_HEADER_ADVICE = "If the table has no header, use header_rows=0."
 
 Row = Sequence[str]
 
@@ -23,13 +27,21 @@ class TypedRow(list[str]):
     values: Sequence[Any]
 
 
+class Origin(NamedTuple):
+    """Where some rows are from, and how messages speak of them."""
+
+    name: str
+    row_word: str
+    constants: Mapping[str, str]  # columns that are not in the rows, such as the sheet
+    advice: str = ""  # for when a column is not found
+
+
 class Layout(NamedTuple):
-    """A table's columns, the choice among them, and how messages speak of it."""
+    """A table's columns, and the choice among them."""
 
     header: list[str]
     choice: Choice
-    name: str
-    row_word: str
+    origin: Origin
 
 
 class Header(NamedTuple):
@@ -74,40 +86,61 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> Header:
             return len(above) == 1
         return bool(width) and all(_is_title(row, rows[index]) for row in above)
 
-    named = [
-        guess(at, True) for at, row in filled.items() if options.is_header(row) and can_lead(at)
-    ]
+    first = min(filled)
+    if options.header_rows == 0:
+        return guess(first, False)
+    possible = [at for at in filled if at < (options.header_rows or len(rows))] or [first]
+    named = [guess(at, True) for at in possible if options.is_header(rows[at]) and can_lead(at)]
     if named:
         return max(named)
     usual = statistics.mode(map(_filled, filled.values()))
-    first_full = next(at for at, row in filled.items() if _filled(row) >= min(usual, 2))
+    first_full = next((at for at in possible if _filled(rows[at]) >= min(usual, 2)), possible[-1])
     return guess(first_full, False)
+
+
+def sample_size(options: ReadOptions) -> int:
+    """How many rows the header is looked for in."""
+    return SAMPLE_ROWS + (options.header_rows or 0)
+
+
+def head_size(options: ReadOptions) -> int:
+    """How many rows the columns are chosen from."""
+    return PROSE_SAMPLE_ROWS + (options.header_rows or 0)
 
 
 def read_layout(
     head: Sequence[tuple[int, Row]],
-    name: str,
+    heading: Heading,
+    origin: Origin,
     options: ReadOptions,
     summary: Summary,
-    row_word: str,
-) -> Layout | None:
-    """`head` is the header and the first rows below it. None means that there is no table."""
-    header_number, header = head[0] if head else (0, ())
-    header = [cell.strip() for cell in header]
-    if not any(header):
-        return None
-    if header_number > 1:
-        summary.late_headers[f"{row_word} {header_number}"] = None
+) -> Layout:
+    """`head` is the first rows of the table, each with its number in the file."""
+    name, row_word, constants, advice = origin
+    header = heading.names
+    numbers = [number for number, _ in head[heading.rows.start : heading.rows.stop]]
+    if len(numbers) > 1:
+        summary.late_headers[f"{row_word}s {numbers[0]} to {numbers[-1]}"] = None
+    elif numbers and numbers[0] > 1:
+        summary.late_headers[f"{row_word} {numbers[0]}"] = None
+    if heading.doubt:
+        summary.table_doubts[name] = heading.doubt
 
     def sample(column: str) -> list[str]:
         at = header.index(column)
-        return [row[at] for _, row in head[1:] if at < len(row)]
+        return [row[at] for _, row in head[heading.rows.stop :] if at < len(row)]
 
-    choice = options.choose([cell for cell in header if cell], name, sample)
-    return Layout(header, choice, name, row_word)
+    may_have_none = heading.doubt or any(map(str.isdigit, options.text))
+    if may_have_none and len(heading.rows) == 1:
+        advice = sentences(advice, _NO_HEADER_ADVICE)
+    other_names = OtherNames(heading.aliases, constants=list(constants), advice=advice)
+    choice = options.choose([cell for cell in header if cell], name, sample, other_names)
+    return Layout(header, choice, origin)
 
 
 def _column(rows: list[Any], name: str, layout: Layout) -> list[Any]:
+    if name not in layout.header:
+        return [layout.origin.constants[name]] * len(rows)
     at = layout.header.index(name)
     if isinstance(rows[0], TypedRow) and name not in layout.choice.texts:
         return [row.values[at] for row in rows]
@@ -118,9 +151,9 @@ def row_pages(
     numbered: Iterable[tuple[int, Row]], layout: Layout, summary: Summary
 ) -> Iterator[Page]:
     """`numbered` gives rows below the header, each with its number in the file."""
-    header, choice, name, row_word = layout
+    header, choice, (name, row_word, _, _) = layout
     width = len(header)
-    first_text = header.index(choice.texts[0])
+    first_text = header.index(choice.texts[0]) if choice.texts[0] in header else 0
     kept: list[Row] = []
     numbers: list[int] = []
     size = 0
@@ -139,7 +172,7 @@ def row_pages(
                 raise DataError(
                     f"{name}, {row_word} {number:,}: the row has {plural(len(row), 'cell')} and "
                     f"the header {width}. Put quotes around any text that holds the separator, or "
-                    "add the missing cells."
+                    "add the missing cells." + (_LINES_ADVICE if row_word == "line" else "")
                 )
         kept.append(row)
         numbers.append(number)

@@ -10,21 +10,23 @@ from collections.abc import Iterable, Iterator
 from termbag.base.arrays import Bytes
 from termbag.base.limits import LARGEST_TEXT
 from termbag.documents.pages import Page
-from termbag.documents.prose import PROSE_SAMPLE_ROWS
 from termbag.errors import DataError
 from termbag.kernels.delimited import last_row_end, parse_delimited
 from termbag.kernels.parsing import DOUBTFUL, NEWLINE, QUOTE, count_byte
 from termbag.reading.decoding import text_of, utf8_blocks
 from termbag.reading.formats import packed_pages
 from termbag.reading.formats.cell_rows import (
-    SAMPLE_ROWS,
     Header,
     Layout,
+    Origin,
     Row,
     find_header,
+    head_size,
     read_layout,
     row_pages,
+    sample_size,
 )
+from termbag.reading.formats.headings import read_heading
 from termbag.reading.formats.packed_pages import PackedRows
 from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source
@@ -33,6 +35,7 @@ from termbag.reading.summary import Summary
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\udfff"  # a file of one column: its commas are text
 _SAMPLE_BYTES = 1 << 20
+_JUDGED_ROWS = 4  # the tallest header that is detected, and a row below it
 
 
 def _numbered_rows(
@@ -76,17 +79,18 @@ def _numbered_rows(
         rows_done += 1
 
 
-def _sample(block: str, separator: str) -> list[Row]:
+def _sample(block: str, separator: str, size: int) -> list[Row]:
     rows: list[Row] = []
     with contextlib.suppress(DataError):
         numbered = _numbered_rows([block], separator, "")
-        rows += (row for _, row in itertools.islice(numbered, SAMPLE_ROWS))
+        rows += (row for _, row in itertools.islice(numbered, size))
     return rows
 
 
 def find_layout(block: str, options: ReadOptions, usual: str = ",") -> tuple[Header, str]:
     """The header and the separator that explain the start of a file best."""
-    samples = {each: _sample(block[:_SAMPLE_BYTES], each) for each in usual + _SEPARATORS}
+    size = sample_size(options)
+    samples = {each: _sample(block[:_SAMPLE_BYTES], each, size) for each in usual + _SEPARATORS}
     guesses = {each: find_header(rows, options) for each, rows in samples.items()}
     separator = max(guesses, key=guesses.__getitem__)
     header = guesses[separator]
@@ -94,6 +98,8 @@ def find_layout(block: str, options: ReadOptions, usual: str = ",") -> tuple[Hea
     def header_width(each: str) -> int:
         return sum(map(len, samples[each][header.row_index :][:1]))
 
+    if options.header_rows == 0 and not header.width:  # a separator that few rows have is text
+        return header, _NO_SEPARATOR
     if (
         header_width(separator) <= 1 and not header.is_named
     ):  # a ragged table is not a single column
@@ -141,13 +147,15 @@ def _pieces(source: Source, options: ReadOptions, summary: Summary) -> Iterator[
     sample = first[:_SAMPLE_BYTES].decode(errors="ignore")
     header, separator = find_layout(sample, options, "\t" if source.format == "tsv" else ",")
     contents = _cut_at_rows(itertools.chain(packed_pages.cut_opening(first), contents))
-    rows = _numbered_rows(counted(contents), separator, source.name, 0, header.row_index + 1)
-    rows = itertools.islice(rows, header.row_index, None)
-    head = list(itertools.islice(rows, PROSE_SAMPLE_ROWS))
-    layout = read_layout(head, source.name, options, summary, "line")
-    if layout is None:
+    least_rows = header.row_index + _JUDGED_ROWS + (options.header_rows or 0)
+    rows = _numbered_rows(counted(contents), separator, source.name, 0, least_rows)
+    head = list(itertools.islice(rows, header.row_index + head_size(options)))
+    cells = [row for _, row in head[: header.row_index + sample_size(options)]]
+    if not cells or not any(map(str.strip, cells[header.row_index])):
         return
-    yield from row_pages(itertools.chain(head[1:], rows), layout, summary)
+    heading = read_heading(cells, header.row_index, options)
+    layout = read_layout(head, heading, Origin(source.name, "line", {}), options, summary)
+    yield from row_pages(itertools.chain(head[heading.rows.stop :], rows), layout, summary)
 
     parse = functools.partial(_parse_packed, layout, separator)
     blocks = packed_pages.parsed_ahead(contents, parse)

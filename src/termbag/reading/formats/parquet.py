@@ -5,12 +5,13 @@ a gigabyte in kilobytes. So rows are read in short steps, each sized by the one 
 """
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from termbag.documents.arrow import decoded_sizes, holds_strings, validate
+from termbag.documents.choosing import OtherNames
 from termbag.documents.pages import Page
 from termbag.documents.prose import PROSE_SAMPLE_ROWS
 from termbag.reading.options import ReadOptions
@@ -29,8 +30,34 @@ def _dictionary_bytes(array: pa.Array) -> int:
     return array.dictionary.nbytes if isinstance(array, pa.DictionaryArray) else 0
 
 
+def _paths(columns: Iterable[pa.Field], above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    for column in columns:
+        if pa.types.is_struct(column.type):
+            yield from _paths(column.type, (*above, column.name))
+        elif above:
+            yield (*above, column.name)
+
+
+def _fields(schema: pa.Schema) -> dict[str, tuple[str, ...]]:
+    """The path to each field of a struct, by its dotted name, unless a column has that name."""
+    columns = set(schema.names)
+    named = {".".join(path): path for path in _paths(schema)}
+    return {name: path for name, path in named.items() if name not in columns}
+
+
+def _column(step: pa.RecordBatch, name: str, fields: dict[str, tuple[str, ...]]) -> pa.Array:
+    top, *inner = fields.get(name, [name])
+    column = step.column(top)
+    for key in inner:
+        column = column.flatten()[column.type.get_field_index(key)]  # with the struct's own nulls
+    return column
+
+
 def _steps(file: pq.ParquetFile, names: list[str]) -> Iterator[pa.RecordBatch]:
+    fields = _fields(file.schema_arrow)
     for step in file.iter_batches(1, columns=names, use_threads=False):
+        if fields:
+            step = pa.record_batch([_column(step, name, fields) for name in names], names)
         shared = sum(map(_dictionary_bytes, step.columns))
         if shared:
             step.validate(full=True)  # joining steps would follow a bad index
@@ -82,7 +109,8 @@ def read_parquet(source: Source, options: ReadOptions, _summary: Summary) -> Ite
             page_checksum_verification=True,
         )
         names = [name for name in file.schema_arrow.names if not name.startswith("__index_level")]
-        choice = options.choose(names, source.name, functools.partial(_sample, file))
+        other_names = OtherNames(fields=list(_fields(file.schema_arrow)))
+        choice = options.choose(names, source.name, functools.partial(_sample, file), other_names)
         done = 0
         for batch in _batches(file, choice.names):
             columns = {name: batch.column(name) for name in choice.names}

@@ -1,6 +1,7 @@
 """JSON and JSON Lines."""
 
 import dataclasses
+import functools
 import itertools
 import json
 import re
@@ -10,7 +11,7 @@ from typing import Any
 import msgspec
 
 from termbag.base.arrays import Bytes
-from termbag.documents.choosing import Choice, plain_name
+from termbag.documents.choosing import Choice, OtherNames, plain_name
 from termbag.documents.pages import Page
 from termbag.documents.prose import PROSE_SAMPLE_ROWS
 from termbag.errors import DataError
@@ -18,6 +19,7 @@ from termbag.kernels.json_lines import Keys, parse_json_lines
 from termbag.kernels.parsing import DOUBTFUL
 from termbag.reading.decoding import text_of, unix_lines, utf8_blocks, whole_text
 from termbag.reading.formats import packed_pages
+from termbag.reading.formats.nested import field, field_names
 from termbag.reading.formats.packed_pages import PackedRows
 from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source
@@ -72,20 +74,28 @@ class _Pager:
         self._row_word = row_word
         self._ahead = iter(ahead)
         self._keys: dict[str, None] = {}
+        self._fields: dict[str, None] = {}  # nested ones, which are looked for only as needed
         # The chosen columns and the kernel's table of keys, which hold until a new key turns up.
         self._known: tuple[Choice, Keys] | None = None
 
     def of_records(self, records: Sequence[Any], numbers: Sequence[int]) -> Page:
         is_first = not self._keys
         records = self._note_keys(records)
+        if is_first:
+            self._note_fields(records[:PROSE_SAMPLE_ROWS])
         if is_first and not self._options.is_header(list(self._keys)):
-            self._note_keys(next(self._ahead, []))  # the opening is too little to guess from
-        choice = self._choose(records[:PROSE_SAMPLE_ROWS])
-        if choice.is_by_prose:  # later pages keep to it
+            upcoming = next(self._ahead, [])  # the opening is too little to guess from
+            self._note_keys(upcoming)
+            self._ahead = itertools.chain([upcoming], self._ahead)
+        choice = self._choose(records)
+        if choice.is_by_prose or self._is_nested(choice.texts[0]):  # later pages keep to it
             self._options = dataclasses.replace(self._options, text=tuple(choice.texts))
-        columns = {name: _column(records, self._keys_for(name)) for name in choice.names}
+        columns = {name: self._values(records, name) for name in choice.names}
         has_variants = len(set(map(plain_name, self._keys))) < len(self._keys)
-        self._known = None if has_variants else (choice, _key_table(list(self._keys), choice))
+        if has_variants or any(map(self._is_nested, choice.names)):
+            self._known = None
+        else:
+            self._known = (choice, _key_table(list(self._keys), choice))
         return Page(choice, columns, numbers, self._row_word)
 
     def _note_keys(self, records: Sequence[Any]) -> Sequence[dict[str, Any]]:
@@ -96,18 +106,36 @@ class _Pager:
         self._keys.update(dict.fromkeys(itertools.chain.from_iterable(records)))
         return records
 
-    def _choose(self, head: Sequence[dict[str, Any]]) -> Choice:
+    def _note_fields(self, records: Sequence[dict[str, Any]]) -> None:
+        self._fields.update(dict.fromkeys(field_names(records)))
+
+    def _choose(self, records: Sequence[dict[str, Any]]) -> Choice:
         """A key is missing only if no record of the whole file has it."""
+        sample = functools.partial(self._values, records[:PROSE_SAMPLE_ROWS])
+        unsearched = itertools.chain([records], self._ahead)
         while True:
+            other_names = OtherNames(fields=list(self._fields))
             try:
-                return self._options.choose(
-                    list(self._keys), self._name, lambda key: _column(head, [key])
-                )
+                return self._options.choose(list(self._keys), self._name, sample, other_names)
             except DataError:
-                records = next(self._ahead, None)
-                if records is None:
+                more = next(unsearched, None)
+                if more is None:
                     raise
-            self._note_keys(records)
+            self._note_fields(self._note_keys(more))
+
+    def _is_nested(self, name: str) -> bool:
+        """Whether the name may lead into an object, in some record."""
+        if "." not in name:
+            return False
+        plain = plain_name(name)
+        return name in self._fields or any(
+            plain.startswith(f"{plain_name(key)}.") for key in self._keys
+        )
+
+    def _values(self, records: Sequence[dict[str, Any]], name: str) -> list[Any]:
+        if self._is_nested(name):
+            return [field(record, name) for record in records]
+        return _column(records, self._keys_for(name))
 
     def _keys_for(self, name: str) -> list[str]:
         """The name, then the keys that differ from it only in case or spacing."""
@@ -184,6 +212,12 @@ def _records_in(value: Any, options: ReadOptions) -> list[Any]:
     if options.is_header(list(value)):
         rows = _rows_of_columns(value)
         return [value] if rows is None else rows
+    if options.text and "." in options.text[0]:
+        if field(value, options.text[0]) is not None:
+            return [value]
+        is_column = plain_name(options.text[0].partition(".")[0]) in map(plain_name, value)
+        if is_column and (rows := _rows_of_columns(value)):
+            return rows
     if not options.text and len(value) > 1 and (rows := _rows_of_columns(value)):
         return rows
     lists = [each for each in value.values() if isinstance(each, list)]
