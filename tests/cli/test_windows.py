@@ -143,3 +143,10 @@ def test_a_pipe_gets_utf_8_and_line_feeds_whatever_the_code_page():
     assert "чай" in finished.stdout.decode()
     assert "茶" in finished.stdout.decode()
     assert b"\r" not in finished.stdout
+
+
+def test_a_package_that_does_not_load_is_not_blamed_on_the_file(command, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sentencex", None)
+    outcome = command("tokens", "team.txt", "--split", "sentence")
+    assert outcome.status == 1
+    assert "a package that it needs does not load (import of sentencex" in outcome.err

@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 import pyarrow as pa
-import pytest
+import safetensors.numpy
 
 _TYPES = {"I64": np.int64, "F64": np.float64, "I32": np.int32, "F32": np.float32, "U8": np.uint8}
 
@@ -15,8 +15,7 @@ def unpacked(content):
     """A file's facts and its arrays, expanded as docs/format.md says and without termbag."""
     header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
     facts = json.loads(header["__metadata__"]["facts"])
-    # It is made with Rust, and does not load under Wine.
-    arrays = pytest.importorskip("safetensors.numpy", exc_type=ImportError).load(content)
+    arrays = safetensors.numpy.load(content)
     for name, entry in facts.pop("compressed", {}).items():
         packed = pa.BufferReader(arrays.pop(f"{name}.zstd").tobytes())
         dtype = np.dtype(_TYPES[entry["dtype"]])

@@ -26,6 +26,11 @@ def naming_damage(name: str) -> Iterator[None]:
         if isinstance(error, OSError) and error.strerror:
             raise DataError(f"Cannot read {name}: {error.strerror}.") from error
         reason = " ".join(str(error).split()) or type(error).__name__
+        if isinstance(error, ImportError):
+            raise DataError(
+                f"Cannot read {name}: a package that it needs does not load ({reason:.200}). "
+                "Install that package again."
+            ) from error
         raise DataError(
             f"{name} is truncated or damaged, or in a form that cannot be read ({reason:.200}). "
             "Get a fresh copy, or save it again."

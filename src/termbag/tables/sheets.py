@@ -56,11 +56,14 @@ def write_rows(rows: Iterable[Iterable[Any]], path: Path) -> None:
             "tmpdir": str(scratch),
         }
         workbook = xlsxwriter.Workbook(path, options)
-        _Sheet(workbook).fill(rows)
         try:
+            _Sheet(workbook).fill(rows)
             workbook.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
+        finally:  # a failure leaves the rows' file open, and Windows would not remove it
+            for sheet in workbook.worksheets():
+                sheet.row_data_fh.close()
 
 
 def _fits_as_number(value: Any) -> bool:
