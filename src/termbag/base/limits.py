@@ -7,6 +7,8 @@ DOWNLOAD_SECONDS = 1800
 # A compressed file may expand to the greater of these.
 FREE_EXPANSION = 1_000_000_000
 EXPANSION_FACTOR = 200
+DEEPEST_XML = 200
+MOST_XML_ELEMENTS = 10_000_000  # in one file, whose tree is held whole
 LONGEST_NGRAM = 32
 MOST_HASHED_COLUMNS = 1 << 26
 MOST_DENSE_CELLS = 2_000_000_000  # written to a file or a pipe, a few rows at a time

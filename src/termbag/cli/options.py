@@ -22,7 +22,7 @@ _READING = {
     "id": ("COLUMN", "Its column of ids."),
     "label": ("COLUMN", "Its column of labels. In a folder, subfolders are the labels."),
     "split": ("file|paragraph|line|sentence", "What counts as one document."),
-    "select": ("CSS", "The parts of a web page to read."),
+    "select": ("CSS", "The parts of a web page or an XML file to read."),
     "encoding": ("NAME", "The text encoding, if it should not be detected."),
     "input_format": ("NAME", "csv, jsonl, html and so on, if the file's name does not tell."),
     "sheet": ("NAME", "A workbook's sheet. Repeat the flag to read several."),

@@ -9,6 +9,7 @@ import numpy as np
 from termbag.base.limits import LARGEST_TEXT
 from termbag.errors import DataError
 from termbag.kernels.parsing import copy_with_newlines, is_utf8
+from termbag.reading.refusals import refuse_as_text
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
@@ -65,6 +66,7 @@ def _blocks(source: Source) -> Iterator[bytes]:
     wanted = _BLOCK if source.compression else min(_BLOCK, max(source.size + 1, _SAMPLE))
     with source.open() as stream:
         block = stream.read(wanted)
+        refuse_as_text(block, source.name)
         while len(block) == wanted:
             yield block + stream.readline(min(_SAMPLE, wanted))
             block = stream.read(wanted)

@@ -1,5 +1,6 @@
 """From one source to its documents, whatever its format."""
 
+import contextlib
 import re
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +8,7 @@ from termbag.documents.choosing import plain_name
 from termbag.documents.chunks import Chunk, ColumnKey, Role, Values, take_values
 from termbag.documents.pages import Page, page_batch, with_null_blanks
 from termbag.documents.values import as_label_names, as_names
-from termbag.errors import DataError
+from termbag.errors import DataError, UnreadableError
 from termbag.reading.damage import naming_damage
 from termbag.reading.decoding import BinaryFileError, line_blocks, unix_lines, whole_text
 from termbag.reading.formats.registry import (
@@ -15,11 +16,14 @@ from termbag.reading.formats.registry import (
     ArchiveFormat,
     Format,
     ParagraphFormat,
+    RefusedFormat,
     TableFormat,
+    TreeFormat,
     format_by_signature,
 )
 from termbag.reading.gathering import PendingDocuments
 from termbag.reading.options import ReadOptions
+from termbag.reading.refusals import SIGNATURE_BYTES, refuse_by_signature
 from termbag.reading.source import Source
 from termbag.reading.splitting import Parts, paragraphs_of, split_paragraphs, split_plain
 from termbag.reading.summary import Summary
@@ -35,7 +39,7 @@ def format_of(source: Source, options: ReadOptions) -> str:
     if source.format or source.in_folder:
         return source.format or "text"
     with source.open() as stream:
-        start = stream.read(1 << 20).removeprefix(b"\xef\xbb\xbf")
+        start = stream.read(SIGNATURE_BYTES).removeprefix(b"\xef\xbb\xbf")
     return format_by_signature(start) or _table_or_text(start, options)
 
 
@@ -114,8 +118,8 @@ def _prose_parts(
 
 
 def _refuse_misfits(source: Source, file_format: Format, options: ReadOptions) -> None:
-    if options.select and file_format.name != "html":
-        raise DataError(f"select=CSS narrows a web page, and {source.name} is not one. Drop it.")
+    if options.select and file_format.name not in ("html", "xml"):
+        raise DataError(f"select=CSS narrows HTML or XML, and {source.name} is neither. Drop it.")
     column = options.label or options.id
     if column and not isinstance(file_format, TableFormat):
         raise _not_a_table(source, column)
@@ -151,11 +155,23 @@ def _default_split(file_format: Format, is_alone: bool) -> str | None:
     return "paragraph" if isinstance(file_format, ParagraphFormat) else None
 
 
+@contextlib.contextmanager
+def _naming_refused_format(source: Source) -> Iterator[None]:
+    """What looks damaged to one parser may be a sound file of another format, misnamed."""
+    try:
+        yield
+    except DataError as error:
+        if not isinstance(error, UnreadableError):
+            with source.open() as stream:
+                refuse_by_signature(stream.read(SIGNATURE_BYTES), source.name)
+        raise
+
+
 def documents_in(
     source: Source, is_alone: bool, options: ReadOptions, summary: Summary
 ) -> Iterator[Chunk | PendingDocuments]:
     """`is_alone` says that this is the only file. In a folder, one that is not text is skipped."""
-    with naming_damage(source.name):
+    with _naming_refused_format(source), naming_damage(source.name):
         yield from _documents(source, is_alone, options, summary)
         source.check()
 
@@ -164,6 +180,10 @@ def _documents(
     source: Source, is_alone: bool, options: ReadOptions, summary: Summary
 ) -> Iterator[Chunk | PendingDocuments]:
     file_format = FORMATS[format_of(source, options)]
+    if isinstance(file_format, RefusedFormat):
+        raise file_format.refusal.error(source.name)
+    if isinstance(file_format, TreeFormat):
+        file_format = file_format.parse(source, options, summary)
     if not source.in_folder:
         _refuse_misfits(source, file_format, options)
     if isinstance(file_format, TableFormat):

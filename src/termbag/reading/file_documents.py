@@ -16,7 +16,13 @@ from termbag.documents.table_readers import reader_for
 from termbag.errors import InputTypeError
 from termbag.reading import iteration
 from termbag.reading.decoding import is_encoding
-from termbag.reading.formats.registry import FORMATS, INPUT_FORMATS, ArchiveFormat, TableFormat
+from termbag.reading.formats.registry import (
+    FORMATS,
+    INPUT_FORMATS,
+    ArchiveFormat,
+    TableFormat,
+    TreeFormat,
+)
 from termbag.reading.in_memory import TableInMemory
 from termbag.reading.input_set import InputSet
 from termbag.reading.inputs import inputs_named
@@ -82,7 +88,7 @@ class Files(Documents):
 def _may_be_table(source: Source) -> bool:
     if source.format is None:
         return not source.in_folder
-    return isinstance(FORMATS[source.format], TableFormat | ArchiveFormat)
+    return isinstance(FORMATS[source.format], TableFormat | TreeFormat | ArchiveFormat)
 
 
 def input_set_of(documents: Files) -> InputSet:
@@ -164,7 +170,7 @@ def read(
         split: "file", "paragraph", "line" or "sentence". By default a lone text file gives its
             lines, a lone page its paragraphs, and several files a document each.
         language: The language whose rules end sentences. By default each file's or cell's own.
-        select: A CSS selector for the parts of a web page to read.
+        select: A CSS selector for the parts of a web page or an XML file to read.
         encoding: The text encoding, if it should not be detected.
         input_format: The format, if the file's name does not tell.
         sheet: The sheet of a workbook that has several, or several sheets to read in turn.

@@ -3,6 +3,7 @@
 import os
 
 from termbag.reading.decoding import unix_lines
+from termbag.reading.refusals import TEXT_LIKE_STARTS
 from termbag.reading.source import Source
 
 _LARGEST = 1 << 16
@@ -28,4 +29,5 @@ def small_text(source: Source) -> str | None:
         return None
     if len(content) != source.size or modified != source.modified or "\0" in text:
         return None
-    return unix_lines(text.removeprefix("\ufeff"))
+    text = text.removeprefix("\ufeff")
+    return None if text.startswith(TEXT_LIKE_STARTS) else unix_lines(text)

@@ -13,8 +13,7 @@ from termbag.errors import DataError
 from termbag.reading.archives import check_member, zip_members
 from termbag.reading.compression import decompressed, drain, refuse_expansion
 from termbag.reading.damage import naming_damage
-
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # how an xls file starts
+from termbag.reading.refusals import OLD_OFFICE
 
 
 def changed_error(name: str, how: str) -> DataError:
@@ -95,7 +94,7 @@ class Source:
     def whole_zip(self) -> io.BytesIO:
         """An office document, checked whole: its parser reads only the parts that it needs."""
         content = self.whole()
-        if not content.getvalue().startswith(_OLD_OFFICE):
+        if not content.getvalue().startswith(OLD_OFFICE):
             for member in zip_members(content, self.name, self.size):
                 check_member(member)
         content.seek(0)

@@ -13,6 +13,7 @@ from termbag.reading.summary import Summary
 
 _NEVER_SHOWN = (
     "script, style, template, noscript, svg, canvas, iframe, object, select, rt, rp, annotation, "
+    "audio, video, datalist, "
     "[hidden]:not([hidden=until-found]), [style*='display:none' i], [style*='display: none' i], "
     "[style*='visibility:hidden' i], [style*='visibility: hidden' i]"
 )
@@ -26,8 +27,12 @@ _INLINE = frozenset(
     "a abbr b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q rb ruby s samp "
     "small span strike strong sub sup time tt u var wbr".split()
 )
-_SPACED = frozenset(
-    ["br", "td", "th", "img", "input", "button", "label", "math", "mi", "mn", "mo", "mrow"]
+_SPACED = frozenset("br td th img picture input button label math mi mn mo mrow".split())
+_BLOCKS = frozenset(
+    "address article aside blockquote body caption center dd details dialog dir div dl dt "
+    "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hgroup hr html legend "
+    "li listing main menu nav ol optgroup option p plaintext pre search section summary table "
+    "tbody textarea tfoot thead title tr ul xmp".split()
 )
 _BREAK = "\0"  # the parser lets no NUL through
 
@@ -37,9 +42,17 @@ def _edge(element: Any) -> str:
     tag = element.tag
     if tag == "sup" and getattr(element.child, "tag", None) == "a":  # a footnote's number
         return " "
+    if tag == "a" and "noteref" in (element.attributes.get("epub:type") or ""):
+        return " "
     if tag in _INLINE:
         return ""
-    return " " if tag in _SPACED else _BREAK
+    if tag in _BLOCKS:
+        return _BREAK
+    if tag in _SPACED:
+        return " "
+    # Any other element is inline to a browser, but a style sheet may set a row of them apart.
+    is_in_row = any(node and node.is_element_node for node in (element.prev, element.next))
+    return " " if is_in_row else ""
 
 
 def _pieces(root: Any, left_out: set[int]) -> Iterator[str]:
@@ -67,6 +80,19 @@ def _outermost(matches: list[Any], hidden: set[int]) -> Iterator[Any]:
             yield node
 
 
+def _paragraphs(root: Any, left_out: set[int]) -> list[str]:
+    blocks = "".join(_pieces(root, left_out)).split(_BREAK)
+    texts = (" ".join(block.split()) for block in blocks)
+    return list(filter(None, texts))
+
+
+def markup_paragraphs(markup: str) -> list[str]:
+    """For a message or a chapter, whose footer is its own text and not a site's."""
+    page = LexborHTMLParser(markup)
+    left_out = {node.mem_id for node in page.css(f"{_NEVER_SHOWN}, head, nav")}
+    return _paragraphs(page.root, left_out)
+
+
 def read_html(source: Source, options: ReadOptions, summary: Summary) -> list[str]:
     page = LexborHTMLParser(whole_text(source, options.encoding, summary))
     hidden = {node.mem_id for node in page.css(_NEVER_SHOWN)}
@@ -82,8 +108,6 @@ def read_html(source: Source, options: ReadOptions, summary: Summary) -> list[st
     left_out = hidden | {node.mem_id for node in page.css(_NAVIGATION)}
     paragraphs = []
     for root in roots:
-        blocks = "".join(_pieces(root, left_out)).split(_BREAK)
-        texts = [" ".join(block.split()) for block in blocks]
         # What was selected is a row, even if it is empty.
-        paragraphs += list(filter(None, texts)) or [""]
+        paragraphs += _paragraphs(root, left_out) or [""]
     return paragraphs

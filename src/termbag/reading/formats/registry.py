@@ -13,6 +13,7 @@ from termbag.documents.pages import Page
 from termbag.reading.archives import Member, tar_members, zip_members
 from termbag.reading.compression import DECOMPRESSORS
 from termbag.reading.options import ReadOptions
+from termbag.reading.refusals import OFFICE_ZIP, REFUSALS, TYPED_ZIP, Refusal
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
@@ -49,6 +50,20 @@ class ArchiveFormat(Format):
     """A format that holds other files."""
 
     list_members: Callable[[IO[bytes], str, int], list[Member]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TreeFormat(Format):
+    """A format that gives either rows or paragraphs. Only parsing a file tells which."""
+
+    parse: Callable[[Source, ReadOptions, Summary], TableFormat | ParagraphFormat]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RefusedFormat(Format):
+    """A format that is known by its suffix, and is not read."""
+
+    refusal: Refusal
 
 
 def _delimited() -> TableReader:
@@ -88,16 +103,51 @@ def _html() -> ParagraphReader:
 
 
 def _pdf() -> ParagraphReader:
-    from termbag.reading.formats.office import read_pdf
+    from termbag.reading.formats.pdf import read_pdf
 
     return read_pdf
 
 
 def _docx() -> ParagraphReader:
-    from termbag.reading.formats.office import read_docx
+    from termbag.reading.formats.word import read_docx
 
     return read_docx
 
+
+def _epub() -> ParagraphReader:
+    from termbag.reading.formats.epub import read_epub
+
+    return read_epub
+
+
+def _subtitles() -> ParagraphReader:
+    from termbag.reading.formats.subtitles import read_subtitles
+
+    return read_subtitles
+
+
+def _eml() -> TableReader:
+    from termbag.reading.formats.mail import read_eml
+
+    return read_eml
+
+
+def _mbox() -> TableReader:
+    from termbag.reading.formats.mail import read_mbox
+
+    return read_mbox
+
+
+def _xml(source: Source, options: ReadOptions, summary: Summary) -> TableFormat | ParagraphFormat:
+    from termbag.reading.formats.xml import XmlFile
+
+    parsed = XmlFile(source, options, summary)
+    if parsed.records:
+        return TableFormat(name="xml", suffixes=(), load_reader=lambda: parsed.read_records)
+    return ParagraphFormat(name="xml", suffixes=(), load_reader=lambda: parsed.read_paragraphs)
+
+
+_MAIL_HEADERS = rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?"
 
 _RECORDS = (
     Format(name="text", suffixes=("txt", "text", "md", "markdown", "rst", "log")),
@@ -154,23 +204,76 @@ _RECORDS = (
     ),
     ParagraphFormat(
         name="docx",
-        suffixes=("docx",),
+        suffixes=("docx", "docm", "dotx"),
         media_types=("application/vnd.openxmlformats-officedocument.wordprocessingml.document",),
+        signature=OFFICE_ZIP + b"word/",
         load_reader=_docx,
+    ),
+    ParagraphFormat(
+        name="epub",
+        suffixes=("epub",),
+        media_types=("application/epub+zip",),
+        signature=TYPED_ZIP + rb"epub\+zip",
+        load_reader=_epub,
+    ),
+    ParagraphFormat(
+        name="srt",
+        suffixes=("srt",),
+        media_types=("application/x-subrip",),
+        signature=rb"\s*\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->",
+        load_reader=_subtitles,
+    ),
+    ParagraphFormat(
+        name="vtt",
+        suffixes=("vtt",),
+        media_types=("text/vtt",),
+        signature=rb"WEBVTT\s",
+        load_reader=_subtitles,
+    ),
+    TableFormat(
+        name="eml",
+        suffixes=("eml", "mht", "mhtml"),
+        media_types=("message/rfc822",),
+        signature=rb"(?i)(?=%bfrom:)%b(message-id|mime-version|received):"
+        % (_MAIL_HEADERS, _MAIL_HEADERS),
+        load_reader=_eml,
+    ),
+    TableFormat(
+        name="mbox",
+        suffixes=("mbox", "mbx"),
+        media_types=("application/mbox",),
+        signature=rb"From .*\n%b(?i:from):" % _MAIL_HEADERS,
+        load_reader=_mbox,
+    ),
+    TreeFormat(
+        name="xml",
+        suffixes=("xml", "rss", "atom", "tei", "nxml"),
+        media_types=("application/xml", "text/xml", "application/rss+xml", "application/atom+xml"),
+        signature=rb"\s*<\?xml\s",
+        parse=_xml,
     ),
     ArchiveFormat(name="zip", suffixes=("zip",), list_members=zip_members),
     ArchiveFormat(name="tar", suffixes=("tar", "tgz"), list_members=tar_members),
+    *(
+        RefusedFormat(name=name, suffixes=refusal.suffixes, refusal=refusal)
+        for name, refusal in REFUSALS.items()
+    ),
 )
 
 FORMATS = {record.name: record for record in _RECORDS}
-INPUT_FORMATS = tuple(record.name for record in _RECORDS if not isinstance(record, ArchiveFormat))
+INPUT_FORMATS = tuple(
+    record.name for record in _RECORDS if not isinstance(record, ArchiveFormat | RefusedFormat)
+)
 _BY_SUFFIX = {suffix: record.name for record in _RECORDS for suffix in record.suffixes}
 _BY_MEDIA_TYPE = {each: record.name for record in _RECORDS for each in record.media_types}
 
 
 def format_and_compression(path: str) -> tuple[str | None, str | None]:
     """What a file's name declares."""
-    return _declared_by(path.rpartition("/")[2].partition(".")[2])
+    name = path.rpartition("/")[2]
+    if name == "mbox":  # as Apple Mail exports it
+        return "mbox", None
+    return _declared_by(name.partition(".")[2])
 
 
 @functools.lru_cache
