@@ -7,6 +7,8 @@ DOWNLOAD_SECONDS = 1800
 # A compressed file may expand to the greater of these.
 FREE_EXPANSION = 1_000_000_000
 EXPANSION_FACTOR = 200
+DEEPEST_FIELD = 32  # keys in the dotted name of a nested field
+MOST_HEADER_ROWS = 1000
 DEEPEST_XML = 200
 MOST_XML_ELEMENTS = 10_000_000  # in one file, whose tree is held whole
 LONGEST_NGRAM = 32
