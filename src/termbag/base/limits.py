@@ -9,6 +9,7 @@ FREE_EXPANSION = 1_000_000_000
 EXPANSION_FACTOR = 200
 DEEPEST_FIELD = 32  # keys in the dotted name of a nested field
 MOST_HEADER_ROWS = 1000
+DEEPEST_MAIL = 50  # parts inside parts
 DEEPEST_XML = 200
 MOST_XML_ELEMENTS = 10_000_000  # in one file, whose tree is held whole
 LONGEST_NGRAM = 32

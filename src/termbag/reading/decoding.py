@@ -41,13 +41,13 @@ def _is_binary(source: Source, start: bytes, encoding: str | None) -> bool:
     return source.in_folder or source.path is not None  # a pipe has no name to tell by
 
 
-def _encoding_of(block: bytes, source: Source, summary: Summary) -> str:
+def _encoding_of(block: bytes, name: str, summary: Summary) -> str:
     if _has_early_nul(block):
-        return detected_encoding(block, source.name, summary)
+        return detected_encoding(block, name, summary)
     if is_utf8(block) or is_damaged_utf8(block):
         return "utf-8"
     # chardet judges by the start of what it gets, so it gets the text from where ASCII ends.
-    return detected_encoding(_ASCII_LINES.sub(b"", block, count=1), source.name, summary)
+    return detected_encoding(_ASCII_LINES.sub(b"", block, count=1), name, summary)
 
 
 def _blocks(source: Source) -> Iterator[bytes]:
@@ -86,7 +86,7 @@ def _as_utf8(source: Source, encoding: str | None, summary: Summary) -> Iterator
         if encoding is None and block.isascii() and not _has_early_nul(block):
             yield block  # it does not tell the encoding yet
             continue
-        encoding = encoding or _encoding_of(block, source, summary)
+        encoding = encoding or _encoding_of(block, source.name, summary)
         codec = codecs.lookup(encoding)
         if decoder is None:
             decoder = codec.incrementaldecoder()
@@ -151,6 +151,7 @@ def page_text(source: Source, encoding: str | None, summary: Summary) -> str:
     if encoding:
         return whole_text(source, encoding, summary)
     content = source.whole().getvalue()
+    refuse_as_text(content, source.name)
     declared = declared_encoding(content, source.encoding, is_page=True)
     if declared is None or declared == "utf-8":
         if is_utf8(content) and not _has_early_nul(content):
@@ -161,6 +162,15 @@ def page_text(source: Source, encoding: str | None, summary: Summary) -> str:
         if is_utf8(content):  # saved again by a program that left the declaration as it was
             summary.unsure_encodings[source.name] = declared
     return to_unicode(content, declared)
+
+
+def mail_text(content: bytes, encoding: str | None, name: str, summary: Summary) -> str:
+    """A part of a message. A bad byte becomes U+FFFD, since one must not stop a whole mailbox."""
+    from w3lib.encoding import to_unicode
+
+    if encoding is None and content.isascii() and not _has_early_nul(content):
+        return content.decode()
+    return to_unicode(content, encoding or _encoding_of(content, name, summary))
 
 
 def _unix_bytes(block: bytes) -> bytes:

@@ -1,9 +1,10 @@
 """An EPUB book's paragraphs, in the order of its spine."""
 
-import codecs
+import io
 import re
 
 from termbag.errors import UnreadableError
+from termbag.reading.decoding import page_text
 from termbag.reading.formats.html import markup_paragraphs
 from termbag.reading.formats.packages import Package, linked_path
 from termbag.reading.options import ReadOptions
@@ -33,19 +34,19 @@ def _encrypted(book: Package) -> set[str]:
     return {linked_path("", reference.get("URI", "")) for reference in references}
 
 
-def _as_html(chapter: bytes) -> str:
+def _as_html(book: Package, path: str, name: str, encoding: str | None, summary: Summary) -> str:
     """A chapter is XHTML. To an HTML parser, `<title/>` would hold all the rest of it."""
-    is_wide = chapter.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = chapter.decode("utf-16" if is_wide else "utf-8-sig")  # EPUB allows no others
-    return _SELF_CLOSED.sub(r"<\1\2></\1>", text)
+    content = book.read(path)
+    chapter = Source(f"{name}/{path}", path, lambda: io.BytesIO(content), len(content), "html")
+    return _SELF_CLOSED.sub(r"<\1\2></\1>", page_text(chapter, encoding, summary))
 
 
-def read_epub(source: Source, _options: ReadOptions, _summary: Summary) -> list[str]:
+def read_epub(source: Source, options: ReadOptions, summary: Summary) -> list[str]:
     book = Package(source.whole_zip(), source.name)
     chapters = _chapters(book)
     if _encrypted(book).intersection(chapters):
         raise UnreadableError(f"{source.name} is locked by DRM. Get a copy without it.")
-    pages = (_as_html(book.read(path)) for path in chapters)
+    pages = (_as_html(book, path, source.name, options.encoding, summary) for path in chapters)
     paragraphs = [text for page in pages for text in markup_paragraphs(page)]
     if not paragraphs:
         raise UnreadableError(f"{source.name} holds no text. If it is a scan, run OCR on it first.")

@@ -13,7 +13,7 @@ from typing import Any
 from termbag.base.limits import LARGEST_TEXT
 from termbag.documents.pages import Page
 from termbag.errors import DataError
-from termbag.reading.formats.mail_bodies import body_of
+from termbag.reading.formats.mail_bodies import MailDecoder, too_deep_error
 from termbag.reading.options import ReadOptions
 from termbag.reading.refusals import refuse_as_text
 from termbag.reading.source import Source
@@ -29,14 +29,18 @@ _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _HEADER_POLICY = email.policy.default.clone(header_factory=HeaderRegistry(use_default_map=False))
 
 
-def _decoded(header: str) -> str:
-    return " ".join(_HEADER_POLICY.header_fetch_parse("", header).split())
+def _decoded(header: str, decoder: MailDecoder) -> str:
+    if not header.isascii():  # the parser keeps raw bytes as surrogates
+        header = decoder.text(header.encode("ascii", "surrogateescape"))
+    if "=?" in header:
+        header = _HEADER_POLICY.header_fetch_parse("", header)
+    return " ".join(header.split())
 
 
-def _addresses(header: str) -> str:
+def _addresses(header: str, decoder: MailDecoder) -> str:
     """The bare addresses, so that one person's mail is one group however the name is written."""
     addresses = [address for _, address in email.utils.getaddresses([header]) if "@" in address]
-    return _decoded(", ".join(addresses).lower() or header)
+    return _decoded(", ".join(addresses).lower() or header, decoder)
 
 
 def _date(header: str) -> datetime | None:
@@ -47,24 +51,24 @@ def _date(header: str) -> datetime | None:
         return None
 
 
-def _row(content: bytes, encoding: str | None) -> dict[str, Any]:
+def _row(content: bytes, decoder: MailDecoder) -> dict[str, Any]:
     message = email.message_from_bytes(content)
     headers = {name.lower(): value for name, value in message.raw_items()}
-    subject = _decoded(headers.get("subject", ""))
-    body = body_of(message, encoding)
+    subject = _decoded(headers.get("subject", ""), decoder)
+    body = decoder.body(message)
     return {
         "text": "\n\n".join(filter(None, [subject, body])),
         "subject": subject,
         "body": body,
-        "sender": _addresses(headers.get("from", "")),
-        "recipients": _addresses(headers.get("to", "")),
+        "sender": _addresses(headers.get("from", ""), decoder),
+        "recipients": _addresses(headers.get("to", ""), decoder),
         "date": _date(headers.get("date", "")),
-        "gmail_labels": _decoded(headers.get("x-gmail-labels", "")),
+        "gmail_labels": _decoded(headers.get("x-gmail-labels", ""), decoder),
     }
 
 
 def _pages(
-    messages: Iterable[tuple[str, bytes]], source: Source, options: ReadOptions
+    messages: Iterable[tuple[str, bytes]], source: Source, options: ReadOptions, summary: Summary
 ) -> Iterator[Page]:
     """`messages` gives each one's id and content."""
     choice = options.choose([*_COLUMNS, "label"] if source.label else _COLUMNS, source.name)
@@ -77,13 +81,11 @@ def _pages(
         return Page(choice, columns, numbers, "message")
 
     for number, (message_id, content) in enumerate(messages, 1):
+        name = f"{source.name}, message {number:,}"
         try:
-            row = _row(content, options.encoding)
-        except RecursionError:
-            raise DataError(
-                f"{source.name}, message {number:,}: its parts nest too deeply. Export the mail "
-                "without it."
-            ) from None
+            row = _row(content, MailDecoder(name, options.encoding, summary))
+        except RecursionError:  # in the standard library's parser
+            raise too_deep_error(name) from None
         rows.append(row | {"id": message_id, "label": source.label})
         numbers.append(number)
         size += len(content)
@@ -121,13 +123,13 @@ def _mbox_messages(source: Source) -> Iterator[bytes]:
         yield _ESCAPED_FROM.sub(rb"\1", message)
 
 
-def read_mbox(source: Source, options: ReadOptions, _summary: Summary) -> Iterator[Page]:
+def read_mbox(source: Source, options: ReadOptions, summary: Summary) -> Iterator[Page]:
     numbered = enumerate(_mbox_messages(source), 1)
     messages = ((f"{source.id}:{number}", content) for number, content in numbered)
-    return _pages(messages, source, options)
+    return _pages(messages, source, options, summary)
 
 
-def read_eml(source: Source, options: ReadOptions, _summary: Summary) -> Iterator[Page]:
+def read_eml(source: Source, options: ReadOptions, summary: Summary) -> Iterator[Page]:
     content = source.whole().getvalue().removeprefix(codecs.BOM_UTF8).lstrip()
     refuse_as_text(content, source.name)
     if content and not _HEADER.match(content):
@@ -135,4 +137,4 @@ def read_eml(source: Source, options: ReadOptions, _summary: Summary) -> Iterato
             f"{source.name} does not start with a header, so it is not mail. If it is plain text, "
             "use input_format=text."
         )
-    return _pages([(source.id, content)], source, options)
+    return _pages([(source.id, content)], source, options, summary)

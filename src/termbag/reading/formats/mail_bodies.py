@@ -1,59 +1,69 @@
 """The text that a mail program shows for a message: each part once, and no attachments."""
 
+from dataclasses import dataclass
 from email.message import Message
 from typing import cast
 
-from w3lib.encoding import resolve_encoding, to_unicode
-
-from termbag.reading.decoding import unix_lines
+from termbag.base.limits import DEEPEST_MAIL
+from termbag.errors import DataError, UnreadableError
+from termbag.reading.charsets import declared_encoding
+from termbag.reading.decoding import mail_text, unix_lines
 from termbag.reading.formats.html import markup_paragraphs
+from termbag.reading.summary import Summary
 
 
-def _decoded(part: Message, encoding: str | None) -> str:
-    """As in a mail program, a bad byte becomes U+FFFD: one message must not stop a mailbox."""
-    content = cast(bytes, part.get_payload(decode=True))
-    if encoding:
-        return content.decode(encoding, "replace")
-    charset = part.get_content_charset("us-ascii")
-    # ASCII is the default, so it is also what a program writes when it does not know.
-    if charset != "us-ascii" and (declared := resolve_encoding(charset)):
-        return to_unicode(content, declared)
-    if content.isascii():
-        return content.decode()
-    import chardet
-
-    return content.decode(chardet.detect(content)["encoding"] or "utf-8", "replace")
+def too_deep_error(name: str) -> DataError:
+    return DataError(
+        f"{name}: its parts nest past the limit of {DEEPEST_MAIL} levels. Export the mail "
+        "without it."
+    )
 
 
-def _plain_text(part: Message, encoding: str | None) -> str:
-    text = unix_lines(_decoded(part, encoding))
-    if str(part.get_param("delsp")).lower() == "yes":  # lines were wrapped even inside words
-        text = text.replace(" \n", "")
-    return text.strip()
+def _is_attached(part: Message) -> bool:
+    return part.get_content_disposition() == "attachment" or bool(part.get_filename())
 
 
-def _shown_parts(container: Message, encoding: str | None) -> list[str]:
-    parts = cast(list[Message], container.get_payload())
-    if container.get_content_subtype() == "related":  # a page, and then what it embeds
-        parts = parts[:1]
-    inline = [
-        part
-        for part in parts
-        if part.get_content_disposition() != "attachment" and not part.get_filename()
-    ]
-    bodies = filter(None, (body_of(part, encoding) for part in inline))
-    if container.get_content_subtype() == "alternative":  # one text in several forms, plain first
-        return [next(bodies, "")]
-    return list(bodies)
+@dataclass(frozen=True)
+class MailDecoder:
+    """Reads the message called `name`. An `encoding` overrules what the message declares."""
 
+    name: str
+    encoding: str | None
+    summary: Summary
 
-def body_of(message: Message, encoding: str | None) -> str:
-    """`encoding`, if it is given, overrides what the message declares."""
-    if message.is_multipart():
-        return "\n\n".join(_shown_parts(message, encoding))
-    if message.get_content_type() == "text/html":
-        return "\n\n".join(markup_paragraphs(_decoded(message, encoding)))
-    # A multipart message whose boundary is nowhere in it has just the one part.
-    if message.get_content_type() == "text/plain" or message.get_content_maintype() == "multipart":
-        return _plain_text(message, encoding)
-    return ""
+    def text(self, content: bytes, charset: str | None = None, is_page: bool = False) -> str:
+        if charset == "us-ascii":  # the default, so also what a program writes when it cannot tell
+            charset = None
+        encoding = self.encoding or declared_encoding(content, charset, is_page)
+        try:
+            return mail_text(content, encoding, self.name, self.summary)
+        except UnreadableError:  # binary data with no type is an attachment in all but name
+            return ""
+
+    def body(self, message: Message, depth: int = 0) -> str:
+        if depth > DEEPEST_MAIL:
+            raise too_deep_error(self.name)
+        if _is_attached(message):
+            return ""
+        if message.is_multipart():
+            return self._shown_parts(message, depth)
+        kind = message.get_content_type()
+        # A multipart message whose boundary is nowhere in it has just the one part.
+        if not kind.startswith(("text/plain", "text/html", "multipart/")):
+            return ""
+        content = cast(bytes, message.get_payload(decode=True))
+        text = unix_lines(self.text(content, message.get_content_charset(), kind == "text/html"))
+        if kind == "text/html":
+            return "\n\n".join(markup_paragraphs(text))
+        if str(message.get_param("delsp")).lower() == "yes":  # lines were wrapped even inside words
+            text = text.replace(" \n", "")
+        return text.strip()
+
+    def _shown_parts(self, container: Message, depth: int) -> str:
+        parts = cast(list[Message], container.get_payload())
+        if container.get_content_subtype() == "related":  # a page, and then what it embeds
+            parts = parts[:1]
+        bodies = filter(None, (self.body(part, depth + 1) for part in parts))
+        if container.get_content_subtype() == "alternative":  # one text in several forms
+            return next(bodies, "")
+        return "\n\n".join(bodies)

@@ -1,16 +1,13 @@
 """An XML file: a table if it is a run of records, and otherwise paragraphs."""
 
-import io
 import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from w3lib.encoding import html_body_declared_encoding
-
 from termbag.base.wording import listing
 from termbag.documents.pages import Page
 from termbag.errors import DataError, SettingError, UnreadableError
-from termbag.reading.decoding import whole_text
+from termbag.reading.decoding import page_text
 from termbag.reading.formats.xml_records import find_records, record_pages
 from termbag.reading.formats.xml_text import paragraphs_in
 from termbag.reading.formats.xml_trees import XmlParser
@@ -56,17 +53,11 @@ def _selected(root: Element, select: str, name: str) -> list[Element]:
     return list(_outermost(root, matches))
 
 
-def _text(source: Source, encoding: str | None, summary: Summary) -> str:
-    content = source.whole().getvalue()  # opened once: going back in a compressed tar is slow
-    held = Source(source.name, source.id, lambda: io.BytesIO(content), len(content), source.format)
-    return whole_text(held, encoding or html_body_declared_encoding(content), summary)
-
-
 class XmlFile:
     """A parsed file. If it has `records` they are what is read, and otherwise its paragraphs."""
 
     def __init__(self, source: Source, options: ReadOptions, summary: Summary) -> None:
-        text = _text(source, options.encoding, summary)
+        text = page_text(source, options.encoding, summary)
         self._root = XmlParser(source.name).parse(text.lstrip() or "<empty/>")
         self._selected = []
         if options.select:
