@@ -114,3 +114,10 @@ def test_a_text_past_the_limit_is_refused(write, monkeypatch, split):
     monkeypatch.setattr(decoding, "LARGEST_TEXT", 100)
     with pytest.raises(termbag.DataError, match="past the limit of 100 bytes"):
         list(termbag.read(write("x.txt.gz", gzip.compress(b"a" * 101)), split=split))
+
+
+@pytest.mark.parametrize(
+    "inner", ["<picture><source><img></picture> hot", "<x-tip>hot</x-tip>", "<o:p>hot</o:p>"]
+)
+def test_an_unusual_element_does_not_end_a_sentence(write, inner):
+    assert list(termbag.read(write("a.html", f"<p>Some {inner} tea</p>"))) == ["Some hot tea"]
