@@ -2,6 +2,7 @@
 
 import gzip
 import mailbox
+import shutil
 from email.message import EmailMessage
 
 import pytest
@@ -81,11 +82,13 @@ def test_a_mailbox_under_any_name(inbox, write):
         assert texts(name) == ["Lunch\n\nSoup\n\nFrom here on, bread", "Tea\n\nAt four"]
 
 
-def test_mail_with_no_suffix_in_a_folder(inbox, write):
+@pytest.mark.parametrize("packing", [None, "zip", "gztar"])
+def test_mail_with_no_suffix_in_a_folder(inbox, write, packing):
     write("mail/Inbox", inbox.read_bytes())
     write("mail/cur/1772440200.M1P2.host", bytes(message()))
     write("mail/notes", "From: the desk\n\nof nobody")
-    assert sorted(texts("mail")) == [
+    name = shutil.make_archive("packed", packing, "mail") if packing else "mail"
+    assert sorted(texts(name)) == [
         "From: the desk\n\nof nobody",
         "Lunch\n\nSoup\n\nFrom here on, bread",
         "Lunch\n\nSoup at noon",

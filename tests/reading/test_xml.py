@@ -63,5 +63,5 @@ def test_limits(write, monkeypatch):
 
 
 def test_damage_is_named_with_its_line(write):
-    with pytest.raises(DataError, match="a.xml is truncated or damaged.*line 5"):
-        texts(write("a.xml", "\n" + REVIEWS[:-3]))
+    with pytest.raises(DataError, match="a.xml is truncated or damaged.*line 4"):
+        texts(write("a.xml", REVIEWS[:-3]))

@@ -1,6 +1,7 @@
 """From one source to its documents, whatever its format."""
 
 import contextlib
+import io
 import re
 from collections.abc import Iterator, Sequence
 
@@ -20,6 +21,7 @@ from termbag.reading.formats.registry import (
     TableFormat,
     TreeFormat,
     format_by_signature,
+    mail_format,
 )
 from termbag.reading.gathering import PendingDocuments
 from termbag.reading.options import ReadOptions
@@ -35,6 +37,18 @@ from termbag.reading.splitting import (
 from termbag.reading.summary import Summary
 from termbag.strings.batches import Texts
 
+_LARGEST_HELD = 1 << 26
+
+
+def _start_of(source: Source) -> bytes:
+    if source.in_folder and source.path is None and source.size < _LARGEST_HELD:
+        # To open a member of a compressed tar twice is to unpack all before it twice.
+        with source.opener() as stream:
+            content = stream.read()
+        source.opener = lambda: io.BytesIO(content)
+    with source.open() as stream:
+        return stream.read(SIGNATURE_BYTES).removeprefix(b"\xef\xbb\xbf")
+
 
 def format_of(source: Source, options: ReadOptions) -> str:
     """The format given, or the one in the name, or else the one that the content shows."""
@@ -42,10 +56,11 @@ def format_of(source: Source, options: ReadOptions) -> str:
         return options.input_format
     if source.format == "text" and options.expects_table and not source.in_folder:
         return "csv"  # Excel saves tab-separated tables as .txt
-    if source.format or source.in_folder:
-        return source.format or "text"
-    with source.open() as stream:
-        start = stream.read(SIGNATURE_BYTES).removeprefix(b"\xef\xbb\xbf")
+    if source.format:
+        return source.format
+    start = _start_of(source)
+    if source.in_folder:
+        return mail_format(start) or "text"
     return format_by_signature(start) or _table_or_text(start, options)
 
 

@@ -3,6 +3,7 @@
 import os
 
 from termbag.reading.decoding import unix_lines
+from termbag.reading.formats.registry import mail_format
 from termbag.reading.refusals import TEXT_LIKE_STARTS
 from termbag.reading.source import Source
 
@@ -28,6 +29,8 @@ def small_text(source: Source) -> str | None:
     except (OSError, UnicodeError):
         return None
     if len(content) != source.size or modified != source.modified or "\0" in text:
+        return None
+    if source.format is None and mail_format(content):
         return None
     text = text.removeprefix("\ufeff")
     return None if text.startswith(TEXT_LIKE_STARTS) else unix_lines(text)

@@ -57,6 +57,8 @@ class _Spelling:
         # Other languages close up their compounds too freely for a dictionary to list them.
         if not self._is_english or min(len(left), len(right)) < _SHORTEST_HALF:
             return False
+        if _is_english_word(f"{left}-{right}"):  # the dictionary also has "longterm"
+            return True
         are_words = _is_english_word(left) and _is_english_word(right)
         return are_words and not _is_english_word(left + right)
 

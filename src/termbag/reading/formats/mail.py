@@ -13,6 +13,7 @@ from typing import Any
 from termbag.base.limits import LARGEST_TEXT
 from termbag.documents.pages import Page
 from termbag.errors import DataError
+from termbag.reading.charsets import is_utf8
 from termbag.reading.formats.mail_bodies import MailDecoder, too_deep_error
 from termbag.reading.options import ReadOptions
 from termbag.reading.refusals import refuse_as_text
@@ -29,18 +30,16 @@ _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _HEADER_POLICY = email.policy.default.clone(header_factory=HeaderRegistry(use_default_map=False))
 
 
-def _decoded(header: str, decoder: MailDecoder) -> str:
-    if not header.isascii():  # the parser keeps raw bytes as surrogates
-        header = decoder.text(header.encode("ascii", "surrogateescape"))
+def _decoded(header: str) -> str:
     if "=?" in header:
         header = _HEADER_POLICY.header_fetch_parse("", header)
     return " ".join(header.split())
 
 
-def _addresses(header: str, decoder: MailDecoder) -> str:
+def _addresses(header: str) -> str:
     """The bare addresses, so that one person's mail is one group however the name is written."""
     addresses = [address for _, address in email.utils.getaddresses([header]) if "@" in address]
-    return _decoded(", ".join(addresses).lower() or header, decoder)
+    return ", ".join(addresses).lower() or _decoded(header)
 
 
 def _date(header: str) -> datetime | None:
@@ -54,16 +53,24 @@ def _date(header: str) -> datetime | None:
 def _row(content: bytes, decoder: MailDecoder) -> dict[str, Any]:
     message = email.message_from_bytes(content)
     headers = {name.lower(): value for name, value in message.raw_items()}
-    subject = _decoded(headers.get("subject", ""), decoder)
+
+    def header(name: str) -> str:
+        value: str = headers.get(name, "")
+        if value.isascii():
+            return value
+        raw = value.encode("ascii", "surrogateescape")  # as the parser keeps such bytes
+        return decoder.text(raw, None if is_utf8(raw) else message.get_content_charset())
+
+    subject = _decoded(header("subject"))
     body = decoder.body(message)
     return {
         "text": "\n\n".join(filter(None, [subject, body])),
         "subject": subject,
         "body": body,
-        "sender": _addresses(headers.get("from", ""), decoder),
-        "recipients": _addresses(headers.get("to", ""), decoder),
-        "date": _date(headers.get("date", "")),
-        "gmail_labels": _decoded(headers.get("x-gmail-labels", ""), decoder),
+        "sender": _addresses(header("from")),
+        "recipients": _addresses(header("to")),
+        "date": _date(header("date")),
+        "gmail_labels": _decoded(header("x-gmail-labels")),
     }
 
 

@@ -147,7 +147,9 @@ def _xml(source: Source, options: ReadOptions, summary: Summary) -> TableFormat 
     return ParagraphFormat(name="xml", suffixes=(), load_reader=lambda: parsed.read_paragraphs)
 
 
-_MAIL_HEADERS = rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?"
+_HEADERS = rb"(?:[\w-]++:.*+\n(?:[ \t].*+\n)*+)*?"
+_EML = re.compile(rb"(?i)(?=%bfrom:)%b(message-id|mime-version|received):" % (_HEADERS, _HEADERS))
+_MBOX = re.compile(rb"From .*\n%b(?i:from):" % _HEADERS)
 
 _RECORDS = (
     Format(name="text", suffixes=("txt", "text", "md", "markdown", "rst", "log")),
@@ -234,15 +236,14 @@ _RECORDS = (
         name="eml",
         suffixes=("eml", "mht", "mhtml"),
         media_types=("message/rfc822",),
-        signature=rb"(?i)(?=%bfrom:)%b(message-id|mime-version|received):"
-        % (_MAIL_HEADERS, _MAIL_HEADERS),
+        signature=_EML.pattern,
         load_reader=_eml,
     ),
     TableFormat(
         name="mbox",
         suffixes=("mbox", "mbx"),
         media_types=("application/mbox",),
-        signature=rb"From .*\n%b(?i:from):" % _MAIL_HEADERS,
+        signature=_MBOX.pattern,
         load_reader=_mbox,
     ),
     TreeFormat(
@@ -270,10 +271,7 @@ _BY_MEDIA_TYPE = {each: record.name for record in _RECORDS for each in record.me
 
 def format_and_compression(path: str) -> tuple[str | None, str | None]:
     """What a file's name declares."""
-    name = path.rpartition("/")[2]
-    if name == "mbox":  # as Apple Mail exports it
-        return "mbox", None
-    return _declared_by(name.partition(".")[2])
+    return _declared_by(path.rpartition("/")[2].partition(".")[2])
 
 
 @functools.lru_cache
@@ -288,6 +286,13 @@ def _declared_by(ending: str) -> tuple[str | None, str | None]:
 
 def format_by_media_type(media_type: str) -> str | None:
     return _BY_MEDIA_TYPE.get(media_type)
+
+
+def mail_format(start: bytes) -> str | None:
+    """Mail programs keep their files under names that tell nothing, such as `Inbox` or `17.`."""
+    if _EML.match(start):
+        return "eml"
+    return "mbox" if _MBOX.match(start) else None
 
 
 def format_by_signature(start: bytes) -> str | None:
