@@ -96,7 +96,10 @@ class Summary:
         return messages
 
     def _doubts(self) -> list[str]:
-        doubts = []
+        tables_by_doubt: dict[str, list[str]] = {}
+        for name, doubt in self.table_doubts.items():
+            tables_by_doubt.setdefault(doubt, []).append(name)
+        doubts = [f"In {listing(names)}, {doubt}." for doubt, names in tables_by_doubt.items()]
         if self.unsure_encodings:
             guesses = listing(dict.fromkeys(self.unsure_encodings.values()))
             doubts.append(
