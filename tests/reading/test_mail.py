@@ -65,6 +65,7 @@ def test_html_alone(write):
         (b"Content-Type: text/plain; charset=iso-8859-1\n\nc\x9cur", "cœur"),
         (b"Content-Type: text/plain; charset=utf-8\n\nbad \xff byte", "bad \ufffd byte"),
         ("Content-Type: text/plain; charset=unknown-8bit\n\ncrème".encode(), "crème"),
+        (b"Content-Disposition: inline; filename=msg.txt\n\ntea", "tea"),
         (b"Content-Type: text/plain; charset=base64\n\ntea", "tea"),
         (b"Content-Type: text/plain; charset=iso-2022-jp\n\n\x1b$BG-\x1b(B", "猫"),
         (b"Content-Type: text/html\n\n<meta charset=koi8-r>\xcb\xcf\xd4", "кот"),

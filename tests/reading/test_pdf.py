@@ -44,6 +44,11 @@ def test_running_lines_go_and_a_word_crosses_them(folder):
     ]
 
 
+def test_a_refrain_at_the_foot_of_pages_stays(folder):
+    pages = ["\n".join([*[word] * 3, "Sing along", *[word] * 3, "Sing along"]) for word in "abc"]
+    assert list(termbag.read(printed("a.pdf", *pages))) == pages
+
+
 def test_pages_that_are_all_alike_keep_their_text(folder):
     assert list(termbag.read(printed("a.pdf", *["Admit one"] * 3))) == ["Admit one"] * 3
 

@@ -1,5 +1,6 @@
 """Formats that are known and not read are refused by name."""
 
+import docx
 import pytest
 from support.packages import zipped
 
@@ -35,6 +36,19 @@ def test_under_any_name_alone_or_in_a_folder(write, kind):
     documents = termbag.read("corpus")
     with pytest.warns(TermbagWarning, match=f"Skipped {len(names)} files: .* is {description}"):
         assert list(documents) == ["tea"]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.doc"])
+def test_a_readable_file_under_a_wrong_name_is_told_the_right_one(folder, name):
+    docx.Document().save(name)
+    with pytest.raises(UnreadableError, match=f"{name} is a .docx file under another name"):
+        list(termbag.read(name))
+
+
+def test_word_saved_as_xml(write):
+    name = write("a.xml", '<?xml version="1.0"?>\n<?mso-application progid="Word.Document"?><a/>')
+    with pytest.raises(UnreadableError, match="an Office file saved as XML"):
+        list(termbag.read(name))
 
 
 def test_through_a_pipe(command):

@@ -17,7 +17,7 @@ from termbag.reading.charsets import (
     is_damaged_utf8,
     is_utf8,
 )
-from termbag.reading.refusals import refuse_as_text
+from termbag.reading.refusals import refuse_misnamed
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
@@ -55,7 +55,7 @@ def _blocks(source: Source) -> Iterator[bytes]:
     wanted = _BLOCK if source.compression else min(_BLOCK, max(source.size + 1, _SMALLEST_BLOCK))
     with source.open() as stream:
         block = stream.read(wanted)
-        refuse_as_text(block, source.name)
+        refuse_misnamed(block, source.name)
         while len(block) == wanted:
             yield block + stream.readline(min(_SMALLEST_BLOCK, wanted))
             block = stream.read(wanted)
@@ -151,7 +151,7 @@ def page_text(source: Source, encoding: str | None, summary: Summary) -> str:
     if encoding:
         return whole_text(source, encoding, summary)
     content = source.whole().getvalue()
-    refuse_as_text(content, source.name)
+    refuse_misnamed(content, source.name)
     declared = declared_encoding(content, source.encoding, is_page=True)
     if declared is None or declared == "utf-8":
         if is_utf8(content) and not _has_early_nul(content):

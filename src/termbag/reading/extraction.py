@@ -25,7 +25,7 @@ from termbag.reading.formats.registry import (
 )
 from termbag.reading.gathering import PendingDocuments
 from termbag.reading.options import ReadOptions
-from termbag.reading.refusals import SIGNATURE_BYTES, refuse_by_signature
+from termbag.reading.refusals import SIGNATURE_BYTES, refuse_by_signature, refuse_misnamed
 from termbag.reading.source import Source
 from termbag.reading.splitting import (
     Parts,
@@ -204,6 +204,7 @@ def _documents(
 ) -> Iterator[Chunk | PendingDocuments]:
     file_format = FORMATS[format_of(source, options)]
     if isinstance(file_format, RefusedFormat):
+        refuse_misnamed(_start_of(source), source.name)
         raise file_format.refusal.error(source.name)
     if isinstance(file_format, TreeFormat):
         file_format = file_format.parse(source, options, summary)

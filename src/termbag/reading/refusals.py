@@ -44,6 +44,12 @@ _AS_MAIL = "Export the mail as .eml or .mbox."
 REFUSALS = {
     "rtf": Refusal("an RTF document", _AS_DOCX, ("rtf",), rb"\{\\rtf"),
     "doc": Refusal("an old Word document", _AS_DOCX, ("doc",), _old_office_with("WordDocument")),
+    "mso": Refusal(
+        "an Office file saved as XML",
+        "Save it as .docx or .xlsx.",
+        (),
+        rb"<\?xml[^>]*>\s*<\?mso-application",
+    ),
     "odt": Refusal(
         "an OpenDocument text",
         _AS_DOCX,
@@ -93,9 +99,12 @@ _REFUSED = re.compile(
         if refusal.signature
     )
 )
-_PDF = b"%PDF-"
+PDF = rb"%PDF-"
+DOCX = OFFICE_ZIP + b"word/"
+EPUB = TYPED_ZIP + rb"epub\+zip"
+_MISNAMED = re.compile(b"(?P<pdf>%b)|(?P<docx>%b)|(?P<epub>%b)" % (PDF, DOCX, EPUB))
 # The signatures that can start a file of ASCII. Testing for these few is quicker than matching.
-TEXT_LIKE_STARTS = ("{\\rtf", "%!PS", "[Script Info]", _PDF.decode())
+TEXT_LIKE_STARTS = ("{\\rtf", "%!PS", "[Script Info]", PDF.decode())
 
 
 def refuse_by_signature(start: bytes, name: str) -> None:
@@ -104,8 +113,9 @@ def refuse_by_signature(start: bytes, name: str) -> None:
         raise REFUSALS[found.lastgroup].error(name)
 
 
-def refuse_as_text(start: bytes, name: str) -> None:
-    """For a file that is about to be read as text because of its name."""
+def refuse_misnamed(start: bytes, name: str) -> None:
+    """For a file whose name says that it is text, or that it is not read."""
     refuse_by_signature(start, name)
-    if start.startswith(_PDF):
-        raise UnreadableError(f"{name} is a PDF under another name. End its name in .pdf.")
+    if found := _MISNAMED.match(start[:SIGNATURE_BYTES]):
+        suffix = f".{found.lastgroup}"
+        raise UnreadableError(f"{name} is a {suffix} file under another name. End it in {suffix}.")

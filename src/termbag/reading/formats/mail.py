@@ -16,7 +16,7 @@ from termbag.errors import DataError
 from termbag.reading.charsets import is_utf8
 from termbag.reading.formats.mail_bodies import MailDecoder, too_deep_error
 from termbag.reading.options import ReadOptions
-from termbag.reading.refusals import refuse_as_text
+from termbag.reading.refusals import refuse_misnamed
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
@@ -138,7 +138,7 @@ def read_mbox(source: Source, options: ReadOptions, summary: Summary) -> Iterato
 
 def read_eml(source: Source, options: ReadOptions, summary: Summary) -> Iterator[Page]:
     content = source.whole().getvalue().removeprefix(codecs.BOM_UTF8).lstrip()
-    refuse_as_text(content, source.name)
+    refuse_misnamed(content, source.name)
     if content and not _HEADER.match(content):
         raise DataError(
             f"{source.name} does not start with a header, so it is not mail. If it is plain text, "

@@ -43,8 +43,6 @@ class MailDecoder:
     def body(self, message: Message, depth: int = 0) -> str:
         if depth > DEEPEST_MAIL:
             raise too_deep_error(self.name)
-        if _is_attached(message):
-            return ""
         if message.is_multipart():
             return self._shown_parts(message, depth)
         kind = message.get_content_type()
@@ -63,7 +61,8 @@ class MailDecoder:
         parts = cast(list[Message], container.get_payload())
         if container.get_content_subtype() == "related":  # a page, and then what it embeds
             parts = parts[:1]
-        bodies = filter(None, (self.body(part, depth + 1) for part in parts))
+        inline = [part for part in parts if not _is_attached(part)]
+        bodies = filter(None, (self.body(part, depth + 1) for part in inline))
         if container.get_content_subtype() == "alternative":  # one text in several forms
             return next(bodies, "")
         return "\n\n".join(bodies)

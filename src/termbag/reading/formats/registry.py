@@ -13,7 +13,7 @@ from termbag.documents.pages import Page
 from termbag.reading.archives import Member, tar_members, zip_members
 from termbag.reading.compression import DECOMPRESSORS
 from termbag.reading.options import ReadOptions
-from termbag.reading.refusals import OFFICE_ZIP, REFUSALS, TYPED_ZIP, Refusal
+from termbag.reading.refusals import DOCX, EPUB, PDF, REFUSALS, Refusal
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
@@ -201,21 +201,21 @@ _RECORDS = (
         name="pdf",
         suffixes=("pdf",),
         media_types=("application/pdf",),
-        signature=rb"%PDF-",
+        signature=PDF,
         load_reader=_pdf,
     ),
     ParagraphFormat(
         name="docx",
         suffixes=("docx", "docm", "dotx"),
         media_types=("application/vnd.openxmlformats-officedocument.wordprocessingml.document",),
-        signature=OFFICE_ZIP + b"word/",
+        signature=DOCX,
         load_reader=_docx,
     ),
     ParagraphFormat(
         name="epub",
         suffixes=("epub",),
         media_types=("application/epub+zip",),
-        signature=TYPED_ZIP + rb"epub\+zip",
+        signature=EPUB,
         load_reader=_epub,
     ),
     ParagraphFormat(

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 _EDGE_LINES = 3  # at the top of a page, and at its foot
@@ -29,6 +29,8 @@ class _Edges:
     def __init__(self, pages: list[list[str]]) -> None:
         self._page_count = len(pages)
         self._pages_with: dict[str | _Template, set[int]] = defaultdict(set)
+        middles = (lines[_EDGE_LINES:-_EDGE_LINES] for lines in pages)
+        self._elsewhere = Counter(line.strip() for middle in middles for line in middle)
         for page, lines in enumerate(pages, 1):
             for line in map(str.strip, lines[:_EDGE_LINES] + lines[-_EDGE_LINES:]):
                 self._pages_with[line].add(page)
@@ -40,6 +42,8 @@ class _Edges:
         if is_page_number or any(len(self._pages_with[key]) > 1 for key in _templates(line, page)):
             return True
         pages = self._pages_with[line]
+        if self._elsewhere[line] >= len(pages):  # a refrain, which is at an edge by chance
+            return False
         is_frequent = len(pages) >= min(_FEWEST_REPEATS, self._page_count)
         return is_frequent and any(page + step in pages for step in _NEARBY)
 
