@@ -131,7 +131,7 @@ def test_commas_in_a_lone_column_with_no_header_are_text(write, command):
     lines = ["Good, but slow", "Fine", "Far too dear"]
     write("x.csv", "\n".join(lines))
     assert list(termbag.read("x.csv", header_rows=0)) == lines
-    assert "--header-rows 0" in command("terms", "x.csv").err
+    assert "--input-format text" in command("terms", "x.csv").err
 
 
 @pytest.mark.parametrize(

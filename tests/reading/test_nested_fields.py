@@ -43,7 +43,13 @@ def test_a_dotted_name_serves_for_any_column(save, command):
     hits = command("search", name, "pears", "--keep", "review.by.stars")
     assert hits.column("review.by.stars") == ["1"]
     groups = command("keywords", name, "--by", "review.by.key").rows
-    assert ["b", "pears"] in [list(row.values())[:2] for row in groups]
+    assert ("b", "pears") in [(row["id"], row["term"]) for row in groups]
+
+
+def test_a_list_of_dicts_has_fields_too():
+    documents = termbag.read(RECORDS, text="review.body", label="review.by.stars")
+    assert list(documents) == TEXTS
+    assert documents.labels == [5, 1, None]
 
 
 def test_errors_list_the_dotted_names(save):

@@ -70,4 +70,5 @@ def test_only_the_reader_that_is_needed_is_imported(write):
     program = f"import sys, termbag; list(termbag.read({str(path)!r})); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     readers = {name.rpartition(".")[2] for name in modules if ".reading.formats." in name}
-    assert readers == {"registry", "delimited", "cell_rows", "packed_pages"}
+    header_finders = {"headings", "first_row", "survey_headers", "merged_cells"}
+    assert readers == {"registry", "delimited", "cell_rows", "packed_pages"} | header_finders

@@ -37,7 +37,7 @@ def test_several_sheets_with_the_text_are_chosen_or_all_read(command):
     assert list(termbag.read(name, sheet="feb")) == ["hot tea"]
     assert labelled(name, sheet="all", label="sheet") == [("Jan", "cold soup"), ("Feb", "hot tea")]
     groups = command("keywords", name, "--sheet", "all", "--by", "sheet").rows
-    assert ["Feb", "tea"] in [list(row.values())[:2] for row in groups]
+    assert ("Feb", "tea") in [(row["id"], row["term"]) for row in groups]
 
 
 def test_all_sheets_leaves_none_out_silently(folder):

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from termbag.documents.arrow import decoded_sizes, is_arrow, plain_array
-from termbag.documents.choosing import Choice, ColumnOptions, plain_name
+from termbag.documents.choosing import Choice, ColumnOptions, OtherNames, plain_name
 from termbag.documents.chunks import Chunk, ColumnKey, Role, Values, Wanted
 from termbag.documents.documents import Documents
 from termbag.documents.pages import Page, page_batch, with_null_blanks
@@ -66,7 +66,8 @@ class TableDocuments(Documents):
         if self._reader.is_one_shot and not self._reader.has_rows():
             raise DataError(f"There are no rows, or they have been read already. {_READ_ONCE}")
         options = dataclasses.replace(self._options, wanted=wanted)
-        return options.choose(self._reader.header, _NAME, self._reader.sample)
+        reader = self._reader
+        return options.choose(reader.header, _NAME, reader.sample, OtherNames(fields=reader.fields))
 
     def _read_chunks(self, wanted: Wanted) -> Iterator[Chunk]:
         reader = self._reader

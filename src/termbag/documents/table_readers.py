@@ -15,6 +15,7 @@ from termbag.base.state import lazy
 from termbag.base.wording import listing
 from termbag.documents.arrow import arrow_column, holds_strings, is_table
 from termbag.documents.chunks import Values, values_as_list
+from termbag.documents.nested import field, field_names
 from termbag.documents.prose import PROSE_SAMPLE_ROWS
 from termbag.errors import DataError, InputTypeError
 from termbag.strings.batching import BATCH_CHARACTERS, ITEM_COST, grouped
@@ -29,6 +30,7 @@ class TableReader(abc.ABC):
     """Gives the named columns of a table, and converts no other."""
 
     header: list[str]
+    fields: Sequence[str] = ()  # inside its columns, each as a dotted path
     is_one_shot = False
     has_begun = False  # to give rows that it cannot give again
 
@@ -235,6 +237,7 @@ class _Records(TableReader):
         keys = dict.fromkeys(itertools.chain.from_iterable(_checked_records(known)))
         self._keys = {str(key): key for key in keys}
         self.header = list(map(str, keys))
+        self.fields = list(dict.fromkeys(field_names(self._head)))
 
     def blocks(self, names: list[str]) -> Iterator[Block]:
         records = iter(self._records)
@@ -244,6 +247,8 @@ class _Records(TableReader):
             yield {name: self._column(rows, name) for name in names}
 
     def _column(self, rows: Sequence[Mapping[Any, Any]], name: str) -> list[Any]:
+        if name not in self._keys:
+            return [field(row, name) for row in rows]
         key = self._keys[name]
         return [row.get(key) for row in rows]
 

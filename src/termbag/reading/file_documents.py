@@ -165,7 +165,7 @@ def read(
         inputs: One or more inputs, or one table in memory: a DataFrame, an Arrow table or stream,
             a DuckDB relation, a Hugging Face dataset, a list of dicts or a database cursor.
         text: A table's text column, or several to join. By default the one named text, or else
-            the only one that holds prose. In a file, "review.body" names a nested field.
+            the only one that holds prose. "review.body" names a nested field.
         id: Its column of ids. By default the one named id, or else rows are numbered from 1.
             In memory the default is the table's index, or else positions from 0.
         label: Its column of labels. By default the one named label. In a folder, a file's label is

@@ -98,12 +98,10 @@ def find_layout(block: str, options: ReadOptions, usual: str = ",") -> tuple[Hea
     def header_width(each: str) -> int:
         return sum(map(len, samples[each][header.row_index :][:1]))
 
-    if options.header_rows == 0 and not header.width:  # a separator that few rows have is text
+    if options.header_rows == 0 and header.width <= 1:  # a separator that few rows have is text
         return header, _NO_SEPARATOR
-    if (
-        header_width(separator) <= 1 and not header.is_named
-    ):  # a ragged table is not a single column
-        separator = max(samples, key=header_width)
+    if header_width(separator) <= 1 and not header.is_named:
+        separator = max(samples, key=header_width)  # a ragged table is not a single column
     if header_width(separator) <= 1:
         separator = _NO_SEPARATOR
     return header, separator

@@ -12,6 +12,7 @@ import msgspec
 
 from termbag.base.arrays import Bytes
 from termbag.documents.choosing import Choice, OtherNames, plain_name
+from termbag.documents.nested import field, field_names
 from termbag.documents.pages import Page
 from termbag.documents.prose import PROSE_SAMPLE_ROWS
 from termbag.errors import DataError
@@ -19,7 +20,6 @@ from termbag.kernels.json_lines import Keys, parse_json_lines
 from termbag.kernels.parsing import DOUBTFUL
 from termbag.reading.decoding import text_of, unix_lines, utf8_blocks, whole_text
 from termbag.reading.formats import packed_pages
-from termbag.reading.formats.nested import field, field_names
 from termbag.reading.formats.packed_pages import PackedRows
 from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source

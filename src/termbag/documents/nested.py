@@ -1,6 +1,6 @@
-"""The fields of objects inside JSON records, each named by its keys with dots between."""
+"""The fields of objects inside records, each named by its keys with dots between."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from termbag.base.limits import DEEPEST_FIELD
@@ -10,12 +10,12 @@ from termbag.documents.choosing import plain_name
 def _paths(value: dict[str, Any], prefix: str, depth: int) -> Iterator[str]:
     for key, inner in value.items():
         if not isinstance(inner, dict):
-            yield prefix + key
+            yield f"{prefix}{key}"
         elif depth < DEEPEST_FIELD:
             yield from _paths(inner, f"{prefix}{key}.", depth + 1)
 
 
-def field_names(records: Iterable[dict[str, Any]]) -> Iterator[str]:
+def field_names(records: Iterable[Mapping[Any, Any]]) -> Iterator[str]:
     """The path of each nested value that is no object itself, with repeats."""
     for record in records:
         for key, value in record.items():
@@ -23,9 +23,9 @@ def field_names(records: Iterable[dict[str, Any]]) -> Iterator[str]:
                 yield from _paths(value, f"{key}.", 2)
 
 
-def _loose_field(record: dict[str, Any], plain_path: str) -> Any:
+def _loose_field(record: Mapping[Any, Any], plain_path: str) -> Any:
     for key, value in record.items():
-        plain_key = plain_name(key)
+        plain_key = plain_name(str(key))
         if plain_key == plain_path:
             return value
         if isinstance(value, dict) and plain_path.startswith(f"{plain_key}."):
@@ -35,7 +35,7 @@ def _loose_field(record: dict[str, Any], plain_path: str) -> Any:
     return None
 
 
-def _exact_field(record: dict[str, Any], path: str) -> Any:
+def _exact_field(record: Mapping[Any, Any], path: str) -> Any:
     if path in record:
         return record[path]
     dot = len(path)
@@ -46,7 +46,7 @@ def _exact_field(record: dict[str, Any], path: str) -> Any:
     return None
 
 
-def field(record: dict[str, Any], path: str) -> Any:
+def field(record: Mapping[Any, Any], path: str) -> Any:
     """The value at a path, or None. A key with a dot in it wins, and so does the exact case."""
     found = _exact_field(record, path)
     if found is None and path not in record:
