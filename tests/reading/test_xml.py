@@ -28,6 +28,17 @@ def test_prose_is_paragraphs(write):
     assert texts(write("a.xml", xml)) == ["Tea", "Green leaf", "été"]
 
 
+@pytest.mark.parametrize(
+    "feed",
+    [
+        "<rss><channel><item><description>{}</description></item></channel></rss>",
+        '<feed><entry><content type="html">{}</content></entry></feed>',
+    ],
+)
+def test_a_feed_holds_html(write, feed):
+    assert texts(write("a.xml", feed.format("&lt;p>Caf&amp;eacute;&lt;/p>"))) == ["Café"]
+
+
 def test_select(write):
     assert texts(write("a.xml", REVIEWS), select="review > body") == BODIES
     with pytest.raises(DataError, match="matches nothing.*'stars'"):

@@ -8,6 +8,7 @@ from termbag.base.wording import listing
 from termbag.documents.pages import Page
 from termbag.errors import DataError, SettingError, UnreadableError
 from termbag.reading.decoding import page_text
+from termbag.reading.formats.html import markup_paragraphs
 from termbag.reading.formats.xml_records import find_records, record_pages
 from termbag.reading.formats.xml_text import paragraphs_in
 from termbag.reading.formats.xml_trees import XmlParser
@@ -21,7 +22,7 @@ _SELECTOR = re.compile(rf"{_NAME}((\s*>\s*|\s+){_NAME})*")
 
 def _matches(document: Element, select: str) -> set[Element]:
     """The part of CSS that names elements: `title`, `item title`, `item > title` and lists."""
-    matches = set()
+    matches: set[Element] = set()
     for selector in map(str.strip, select.split(",")):
         if not _SELECTOR.fullmatch(selector):
             raise SettingError(
@@ -53,12 +54,21 @@ def _selected(root: Element, select: str, name: str) -> list[Element]:
     return list(_outermost(root, matches))
 
 
+def _render_feed(root: Element) -> None:
+    """RSS and Atom carry HTML as escaped text."""
+    for element in root.iter():
+        if element.tag in ("description", "encoded") or element.get("type") == "html":
+            element.text = " ".join(markup_paragraphs(element.text or ""))
+
+
 class XmlFile:
     """A parsed file. If it has `records` they are what is read, and otherwise its paragraphs."""
 
     def __init__(self, source: Source, options: ReadOptions, summary: Summary) -> None:
         text = page_text(source, options.encoding, summary)
         self._root = XmlParser(source.name).parse(text.lstrip() or "<empty/>")
+        if self._root.tag in ("rss", "feed"):
+            _render_feed(self._root)
         self._selected = []
         if options.select:
             self._selected = _selected(self._root, options.select, source.name)
