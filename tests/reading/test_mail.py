@@ -53,6 +53,12 @@ def test_alternatives_count_once_and_attachments_never(write):
     assert texts(write("a.eml", bytes(made))) == ["Lunch\n\nSoup at noon"]
 
 
+def test_a_bad_byte_is_named_and_does_not_stop_the_reading(write):
+    write("a.eml", b"From: a@example.org\nContent-Type: text/plain; charset=utf-8\n\nbad \xff byte")
+    with pytest.warns(termbag.TermbagWarning, match="Bytes in 'a.eml' are not valid"):
+        assert texts("a.eml") == ["bad \ufffd byte"]
+
+
 def test_html_alone(write):
     made = message(body="<style>p {}</style><p>Caf&eacute;</p><p>open</p>", subtype="html")
     assert texts(write("a.eml", bytes(made))) == ["Lunch\n\nCafé\n\nopen"]
@@ -63,7 +69,6 @@ def test_html_alone(write):
     [
         ("Subject: café\n\ncrème".encode(), "café\n\ncrème"),
         (b"Content-Type: text/plain; charset=iso-8859-1\n\nc\x9cur", "cœur"),
-        (b"Content-Type: text/plain; charset=utf-8\n\nbad \xff byte", "bad \ufffd byte"),
         ("Content-Type: text/plain; charset=unknown-8bit\n\ncrème".encode(), "crème"),
         (b"Content-Disposition: inline; filename=msg.txt\n\ntea", "tea"),
         (b"Content-Type: text/plain; charset=base64\n\ntea", "tea"),

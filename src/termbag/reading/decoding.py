@@ -24,6 +24,7 @@ from termbag.reading.summary import Summary
 _BLOCK = 1 << 21
 _SMALLEST_BLOCK = 1 << 16
 _ASCII_LINES = re.compile(rb"[\0-\x7f]*\n|")
+_REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
@@ -165,12 +166,16 @@ def page_text(source: Source, encoding: str | None, summary: Summary) -> str:
 
 
 def mail_text(content: bytes, encoding: str | None, name: str, summary: Summary) -> str:
-    """A part of a message. A bad byte becomes U+FFFD, since one must not stop a whole mailbox."""
+    """A part of a message. A bad byte is noted and replaced: one must not stop a mailbox."""
     from w3lib.encoding import to_unicode
 
     if encoding is None and content.isascii() and not _has_early_nul(content):
         return content.decode()
-    return to_unicode(content, encoding or _encoding_of(content, name, summary))
+    encoding = encoding or _encoding_of(content, name, summary)
+    text = to_unicode(content, encoding)
+    if _REPLACEMENT in text and text != content.decode(encoding, "ignore"):
+        summary.with_bad_bytes[name] = None
+    return text
 
 
 def _unix_bytes(block: bytes) -> bytes:

@@ -30,6 +30,7 @@ class Summary:
     unread_sheets: dict[str, None] = field(default_factory=dict)
     encodings: dict[str, None] = field(default_factory=dict)
     unsure_encodings: dict[str, str] = field(default_factory=dict)  # by file
+    with_bad_bytes: dict[str, None] = field(default_factory=dict)  # messages of mail
     skipped: list[str] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)  # why, for some of the skipped
     hard_wrapped: str | None = None  # a file whose lines were taken for documents
@@ -64,6 +65,7 @@ class Summary:
         self.unread_sheets |= other.unread_sheets
         self.encodings |= other.encodings
         self.unsure_encodings |= other.unsure_encodings
+        self.with_bad_bytes |= other.with_bad_bytes
         self.skipped += other.skipped
         self.unreadable |= other.unreadable
         self.hard_wrapped = self.hard_wrapped or other.hard_wrapped
@@ -105,6 +107,11 @@ class Summary:
             doubts.append(
                 f"The encoding of {listing(self.unsure_encodings)} is hard to tell, and was taken "
                 f"to be {guesses}. If letters look wrong, name it with encoding=NAME."
+            )
+        if self.with_bad_bytes:
+            doubts.append(
+                f"Bytes in {listing(self.with_bad_bytes)} are not valid in the declared encoding, "
+                "and were left out of words. If it is the wrong one, give encoding=NAME."
             )
         if self.hard_wrapped:
             doubts.append(
