@@ -1,5 +1,7 @@
 """From one source to its documents, whatever its format."""
 
+import contextlib
+import io
 import re
 from collections.abc import Iterator, Sequence
 
@@ -15,11 +17,15 @@ from termbag.reading.formats.registry import (
     ArchiveFormat,
     Format,
     ParagraphFormat,
+    RefusedFormat,
     TableFormat,
+    TreeFormat,
     format_by_signature,
+    mail_format,
 )
 from termbag.reading.gathering import PendingDocuments
 from termbag.reading.options import ReadOptions
+from termbag.reading.refusals import SIGNATURE_BYTES, refuse_by_signature, refuse_misnamed
 from termbag.reading.source import Source
 from termbag.reading.splitting import (
     Parts,
@@ -31,6 +37,18 @@ from termbag.reading.splitting import (
 from termbag.reading.summary import Summary
 from termbag.strings.batches import Texts
 
+_LARGEST_HELD = 1 << 26
+
+
+def _start_of(source: Source) -> bytes:
+    if source.in_folder and source.path is None and source.size < _LARGEST_HELD:
+        # To open a member of a compressed tar twice is to unpack all before it twice.
+        with source.opener() as stream:
+            content = stream.read()
+        source.opener = lambda: io.BytesIO(content)
+    with source.open() as stream:
+        return stream.read(SIGNATURE_BYTES).removeprefix(b"\xef\xbb\xbf")
+
 
 def format_of(source: Source, options: ReadOptions) -> str:
     """The format given, or the one in the name, or else the one that the content shows."""
@@ -38,10 +56,11 @@ def format_of(source: Source, options: ReadOptions) -> str:
         return options.input_format
     if source.format == "text" and options.expects_table and not source.in_folder:
         return "csv"  # Excel saves tab-separated tables as .txt
-    if source.format or source.in_folder:
-        return source.format or "text"
-    with source.open() as stream:
-        start = stream.read(1 << 20).removeprefix(b"\xef\xbb\xbf")
+    if source.format:
+        return source.format
+    start = _start_of(source)
+    if source.in_folder:
+        return mail_format(start) or "text"
     return format_by_signature(start) or _table_or_text(start, options)
 
 
@@ -122,8 +141,8 @@ def _prose_parts(
 
 
 def _refuse_misfits(source: Source, file_format: Format, options: ReadOptions) -> None:
-    if options.select and file_format.name != "html":
-        raise DataError(f"select=CSS narrows a web page, and {source.name} is not one. Drop it.")
+    if options.select and file_format.name not in ("html", "xml"):
+        raise DataError(f"select=CSS narrows HTML or XML, and {source.name} is neither. Drop it.")
     column = options.label or options.id
     if column and not isinstance(file_format, TableFormat):
         raise _not_a_table(source, column)
@@ -159,11 +178,23 @@ def _default_split(file_format: Format, is_alone: bool) -> str | None:
     return "paragraph" if isinstance(file_format, ParagraphFormat) else None
 
 
+@contextlib.contextmanager
+def _naming_refused_format(source: Source) -> Iterator[None]:
+    """What looks damaged to one parser may be a sound file of another format, misnamed."""
+    try:
+        yield
+    except DataError as error:
+        if not isinstance(error, UnreadableError):
+            with source.open() as stream:
+                refuse_by_signature(stream.read(SIGNATURE_BYTES), source.name)
+        raise
+
+
 def documents_in(
     source: Source, is_alone: bool, options: ReadOptions, summary: Summary
 ) -> Iterator[Chunk | PendingDocuments]:
     """`is_alone` says that this is the only file."""
-    with naming_damage(source.name):
+    with _naming_refused_format(source), naming_damage(source.name):
         yield from _documents(source, is_alone, options, summary)
         source.check()
 
@@ -172,6 +203,11 @@ def _documents(
     source: Source, is_alone: bool, options: ReadOptions, summary: Summary
 ) -> Iterator[Chunk | PendingDocuments]:
     file_format = FORMATS[format_of(source, options)]
+    if isinstance(file_format, RefusedFormat):
+        refuse_misnamed(_start_of(source), source.name)
+        raise file_format.refusal.error(source.name)
+    if isinstance(file_format, TreeFormat):
+        file_format = file_format.parse(source, options, summary)
     if not source.in_folder:
         _refuse_misfits(source, file_format, options)
     if isinstance(file_format, TableFormat):

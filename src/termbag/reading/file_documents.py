@@ -17,7 +17,13 @@ from termbag.documents.table_readers import reader_for
 from termbag.errors import InputTypeError
 from termbag.reading import iteration
 from termbag.reading.charsets import is_encoding
-from termbag.reading.formats.registry import FORMATS, INPUT_FORMATS, ArchiveFormat, TableFormat
+from termbag.reading.formats.registry import (
+    FORMATS,
+    INPUT_FORMATS,
+    ArchiveFormat,
+    TableFormat,
+    TreeFormat,
+)
 from termbag.reading.in_memory import TableInMemory
 from termbag.reading.input_set import InputSet
 from termbag.reading.inputs import inputs_named
@@ -83,7 +89,7 @@ class Files(Documents):
 def _may_be_table(source: Source) -> bool:
     if source.format is None:
         return not source.in_folder
-    return isinstance(FORMATS[source.format], TableFormat | ArchiveFormat)
+    return isinstance(FORMATS[source.format], TableFormat | TreeFormat | ArchiveFormat)
 
 
 def input_set_of(documents: Files) -> InputSet:
@@ -165,7 +171,7 @@ def read(
         inputs: One or more inputs, or one table in memory: a DataFrame, an Arrow table or stream,
             a DuckDB relation, a Hugging Face dataset, a list of dicts or a database cursor.
         text: A table's text column, or several to join. By default the one named text, or else
-            the only one that holds prose. In a file, "review.body" names a nested field.
+            the only one that holds prose. "review.body" names a nested field.
         id: Its column of ids. By default the one named id, or else rows are numbered from 1.
             In memory the default is the table's index, or else positions from 0.
         label: Its column of labels. By default the one named label. In a folder, a file's label is
@@ -173,7 +179,7 @@ def read(
         split: "file", "paragraph", "line" or "sentence". By default a lone text file gives its
             lines, a lone page its paragraphs, and several files a document each.
         language: The language whose rules end sentences. By default each file's or cell's own.
-        select: A CSS selector for the parts of a web page to read.
+        select: A CSS selector for the parts of a web page or an XML file to read.
         encoding: The text encoding, if it should not be detected.
         input_format: The format, if the file's name does not tell.
         sheet: The sheet of a workbook that has several, several to read in turn, or "all". Each
