@@ -55,7 +55,8 @@ def test_readings_that_overlap_have_their_own_summaries(corpus):
     first, second = iter(documents), iter(documents)
     assert [next(first), next(second), *first] == ["text a", "text a", "text b", "text c"]
     assert input_set_of(documents).progress() < 1
-    whole = "Read 3 documents from 3 files; skipped 1 file: 'corpus/.hidden'."
+    hidden = os.path.join("corpus", ".hidden")
+    whole = f"Read 3 documents from 3 files; skipped 1 file: {hidden!r}."
     assert str(documents.summary) == whole
     assert list(second) == ["text b", "text c"]
     assert (str(documents.summary), input_set_of(documents).progress()) == (whole, 1)
@@ -125,7 +126,7 @@ def test_a_change_before_or_during_a_later_pass_is_an_error(corpus, change, mess
     before, later = list(documents), iter(documents)
     given = list(itertools.islice(later, taken))
     change()
-    with pytest.raises(termbag.DataError, match=f"corpus/{message}.*call read again"):
+    with pytest.raises(termbag.DataError, match=rf"corpus[/\\]{message}.*call read again"):
         given.extend(later)
     assert given == before[: len(given)]
     assert len(termbag.read(corpus)) == len(list(Path(corpus).glob("*.txt")))
