@@ -2,9 +2,11 @@
 
 import copy
 import functools
+import gc
 import pickle
 import random
 import shutil
+import sys
 import threading
 from pathlib import Path
 
@@ -62,9 +64,13 @@ def test_an_interrupted_fit_has_not_happened(method):
 def test_an_interrupted_save_leaves_the_old_file_or_the_new(folder):
     termbag.Vectorizer().fit(["old"]).save("old")
     new = termbag.Vectorizer().fit(["new"])
-    assert_all_or_nothing(
-        lambda: shutil.copy("old", "model"), new.save, lambda path: termbag.load(path).terms
-    )
+
+    def terms(path):
+        if sys.platform == "win32":  # an interrupt at the end of a `with` leaves its file open
+            gc.collect()
+        return termbag.load(path).terms
+
+    assert_all_or_nothing(lambda: shutil.copy("old", "model"), new.save, terms)
 
 
 def test_writers_beside_readers_leave_the_index_of_one_by_one():
