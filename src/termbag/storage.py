@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from termbag.base import guard
+from termbag.base import guard, s3
 from termbag.base.atomic import replacing
 from termbag.base.compression import Compressed, compressed, expanded
 from termbag.base.limits import EXPANSION_FACTOR
@@ -158,8 +158,10 @@ class Saved:
 
     def _read(self) -> memoryview:
         """A copy, since a mapping would crash the process if the file were later overwritten."""
+        shown = without_secrets(self.path)
+        if s3.is_address(self.path):
+            raise SavedFileError(f"Cannot load {shown}: it is not on disk. Download it first.")
         if not os.path.exists(self.path):
-            shown = without_secrets(self.path)
             raise MissingInputError(f"There is no file named {shown!r}. Check the path.")
         try:
             if not is_saved_file(self.path):

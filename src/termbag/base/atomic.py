@@ -4,10 +4,11 @@ import contextlib
 import os
 import shutil
 import stat
-from collections.abc import Callable, Iterator
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from termbag.base import guard
+from termbag.base import guard, s3, uploads
 from termbag.errors import OutputError, TermbagError
 
 _targets_of_drafts: dict[Path, Path] = {}
@@ -37,6 +38,10 @@ def replacing(
 
     `guard.check_file` says what may be replaced, and what `is_model` means.
     """
+    if s3.is_address(path):
+        with _uploading([path], is_model) as (draft,):
+            yield draft
+        return
     with _drafting(path) as (draft, target):
         guard.check_file(path, is_model)
         draft.touch(
@@ -53,10 +58,40 @@ def replacing(
 
 
 @contextlib.contextmanager
+def replacing_together(paths: Sequence[str | os.PathLike[str]]) -> Iterator[list[Path]]:
+    """The same for a file and its side files. None is replaced until all are written."""
+    with contextlib.ExitStack() as stack:
+        if s3.is_address(paths[0]):
+            yield stack.enter_context(_uploading(paths))
+        else:
+            yield [stack.enter_context(replacing(path)) for path in paths]
+
+
+@contextlib.contextmanager
+def _uploading(
+    paths: Sequence[str | os.PathLike[str]], is_model: Callable[[Path], bool] | None = None
+) -> Iterator[list[Path]]:
+    """Drafts of objects are local files, since some writers seek."""
+    addresses = list(map(s3.address_of, paths))
+    for address in addresses:
+        guard.check_file(address, is_model)
+    with scratch_beside(Path(tempfile.gettempdir(), Path(addresses[0]).name)) as folder:
+        drafts = [folder / f"{number}{Path(each).suffix}" for number, each in enumerate(addresses)]
+        yield drafts
+        for address in addresses:
+            guard.check_file(address, is_model)  # the block may have read more
+        uploads.upload(drafts, addresses)
+
+
+@contextlib.contextmanager
 def replacing_folder(
     path: str | os.PathLike[str], is_part: Callable[[Path], bool]
-) -> Iterator[Path]:
+) -> Iterator[Path | str]:
     """The same for a folder. One that exists is replaced only if it holds nothing but parts."""
+    if s3.is_address(path):
+        with uploads.new_folder(s3.address_of(path)) as address:
+            yield address
+        return
     with _drafting(path) as (draft, target):
         guard.check_folder(path, is_part)
         draft.mkdir()
@@ -101,3 +136,4 @@ def discard_drafts() -> None:
     """Remove unfinished output, for a process that is about to exit without unwinding."""
     for draft, target in list(_targets_of_drafts.items()):
         _discard(draft, target)
+    uploads.discard_unfinished()

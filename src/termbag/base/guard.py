@@ -8,6 +8,8 @@ import stat
 from collections.abc import Callable
 from pathlib import Path
 
+from termbag.base import s3, uploads
+from termbag.base.wording import without_secrets
 from termbag.errors import OutputError, OverwriteError
 
 _ANY_WRITE_PERMISSION = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
@@ -28,6 +30,10 @@ def note_input(status: os.stat_result, absolute_path: str | None = None) -> None
         _input_paths.add(absolute_path)
 
 
+def note_stored_input(address: str) -> None:
+    _input_paths.add(address)
+
+
 def note_output(path: str | os.PathLike[str]) -> None:
     """Whatever was once read at this path is gone, so the new file is no input."""
     _input_paths.difference_update(_absolute_forms(path))
@@ -42,9 +48,13 @@ def _absolute_forms(path: str | os.PathLike[str]) -> set[str]:
     return {os.path.abspath(path), os.path.realpath(path)}
 
 
+def _input_error(path: str | os.PathLike[str]) -> OverwriteError:
+    return OverwriteError(f"{path} is an input too, and would be lost. Write to another name.")
+
+
 def _refuse_input(path: str | os.PathLike[str]) -> None:
     if _identity(os.stat(path)) in _input_identities or _absolute_forms(path) & _input_paths:
-        raise OverwriteError(f"{path} is an input too, and would be lost. Write to another name.")
+        raise _input_error(path)
 
 
 def _refuse_read_only(path: str | os.PathLike[str]) -> None:
@@ -54,9 +64,23 @@ def _refuse_read_only(path: str | os.PathLike[str]) -> None:
 
 
 def _refuse_missing_folder(path: str | os.PathLike[str]) -> None:
+    if "://" in os.fspath(path):
+        shown = without_secrets(os.fspath(path))
+        raise OutputError(f"Cannot write {shown}: give a path on disk, or an s3:// address.")
     folder = Path(path).parent
     if not folder.is_dir():
         raise OutputError(f"Cannot write {path}: there is no folder {folder}. Make it first.")
+
+
+def _check_object(address: str, is_model: bool) -> None:
+    if is_model:
+        raise OutputError(
+            f"Cannot save to {address}: a model or an index is kept on disk. Save it to a file, "
+            "and upload that."
+        )
+    if address in _input_paths:
+        raise _input_error(address)
+    uploads.check_file(address)
 
 
 def check_file(
@@ -67,6 +91,9 @@ def check_file(
     A saved model passes `is_model`. It replaces only an empty file or another model, which may be
     the one that it was loaded from.
     """
+    if s3.is_address(path):
+        _check_object(s3.address_of(path), is_model is not None)
+        return
     _refuse_missing_folder(path)
     if not os.path.exists(path):
         return

@@ -8,6 +8,9 @@ from itertools import islice
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # A password may hold an unescaped ? or #, but after a port number those begin a query or fragment.
 URL_CREDENTIALS = re.compile(r"^(\w+://)(?:[^/?#]*:(?!\d+[?#])[^/]*|[^/?#]*)@")
+S3_SCHEME = re.compile(r"^s3:[/\\]+", re.IGNORECASE)  # pathlib makes one slash of the two
+# A bucket's name has no colon or @. A secret key may hold a slash, and an object's key a ? or #.
+_S3_SECRETS = re.compile(r"^[^/]*[:@](?:.*@|(?<=@)|.*)|\?[\w-]+=.*", re.DOTALL)
 
 
 def plural(count: int, noun: str) -> str:
@@ -28,6 +31,8 @@ def sentences(*parts: str) -> str:
 
 def without_secrets(name: str) -> str:
     """A path or URL fit to be shown or stored: a URL loses its password, query and fragment."""
+    if S3_SCHEME.match(name):
+        return "s3://" + _S3_SECRETS.sub("", S3_SCHEME.sub("", name))
     if "://" not in name:
         return name
     return re.split("[?#]", URL_CREDENTIALS.sub(r"\1", name))[0]

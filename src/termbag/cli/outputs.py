@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from termbag.base import guard
-from termbag.base.wording import printable
+from termbag.base.wording import printable, without_secrets
 from termbag.cli import console
 from termbag.errors import SettingError
 
@@ -54,8 +54,9 @@ class OutputOptions:
 
         suffix = format_of(self.path, MATRIX_SUFFIXES if self.is_matrix else TABLE_SUFFIXES)
         if self.layout not in (None, suffix):
+            shown = without_secrets(self.path)
             raise SettingError(
-                f"--format is for printing; {self.path} is written as .{suffix}. Drop it."
+                f"--format is for printing; {shown} is written as .{suffix}. Drop it."
             )
         guard.check_file(self.path)
 

@@ -37,7 +37,7 @@ def _is_binary(source: Source, start: bytes, encoding: str | None) -> bool:
         return False
     if encoding:  # one that is given for a folder is meant for the text in it
         return source.in_folder and b"\0" not in " ".encode(encoding)
-    return source.in_folder or source.path is not None  # a pipe has no name to tell by
+    return bool(source.in_folder or source.path or source.stored)  # a pipe has no name to tell by
 
 
 def _encoding_of(block: bytes, source: Source, summary: Summary) -> str:

@@ -50,7 +50,7 @@ def _open_file(path: str) -> IO[bytes]:
     return open(path, "rb")
 
 
-def _as_member(source: Source, inner_path: str, prefix: str) -> Source:
+def as_member(source: Source, inner_path: str, prefix: str) -> Source:
     """A file inside a folder or an archive: the first subfolder is its label."""
     folder, slash, _ = inner_path.partition("/")
     source.id = prefix + inner_path
@@ -59,7 +59,7 @@ def _as_member(source: Source, inner_path: str, prefix: str) -> Source:
     return source
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     is_marked = name.startswith((".", "~$", "__MACOSX")) or name == "_SUCCESS"
     return is_marked or name.lower() in _SYSTEM_NAMES
 
@@ -95,11 +95,11 @@ def folder_sources(root: str, name: str, prefix: str, skipped: list[str]) -> Ite
             inner_path = inner_folder + entry.name
             shown = shown_root + inner_path
             try:
-                if _is_hidden(entry.name):
+                if is_hidden(entry.name):
                     skipped.append(shown)
                 elif entry.is_file():
                     source = file_source(entry.path, shown, _status(entry))
-                    yield _as_member(source, inner_path, prefix)
+                    yield as_member(source, inner_path, prefix)
                 elif entry.is_dir() and (real_path := os.path.realpath(entry)) not in ancestors:
                     yield from walk(entry.path, inner_path + "/", ancestors | {real_path})
                 else:
@@ -141,7 +141,7 @@ def archive_sources(
     with naming_damage(archive.name), _opened_archive(archive, is_zip) as stream:
         members = []
         for member in archive_format.list_members(stream, archive.name, archive.size):
-            if member.opener and not any(map(_is_hidden, member.path.split("/"))):
+            if member.opener and not any(map(is_hidden, member.path.split("/"))):
                 members.append((member.path, member.size, member.opener))
                 continue
             skipped.append(f"{archive.name}/{member.path}")
@@ -152,4 +152,4 @@ def archive_sources(
             file_format, compression = format_and_compression(path)
             name = f"{archive.name}/{path}"
             source = Source(name, path, opener, size, file_format, compression, is_zipped=is_zip)
-            yield _as_member(source, path.removeprefix(root), prefix)
+            yield as_member(source, path.removeprefix(root), prefix)

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from termbag.base import guard
+from termbag.base import guard, s3
 from termbag.base.state import Stateful
 from termbag.base.wording import without_secrets
 from termbag.errors import DataError, MissingInputError
-from termbag.reading import files, streams
+from termbag.reading import files, objects, streams
 from termbag.reading.damage import naming_damage
 from termbag.reading.source import Source, changed_error
 
@@ -78,6 +78,25 @@ class _Folder(Input):
                 raise changed_error(source.name, "was added")
 
 
+class _Stored(Input):
+    """An object, a folder or a pattern in object storage."""
+
+    def __init__(self, address: str, is_only_input: bool) -> None:
+        guard.note_stored_input(address)
+        super().__init__(address, functools.partial(self._list, address, is_only_input))
+
+    @staticmethod
+    def _list(address: str, is_only_input: bool) -> Listing:
+        skipped: list[str] = []
+        return Listing(objects.sources_at(address, is_only_input, skipped), skipped)
+
+    def refuse_new_files(self) -> None:
+        known = {source.name for source in self.listing().sources}
+        for source in objects.sources_at(self.name, True, []):
+            if source.name not in known:
+                raise changed_error(source.name, "was added")
+
+
 class _Spooled(Input):
     """A pipe or a URL. Its address is forgotten once its content has been fetched."""
 
@@ -121,12 +140,16 @@ class _Pipe:
 
 def id_prefix(container: str, is_only_input: bool) -> str:
     """What the ids of the files in a folder or an archive start with."""
+    if s3.is_address(container) and not is_only_input:
+        return container + "/"
     return "" if is_only_input else os.path.normpath(container) + "/"
 
 
 def _input_named(name: str, is_only_input: bool) -> Input:
     if name == "-":
         return _Spooled(name, _Pipe("stdin", None).fetch)
+    if s3.is_address(name):
+        return _Stored(s3.address_of(name), is_only_input)
     if streams.is_url(name):
         return _Spooled(without_secrets(name), functools.partial(streams.url_source, name))
     if os.path.isdir(name):

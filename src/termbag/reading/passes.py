@@ -11,6 +11,7 @@ from termbag.reading.files import archive_sources, refuse_system_file
 from termbag.reading.formats.registry import FORMATS, ArchiveFormat
 from termbag.reading.gathering import PendingDocuments, gathered
 from termbag.reading.inputs import id_prefix
+from termbag.reading.objects import fetched_in_groups
 from termbag.reading.options import ReadOptions
 from termbag.reading.small_files import is_small_text, small_text
 from termbag.reading.source import Source
@@ -31,8 +32,9 @@ class Reading:
     def chunks(self, sources: list[Source]) -> Iterator[Chunk]:
         summary = self._summary
         summary.bytes_in_all = sum(source.size for source in sources)
+        pieces = itertools.chain.from_iterable(map(self._pieces, fetched_in_groups(sources)))
         try:
-            for chunk in gathered(self._pieces(sources)):
+            for chunk in gathered(pieces):
                 self._refuse_changes()
                 del self._unchecked[:-1]
                 summary.documents += len(chunk.batch)
@@ -51,7 +53,8 @@ class Reading:
     def _unpacked(self, sources: Iterable[Source]) -> Iterator[Source]:
         summary = self._summary
         for listed in sources:
-            self._unchecked.append(listed)
+            if not listed.stored:  # the store checks those, and they may hold their bytes
+                self._unchecked.append(listed)
             source = dataclasses.replace(listed)  # the copy will hold this reading's open stream
             summary.source = source
             file_format = FORMATS[source.format or "text"]

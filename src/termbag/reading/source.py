@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import IO
 
 from termbag.base.limits import LARGEST_TEXT
+from termbag.base.s3 import StoredObject
 from termbag.errors import DataError
 from termbag.reading.archives import check_member, zip_members
 from termbag.reading.compression import decompressed, drain, refuse_expansion
@@ -38,6 +39,7 @@ class Source:
     in_folder: bool = False
     encoding: str | None = None  # as a server declared it
     path: str | None = None  # only a file on disk has one, and only that can change
+    stored: StoredObject | None = None  # if it is in object storage
     modified: int = 0  # nanoseconds
     is_vetted: bool = False  # it is known not to be a decompression bomb
     is_zipped: bool = False  # a member of a zip archive, which has its checksum

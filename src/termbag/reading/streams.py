@@ -7,7 +7,7 @@ import os
 import tempfile
 import time
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
 from urllib.parse import quote, urlsplit
 
@@ -46,17 +46,19 @@ class _Spool:
             return window[start - offset :]
 
     def open(self) -> IO[bytes]:
-        return io.BufferedReader(_Reader(self), _BUFFER)
+        return io.BufferedReader(RangeReader(self.between, self.size), _BUFFER)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), ([self.between(0, self.size)],)
 
 
-class _Reader(io.RawIOBase):
-    """An independent position in a spool."""
+class RangeReader(io.RawIOBase):
+    """An independent position in bytes that are fetched by range, at most `most` at once."""
 
-    def __init__(self, spool: _Spool) -> None:
-        self._spool = spool
+    def __init__(self, between: Callable[[int, int], bytes], size: int, most: int = _PIECE) -> None:
+        self._between = between
+        self._size = size
+        self._most = most
         self._position = 0
 
     def readable(self) -> bool:
@@ -66,7 +68,7 @@ class _Reader(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        origins = {os.SEEK_SET: 0, os.SEEK_CUR: self._position, os.SEEK_END: self._spool.size}
+        origins = {os.SEEK_SET: 0, os.SEEK_CUR: self._position, os.SEEK_END: self._size}
         position = origins[whence] + offset
         if position < 0:
             raise OSError("a position before the start of the file")
@@ -74,7 +76,7 @@ class _Reader(io.RawIOBase):
         return position
 
     def readinto(self, buffer: Any) -> int:
-        piece = self._spool.between(self._position, self._position + min(len(buffer), _PIECE))
+        piece = self._between(self._position, self._position + min(len(buffer), self._most))
         buffer[: len(piece)] = piece
         self._position += len(piece)
         return len(piece)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.lib import format as npy
 
-from termbag.base.atomic import replacing
+from termbag.base.atomic import replacing_together
 from termbag.base.limits import MOST_SHEET_CELLS
 from termbag.errors import DataError, SettingError
 from termbag.strings.packed import Strings
@@ -157,8 +157,8 @@ def write_matrix(
     if transpose:
         first = first.transposed()
     output = _Output(first, rest, long, classes)
-    with replacing(path) as draft:
-        file_format.write(output, draft)
+    paths = [path, f"{path}.json"] if file_format.sidecar else [path]
+    with replacing_together(paths) as drafts:
+        file_format.write(output, drafts[0])
         if file_format.sidecar:
-            with replacing(f"{path}.json") as sidecar:
-                sidecar.write_bytes(cells.json_object(file_format.sidecar(output)))
+            drafts[1].write_bytes(cells.json_object(file_format.sidecar(output)))

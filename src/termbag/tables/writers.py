@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from termbag.base.atomic import replacing
+from termbag.base.wording import without_secrets
 from termbag.errors import SettingError
 from termbag.strings.packed import Strings
 from termbag.tables import cells, sheets
@@ -62,11 +63,12 @@ TABLE_SUFFIXES = tuple(TABLE_WRITERS)
 
 def format_of(path: str | os.PathLike[str], known: Collection[str] = TABLE_SUFFIXES) -> str:
     """The suffix of a file to be written, which must be a known one."""
-    suffix = Path(path).suffix.lower().removeprefix(".")
+    shown = without_secrets(os.fspath(path))
+    suffix = Path(shown).suffix.lower().removeprefix(".")
     if suffix not in known:
         choices = ", ".join(f".{each}" for each in known)
         raise SettingError(
-            f"Cannot tell which format to write {path} in. End it in one of {choices}."
+            f"Cannot tell which format to write {shown} in. End it in one of {choices}."
         )
     return suffix
 

@@ -1,0 +1,127 @@
+"""Sources in object storage: an object, those in a folder, or those that match a pattern."""
+
+import contextlib
+import dataclasses
+import functools
+import io
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from termbag.base import guard, s3
+from termbag.base.threads import in_parallel
+from termbag.errors import DataError, MissingInputError, UnreadableError
+from termbag.reading.files import as_member, is_hidden
+from termbag.reading.formats.registry import format_and_compression
+from termbag.reading.source import Source
+from termbag.reading.streams import RangeReader
+
+_BUFFER = 1 << 20
+_LARGEST_REQUEST = 1 << 23  # an object up to this size is small, and is fetched whole
+_GROUP_BYTES = 1 << 26
+_GROUP_OBJECTS = 512
+_WILDCARD = re.compile(r"[*?\[]")
+_ERRORS: dict[str, type[DataError]] = {
+    s3.DENIED: UnreadableError,
+    s3.NO_BUCKET: MissingInputError,
+    s3.NO_OBJECT: MissingInputError,
+}
+
+
+def _reading(address: str) -> contextlib.AbstractContextManager[None]:
+    def error_for(reason: str) -> DataError:
+        return _ERRORS.get(reason, DataError)(f"Cannot read {address}: {reason}.")
+
+    return s3.explaining(error_for)
+
+
+def _between(stored: s3.StoredObject, start: int, stop: int) -> bytes:
+    with _reading(stored.address):
+        return stored.between(start, stop)
+
+
+def _open(stored: s3.StoredObject) -> IO[bytes]:
+    between = functools.partial(_between, stored)
+    return io.BufferedReader(RangeReader(between, stored.size, _LARGEST_REQUEST), _BUFFER)
+
+
+def _source(stored: s3.StoredObject) -> Source:
+    name = stored.address
+    guard.note_stored_input(name)
+    opener = functools.partial(_open, stored)
+    return Source(name, name, opener, stored.size, *format_and_compression(name), stored=stored)
+
+
+def _folder_and_objects(address: str) -> tuple[str, list[s3.StoredObject]]:
+    """A pattern's folder is the last one before a wildcard. A folder's own name is no pattern."""
+    folder = address.removesuffix("/") + "/"
+    found = list(s3.objects_from(folder))
+    wildcard = _WILDCARD.search(address)
+    if found or not wildcard:
+        return folder, found
+    from fsspec.utils import glob_translate
+
+    start = address[: wildcard.start()]
+    folder = start[: start.rindex("/") + 1]
+    pattern = address.removeprefix(folder).removesuffix("/")
+    # As in a shell, a folder that matches is given with all that it holds.
+    matches = re.compile(f"{glob_translate(pattern)}|{glob_translate(pattern + '/**')}").match
+    listed = s3.objects_from(start)
+    return folder, [each for each in listed if matches(each.address.removeprefix(folder))]
+
+
+def sources_at(address: str, is_only_input: bool, skipped: list[str]) -> list[Source]:
+    """The order, ids and labels are those that the same folder has on disk."""
+    with _reading(address):
+        # With rights to a folder alone, asking for an object of the folder's name is denied.
+        with contextlib.suppress(PermissionError):
+            if stored := s3.object_at(address):
+                return [_source(stored)]
+        folder, found = _folder_and_objects(address)
+        if not found:
+            s3.object_at(address)  # raises if it was only denied
+            raise MissingInputError(f"No object or folder matches {address}. Check the address.")
+    sources = []
+    hidden = {}
+    for stored in sorted(found, key=lambda each: each.address.split("/")):
+        inner_path = stored.address.removeprefix(folder)
+        names = inner_path.split("/")
+        depth = next((at for at, name in enumerate(names, 1) if is_hidden(name)), None)
+        if depth:
+            hidden[folder + "/".join(names[:depth])] = None
+        else:
+            sources.append(as_member(_source(stored), inner_path, "" if is_only_input else folder))
+    skipped.extend(hidden)
+    return sources
+
+
+def _is_small(source: Source) -> bool:
+    return source.stored is not None and source.size <= _LARGEST_REQUEST
+
+
+def _fetched(source: Source) -> Source:
+    if source.stored is None or not _is_small(source):
+        return source
+    try:
+        content = _between(source.stored, 0, source.size)
+    except UnreadableError:
+        return source  # in its turn it is denied again, and is skipped or refused by name
+    return dataclasses.replace(source, opener=functools.partial(io.BytesIO, content))
+
+
+def fetched_in_groups(sources: list[Source]) -> Iterator[list[Source]]:
+    """The same sources, some at a time. A group's small objects are fetched side by side."""
+    first = next(filter(_is_small, sources), None)
+    if first is None:
+        yield sources
+        return
+    with _reading(first.name):
+        s3.file_system()  # or each thread would make a client
+    start = 0
+    size = 0
+    for stop, source in enumerate(sources, 1):
+        size += source.size if _is_small(source) else 0
+        if size >= _GROUP_BYTES or stop - start == _GROUP_OBJECTS or stop == len(sources):
+            yield in_parallel(_fetched, sources[start:stop], s3.REQUESTS_AT_ONCE)
+            start = stop
+            size = 0
