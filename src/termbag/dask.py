@@ -128,7 +128,7 @@ def _transform(partition: Any, model: Model) -> Any:
     return scipy.sparse.vstack(blocks, "csr")
 
 
-def _write_part(partition: Any, model: Model, start: int, path: str, long: bool) -> list[Any]:
+def _write_part(partition: Any, model: Model, start: int, path: Path, long: bool) -> list[Any]:
     """Write one part, and give its first index label, if it has an index."""
     bags = _bags(_Reading(partition, start), model, start)
     write_matrix(map(labelled_matrix, bags), path, long, False, ())
@@ -270,7 +270,7 @@ def write_parquet(
         write = _dask.delayed(_write_part)
         jobs = []
         for number in numbers:
-            path = f"{draft}/part-{number:06}.parquet"
+            path = draft / f"part-{number:06}.parquet"
             jobs.append(write(partitions.tasks[number], model, starts[number], path, long))
         _warn_if_index_restarts([label for first in _dask.compute(*jobs) for label in first])
         partitions.refuse_new_files()

@@ -6,7 +6,7 @@ import shutil
 import stat
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from termbag.base import guard, s3, uploads
 from termbag.errors import OutputError, TermbagError
@@ -86,11 +86,11 @@ def _uploading(
 @contextlib.contextmanager
 def replacing_folder(
     path: str | os.PathLike[str], is_part: Callable[[Path], bool]
-) -> Iterator[Path | str]:
+) -> Iterator[PurePath]:
     """The same for a folder. One that exists is replaced only if it holds nothing but parts."""
     if s3.is_address(path):
-        with uploads.new_folder(s3.address_of(path)) as address:
-            yield address
+        with uploads.new_folder(s3.address_of(path)) as hidden:
+            yield hidden
         return
     with _drafting(path) as (draft, target):
         guard.check_folder(path, is_part)

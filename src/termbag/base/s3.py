@@ -23,9 +23,7 @@ _NO_CREDENTIALS = (
     "For a public bucket, set FSSPEC_S3_ANON=true"
 )
 _BAD_CREDENTIALS = "the credentials are wrong or have expired. Check them, or log in again"
-_UNREACHABLE = (
-    "the endpoint cannot be reached, or broke off. Check AWS_ENDPOINT_URL and the network"
-)
+_UNREACHABLE = "the endpoint cannot be reached. Check AWS_ENDPOINT_URL and the network"
 
 # By S3's error code, or by the class of the client's error. A HEAD request gives only a status.
 _REASONS = {
@@ -48,7 +46,7 @@ _REASONS = {
     "SSLError": "the endpoint's certificate is not trusted. Check AWS_CA_BUNDLE",
     "ConnectionError": _UNREACHABLE,
     "HTTPClientError": _UNREACHABLE,
-    "ClientPayloadError": _UNREACHABLE,
+    "ClientPayloadError": "the answer broke off. Try again",
     "TimeoutError": _UNREACHABLE,
 }
 _BODY_RETRIES = 2
@@ -102,6 +100,17 @@ def address_of(path: str | os.PathLike[str]) -> str:
 def bucket_and_key(address: str) -> tuple[str, str]:
     bucket, _, key = address.removeprefix("s3://").partition("/")
     return bucket, key
+
+
+def folder_of(address: str) -> str:
+    """The last folder that is named in full, before any wildcard."""
+    start = fixed_start(address)
+    return start[: start.rindex("/") + 1]
+
+
+def fixed_start(address: str) -> str:
+    """All that comes before the first wildcard."""
+    return re.split(r"[*?\[]", address)[0]
 
 
 def file_system() -> Any:

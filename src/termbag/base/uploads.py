@@ -6,7 +6,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from termbag.base import s3
@@ -91,9 +91,9 @@ def _refuse_used_folder(folder: str) -> None:
 
 
 @contextlib.contextmanager
-def new_folder(address: str) -> Iterator[str]:
+def new_folder(address: str) -> Iterator[PurePosixPath]:
     """Yield a hidden folder inside it. On success its files move up, and `_SUCCESS` is added."""
-    folder = address.rstrip("/")
+    folder = s3.address_of(PurePosixPath(address))  # spelled as the paths of its files will be
     draft = f"{folder}/.{os.urandom(6).hex()}.draft"
     published: list[str] = []
 
@@ -107,7 +107,7 @@ def new_folder(address: str) -> Iterator[str]:
 
     _refuse_used_folder(folder)
     with _undoing_on_failure(lambda: _for_each(_delete, published + drafted())):
-        yield draft
+        yield PurePosixPath(draft)
         _refuse_used_folder(folder)
         with _writing(folder):
             _for_each(publish, drafted())

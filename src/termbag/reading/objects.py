@@ -10,7 +10,7 @@ from typing import IO
 
 from termbag.base import guard, s3
 from termbag.base.threads import in_parallel
-from termbag.errors import DataError, MissingInputError, UnreadableError
+from termbag.errors import DataError, MissingInputError, SettingError, UnreadableError
 from termbag.reading.files import as_member, is_hidden
 from termbag.reading.formats.registry import format_and_compression
 from termbag.reading.source import Source
@@ -20,7 +20,6 @@ _BUFFER = 1 << 20
 _LARGEST_REQUEST = 1 << 23  # an object up to this size is small, and is fetched whole
 _GROUP_BYTES = 1 << 26
 _GROUP_OBJECTS = 512
-_WILDCARD = re.compile(r"[*?\[]")
 _ERRORS: dict[str, type[DataError]] = {
     s3.DENIED: UnreadableError,
     s3.NO_BUCKET: MissingInputError,
@@ -52,47 +51,54 @@ def _source(stored: s3.StoredObject) -> Source:
     return Source(name, name, opener, stored.size, *format_and_compression(name), stored=stored)
 
 
-def _folder_and_objects(address: str) -> tuple[str, list[s3.StoredObject]]:
-    """A pattern's folder is the last one before a wildcard. A folder's own name is no pattern."""
-    folder = address.removesuffix("/") + "/"
-    found = list(s3.objects_from(folder))
-    wildcard = _WILDCARD.search(address)
-    if found or not wildcard:
-        return folder, found
+def _matching(address: str) -> list[s3.StoredObject]:
+    """As in a shell, a folder that matches comes with all that it holds."""
     from fsspec.utils import glob_translate
 
-    start = address[: wildcard.start()]
-    folder = start[: start.rindex("/") + 1]
-    pattern = address.removeprefix(folder).removesuffix("/")
-    # As in a shell, a folder that matches is given with all that it holds.
-    matches = re.compile(f"{glob_translate(pattern)}|{glob_translate(pattern + '/**')}").match
-    listed = s3.objects_from(start)
-    return folder, [each for each in listed if matches(each.address.removeprefix(folder))]
+    pattern = address.removesuffix("/")
+    try:
+        matches = re.compile(f"{glob_translate(pattern)}|{glob_translate(pattern + '/**')}").match
+    except (ValueError, re.error):
+        raise SettingError(
+            f"{address} is not a valid pattern. Put ** between slashes, and a range as [a-z]."
+        ) from None
+    return [each for each in s3.objects_from(s3.fixed_start(address)) if matches(each.address)]
 
 
-def sources_at(address: str, is_only_input: bool, skipped: list[str]) -> list[Source]:
+def _members(
+    found: list[s3.StoredObject], folder: str, is_only_input: bool, skipped: list[str]
+) -> list[Source]:
     """The order, ids and labels are those that the same folder has on disk."""
-    with _reading(address):
-        # With rights to a folder alone, asking for an object of the folder's name is denied.
-        with contextlib.suppress(PermissionError):
-            if stored := s3.object_at(address):
-                return [_source(stored)]
-        folder, found = _folder_and_objects(address)
-        if not found:
-            s3.object_at(address)  # raises if it was only denied
-            raise MissingInputError(f"No object or folder matches {address}. Check the address.")
     sources = []
-    hidden = {}
+    hidden = []
     for stored in sorted(found, key=lambda each: each.address.split("/")):
         inner_path = stored.address.removeprefix(folder)
         names = inner_path.split("/")
         depth = next((at for at, name in enumerate(names, 1) if is_hidden(name)), None)
         if depth:
-            hidden[folder + "/".join(names[:depth])] = None
+            hidden.append(folder + "/".join(names[:depth]))
         else:
             sources.append(as_member(_source(stored), inner_path, "" if is_only_input else folder))
-    skipped.extend(hidden)
+    skipped.extend(dict.fromkeys(hidden))
     return sources
+
+
+def sources_at(address: str, is_only_input: bool, skipped: list[str]) -> list[Source]:
+    """An address is a pattern only if no object or folder has that very name."""
+    with _reading(address):
+        # With rights to a folder alone, asking for an object of the folder's name is denied.
+        with contextlib.suppress(PermissionError):
+            if stored := s3.object_at(address):
+                return [_source(stored)]
+        folder = address.removesuffix("/") + "/"
+        if found := list(s3.objects_from(folder)):
+            return _members(found, folder, is_only_input, skipped)
+        if s3.fixed_start(address) == address:
+            s3.object_at(address)  # raises if it was only denied
+        elif found := _matching(address):
+            sources = _members(found, s3.folder_of(address), is_only_input, skipped)
+            return [dataclasses.replace(source, is_match=True) for source in sources]
+    raise MissingInputError(f"No object or folder matches {address}. Check the address.")
 
 
 def _is_small(source: Source) -> bool:

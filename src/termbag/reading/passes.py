@@ -58,8 +58,8 @@ class Reading:
             source = dataclasses.replace(listed)  # the copy will hold this reading's open stream
             summary.source = source
             file_format = FORMATS[source.format or "text"]
-            if isinstance(file_format, ArchiveFormat) and not source.in_folder:
-                prefix = id_prefix(source.id, self._is_only_input)
+            if isinstance(file_format, ArchiveFormat) and (source.is_match or not source.in_folder):
+                prefix = id_prefix(source.id, self._is_only_input and not source.is_match)
                 yield from archive_sources(source, file_format, prefix, summary.skipped)
             else:
                 yield source

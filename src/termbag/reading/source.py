@@ -37,6 +37,7 @@ class Source:
     compression: str | None = None
     label: str | None = None
     in_folder: bool = False
+    is_match: bool = False  # a pattern chose it, so an archive is unpacked even in a folder
     encoding: str | None = None  # as a server declared it
     path: str | None = None  # only a file on disk has one, and only that can change
     stored: StoredObject | None = None  # if it is in object storage

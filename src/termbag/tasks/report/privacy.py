@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from termbag.base import s3
 from termbag.base.arrays import Int64s
 from termbag.reading.file_documents import Files, input_set_of
 from termbag.strings.packed import Strings
@@ -37,6 +38,8 @@ def private_folders(texts: Any) -> list[str]:
         return []
     names = [name.rstrip("/" + os.sep) for name in input_set_of(texts).names if "://" not in name]
     folders = {name.removesuffix(os.path.basename(name)) for name in names}
+    addresses = filter(s3.is_address, input_set_of(texts).names)
+    folders |= {s3.folder_of(address.rstrip("/")) for address in addresses}
     return sorted(folders - {""}, key=len, reverse=True)
 
 
