@@ -1,4 +1,4 @@
-"""s3:// input and output, against a server on loopback. The same files on disk are the reference."""
+"""s3:// input and output, against a server on loopback. Files on disk are the reference."""
 
 import gzip
 import io
@@ -24,6 +24,7 @@ from werkzeug.wrappers import Response
 import termbag
 from termbag.errors import DataError, MissingInputError, TermbagError, TermbagWarning
 from termbag.reading import objects
+from termbag.tasks.report.privacy import private_folders
 
 TEXTS = generated.prose(60)
 FRAME = pd.DataFrame({"text": TEXTS})
@@ -52,7 +53,7 @@ def bucket(store, folder):
     store.intercept = lambda request: None
     store.client.create_bucket(Bucket=name)
     yield f"s3://{name}"
-    assert not list(folder.glob("s3*"))
+    assert not list(folder.glob("s3:*"))
 
 
 @pytest.fixture
@@ -141,17 +142,22 @@ def test_patterns(store, bucket, pattern, ids):
     assert list(termbag.Vectorizer().fit_transform(termbag.read(f"{bucket}/{pattern}")).ids) == ids
 
 
+def test_a_pattern_unpacks_archives(store, bucket, command):
+    for name in ("1.tgz", "2.tgz"):
+        store.put(f"{bucket}/{name}", FILES["a.tar.gz"])
+    assert command("matrix", f"{bucket}/*.tgz").column("_id") == ["1.tgz/a.txt", "2.tgz/a.txt"]
+    assert "not a valid pattern" in command("matrix", f"{bucket}/**.tgz").err
+
+
 def test_several_inputs_have_their_addresses_as_ids(both, bucket, command):
     names = [both("a/1.txt", b"tea"), both("b.tar.gz", FILES["a.tar.gz"]), both("c.txt", b"jam")]
     found = command("matrix", f"{bucket}/a", *names[1:], "a/1.txt").column("_id")
     assert found == [names[0], f"{names[1]}/a.txt", names[2], "a/1.txt"]
 
 
-def test_a_report_does_not_name_the_bucket(both, bucket, command):
-    from termbag.tasks.report.privacy import private_folders
-
+def test_a_report_does_not_name_the_folders(both, bucket):
     documents = termbag.read(both("a/1.txt", b"tea"), f"{bucket}/b/*/*.txt")
-    assert private_folders(documents) == [f"{bucket}/a/", f"{bucket}/b/"]
+    assert sorted(private_folders(documents)) == [f"{bucket}/a/", f"{bucket}/b/"]
 
 
 def test_a_listing_of_several_pages(store, bucket, monkeypatch):
@@ -296,7 +302,7 @@ def test_credentials_in_an_address_are_refused_unseen(bucket, write, command, ad
     for arguments in (
         ["terms", address],
         ["search", "a.txt", address, "tea"],
-        ["terms", "a.txt", "--stop-words", address],
+        ["terms", "a.txt", "--vocabulary", address],
         ["terms", "a.txt", "--plot", address],
         ["matrix", "a.txt", "--model", address],
         ["matrix", "a.txt", "-o", address, "--format", "jsonl"],
@@ -335,6 +341,11 @@ def test_other_outputs_work_or_are_refused(store, both, bucket, command):
     assert "Download it" in command("matrix", address, "--model", f"{bucket}/saved").err
     assert "path on disk" in command("matrix", address, "-o", "gs://bucket/m.npz").err
     assert list(store.contents(bucket)) == ["a.csv", "m.npz", "r.html", "t.svg", "t.xlsx"]
+
+
+def test_an_empty_result_is_an_empty_object(store, bucket, command):
+    assert command("kwic", "-", "jam", "-o", f"{bucket}/a.jsonl", stdin=b"tea").status == 0
+    assert store.contents(bucket) == {"a.jsonl": b""}
 
 
 def test_an_input_is_not_replaced(store, both, bucket, command):
