@@ -16,7 +16,7 @@ from termbag.reading.formats.registry import format_and_compression
 from termbag.reading.source import Source
 from termbag.reading.streams import RangeReader
 
-_BUFFER = 1 << 20
+_PARQUET_BUFFER = 1 << 20  # its reader jumps between columns, so reading far ahead is waste
 _LARGEST_REQUEST = 1 << 23  # an object up to this size is small, and is fetched whole
 _GROUP_BYTES = 1 << 26
 _GROUP_OBJECTS = 512
@@ -39,16 +39,18 @@ def _between(stored: s3.StoredObject, start: int, stop: int) -> bytes:
         return stored.between(start, stop)
 
 
-def _open(stored: s3.StoredObject) -> IO[bytes]:
+def _open(stored: s3.StoredObject, buffer_size: int) -> IO[bytes]:
     between = functools.partial(_between, stored)
-    return io.BufferedReader(RangeReader(between, stored.size, _LARGEST_REQUEST), _BUFFER)
+    return io.BufferedReader(RangeReader(between, stored.size, _LARGEST_REQUEST), buffer_size)
 
 
 def _source(stored: s3.StoredObject) -> Source:
     name = stored.address
     guard.note_stored_input(name)
-    opener = functools.partial(_open, stored)
-    return Source(name, name, opener, stored.size, *format_and_compression(name), stored=stored)
+    file_format, compression = format_and_compression(name)
+    buffer_size = _PARQUET_BUFFER if file_format == "parquet" else _LARGEST_REQUEST
+    opener = functools.partial(_open, stored, buffer_size)
+    return Source(name, name, opener, stored.size, file_format, compression, stored=stored)
 
 
 def _matching(address: str) -> list[s3.StoredObject]:
