@@ -13,6 +13,7 @@ import traceback
 import zipfile
 from pathlib import Path
 
+import docx
 import fsspec.config
 import pandas as pd
 import pytest
@@ -85,6 +86,12 @@ def as_zip(buffer):
             archive.writestr(f"{number % 2}/{number}.txt", text)
 
 
+def as_word(buffer):
+    document = docx.Document()
+    document.add_paragraph(TEXTS[0])
+    document.save(buffer)
+
+
 def as_tar(buffer):
     with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
         member = tarfile.TarInfo("a.txt")
@@ -101,6 +108,8 @@ FILES = {
     "a[1].jsonl": JSON_LINES,
     "a.parquet": saved_by(FRAME.to_parquet),
     "a.xlsx": saved_by(lambda buffer: FRAME.to_excel(buffer, index=False)),
+    "a.docx": saved_by(as_word),
+    "a.eml": b"From: a@example.org\nSubject: Tea\n\nAnd cake\n",
     "a.zip": saved_by(as_zip),
     "a.tar.gz": saved_by(as_tar),
 }

@@ -3,6 +3,8 @@
 import os
 
 from termbag.reading.decoding import unix_lines
+from termbag.reading.formats.registry import mail_format
+from termbag.reading.refusals import TEXT_LIKE_STARTS
 from termbag.reading.source import Source
 
 _LARGEST = 1 << 16
@@ -28,4 +30,7 @@ def small_text(source: Source) -> str | None:
         return None
     if len(content) != source.size or modified != source.modified or "\0" in text:
         return None
-    return unix_lines(text.removeprefix("\ufeff"))
+    if source.format is None and mail_format(content):
+        return None
+    text = text.removeprefix("\ufeff")
+    return None if text.startswith(TEXT_LIKE_STARTS) else unix_lines(text)
