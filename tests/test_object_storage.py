@@ -122,8 +122,9 @@ def either_way(request, monkeypatch):
 
 
 @pytest.mark.parametrize("name", FILES)
-def test_an_object_reads_as_its_file(both, name, either_way):
-    assert rows(both(name, FILES[name])) == rows(name)
+def test_an_object_reads_as_its_file(both, bucket, name, either_way):
+    found = rows(both(name, FILES[name]))
+    assert repr(found).replace(f"{bucket}/", "") == repr(rows(name))
 
 
 @pytest.mark.parametrize("ending", ["", "/", "/*", "/**"])

@@ -193,8 +193,8 @@ def test_the_part_of_a_url_that_is_shown(url, shown):
 
 
 def test_an_address_that_is_not_fetched_keeps_its_query_secret():
-    with pytest.raises(termbag.DataError, match="named 's3://bucket/a'"):
-        termbag.read(f"s3://bucket/a{SIGNED}")
+    with pytest.raises(termbag.DataError, match="named 'gs://bucket/a'"):
+        termbag.read(f"gs://bucket/a{SIGNED}")
 
 
 def test_a_query_string_in_a_setting_or_a_models_name_is_not_shown(site, monkeypatch):
