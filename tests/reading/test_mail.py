@@ -55,7 +55,7 @@ def test_alternatives_count_once_and_attachments_never(write):
 
 def test_a_bad_byte_is_named_and_does_not_stop_the_reading(write):
     write("a.eml", b"From: a@example.org\nContent-Type: text/plain; charset=utf-8\n\nbad \xff byte")
-    with pytest.warns(termbag.TermbagWarning, match="Bytes in 'a.eml' are not valid"):
+    with pytest.warns(termbag.TermbagWarning, match="'a.eml, message 1' are not valid"):
         assert texts("a.eml") == ["bad \ufffd byte"]
 
 
