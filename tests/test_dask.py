@@ -120,7 +120,7 @@ def test_ids_are_positions_in_a_bag_and_the_index_of_a_series(folder):
 
 
 def test_an_unreachable_scheduler_is_an_error(command, write, monkeypatch):
-    monkeypatch.setattr(termbag.dask, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(termbag.dask.cluster, "CONNECT_SECONDS", 0.3)
     with socket.socket() as unlistening:
         unlistening.bind(("127.0.0.1", 0))
         dead = f"tcp://127.0.0.1:{unlistening.getsockname()[1]}"

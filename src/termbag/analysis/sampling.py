@@ -36,21 +36,31 @@ def _text_at(batch: Batch, row: int) -> str:
 class Sample:
     """Excerpts of the documents whose positions have the least keys, however they are batched."""
 
-    def __init__(self) -> None:
+    def __init__(self, start: int = 0) -> None:
+        self._start = start  # how many documents that are not empty come before these
         self.documents = 0  # that have been seen and are not empty
         self._kept: list[tuple[int, list[str]]] = []  # a key and its excerpts, least key first
 
     @classmethod
-    def of(cls, batches: Iterable[Batch]) -> Self:
-        sample = cls()
+    def of(cls, batches: Iterable[Batch], start: int = 0) -> Self:
+        sample = cls(start)
         for batch in batches:
             sample.add(batch)
+        return sample
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """Exactly the sample of a corpus, from those of parts that each knew their start."""
+        sample = cls()
+        sample.documents = sum(part.documents for part in parts)
+        sample._kept = sorted(kept for part in parts for kept in part._kept)[:SAMPLE_SIZE]
         return sample
 
     def add(self, batch: Batch) -> None:
         sizes = batch.pointers.sizes if isinstance(batch, Texts) else np.diff(batch.offsets)
         rows = np.flatnonzero(sizes)
-        positions = np.arange(self.documents, self.documents + len(rows), dtype=np.uint64)
+        first = self._start + self.documents
+        positions = np.arange(first, first + len(rows), dtype=np.uint64)
         self.documents += len(rows)
         keys = positions * _GOLDEN_RATIO
         least = np.arange(len(keys))

@@ -45,6 +45,8 @@ class _Findings:
     extremes: list[Any] = field(default_factory=list)  # of its numbers or dates
     unreadable: int = 0  # rows that are not blank, and hold no number or date
     unreadable_example: Any = None
+    kinds: set[str] = field(default_factory=set)  # what its cells were read as
+    conventions: set[str] = field(default_factory=set)
 
     def add(self, other: "_Findings") -> None:
         self.has_column |= other.has_column
@@ -56,6 +58,8 @@ class _Findings:
             self.extremes = [min(values), max(values)]
         self.unreadable += other.unreadable
         self.unreadable_example = self.unreadable_example or other.unreadable_example
+        self.kinds |= other.kinds
+        self.conventions |= other.conventions
 
     def contents(self) -> str:
         if self.extremes:
@@ -82,6 +86,12 @@ class Tally:
         self.keys |= other.keys
         for written, findings in other.findings.items():
             self.findings.setdefault(written, _Findings()).add(findings)
+
+    @property
+    def is_consistent(self) -> bool:
+        """Whether the parts that were added up read each column's numbers or dates alike."""
+        all_findings = self.findings.values()
+        return all(len(each.kinds) < 2 and len(each.conventions) < 2 for each in all_findings)
 
     def __str__(self) -> str:
         return f"kept {self.kept:,} of {plural(self.seen, 'row')}"
@@ -186,6 +196,7 @@ def _apply(judge: Judge, learned: _Learned) -> tuple[np.ndarray, _Findings]:
     verdicts = judge.verdicts(cells, values)
     readable = [value for value in values if value is not None]
     unreadable = [number for number, value in enumerate(values) if value is None]
+    notation = judge.notation
     return verdicts, _Findings(
         has_column=has_column,
         matches=int(np.count_nonzero(verdicts)),
@@ -193,6 +204,8 @@ def _apply(judge: Judge, learned: _Learned) -> tuple[np.ndarray, _Findings]:
         extremes=[min(readable), max(readable)] if readable else [],
         unreadable=int(np.count_nonzero(np.isin(cells.numbers, unreadable))),
         unreadable_example=cells.distinct[unreadable[0]] if unreadable else None,
+        kinds={notation.kind.noun} if notation else set(),
+        conventions={notation.settled} if notation and notation.settled else set(),
     )
 
 

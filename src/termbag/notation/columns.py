@@ -60,6 +60,11 @@ class Notation:
             )
 
     @property
+    def settled(self) -> str | None:
+        """The name of its convention, once a cell or the user has told."""
+        return None if self._settled is None else self.kind.conventions[self._settled]
+
+    @property
     def is_in_doubt(self) -> bool:
         return self._settled is None and self._doubtful is not None
 

@@ -17,6 +17,7 @@ from termbag.reading.charsets import (
     is_damaged_utf8,
     is_utf8,
 )
+from termbag.reading.pieces import whole_only_error
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
@@ -52,7 +53,8 @@ def _encoding_of(block: bytes, source: Source, summary: Summary) -> str:
 def _blocks(source: Source) -> Iterator[bytes]:
     """Large pieces, which end where a line does unless it is very long."""
     wanted = _BLOCK if source.compression else min(_BLOCK, max(source.size + 1, _SMALLEST_BLOCK))
-    with source.open() as stream:
+    with source.open() as file:
+        stream = source.piece.lines(file, source.size, source.name) if source.piece else file
         block = stream.read(wanted)
         while len(block) == wanted:
             yield block + stream.readline(min(_SMALLEST_BLOCK, wanted))
@@ -75,7 +77,12 @@ def _undecodable(source: Source, encoding: str, blocks_done: int, error: Unicode
 def _as_utf8(source: Source, encoding: str | None, summary: Summary) -> Iterator[bytes]:
     """The text as whole characters of UTF-8, whatever its encoding."""
     decoder = None
+    is_assumed = source.piece is not None and encoding is None  # a piece is too little to detect by
+    if is_assumed:
+        encoding = "utf-8"
     for number, block in enumerate(itertools.chain(_blocks(source), [b""])):
+        if is_assumed and b"\0" in block:
+            raise whole_only_error(source.name)
         if number == 0:
             if encoding is None and source.encoding:
                 encoding = declared_encoding(block, source.encoding)
@@ -96,7 +103,7 @@ def _as_utf8(source: Source, encoding: str | None, summary: Summary) -> Iterator
                 block = decoder.decode(block, final=not block).encode(errors="surrogatepass")
             except UnicodeError as error:
                 raise _undecodable(source, encoding, number, error) from None
-        yield block if number else block.removeprefix(codecs.BOM_UTF8)
+        yield block.removeprefix(codecs.BOM_UTF8) if source.is_from_start and not number else block
 
 
 def text_of(block: bytes) -> str:

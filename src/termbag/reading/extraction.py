@@ -25,6 +25,7 @@ from termbag.reading.splitting import (
     Parts,
     is_hard_wrapped,
     paragraphs_of,
+    plain_lines,
     split_paragraphs,
     split_plain,
 )
@@ -61,7 +62,7 @@ def _table_chunks(
     source: Source, file_format: TableFormat, options: ReadOptions, summary: Summary
 ) -> Iterator[Chunk]:
     read_pages = file_format.load_reader()
-    rows_done = 0
+    rows_done = source.piece.earlier if source.piece else 0
     for page in read_pages(source, options, summary):
         summary.note_choice(page.choice)
         batch = page_batch(page, source.name)
@@ -77,6 +78,7 @@ def _table_chunks(
         chunk = Chunk(batch, others).with_column(Role.ID, ids).with_column(Role.LABEL, labels)
         yield split_rows(chunk, options.split or "file", source.id, rows_done, options.language)
         rows_done += len(batch)
+        summary.numbered += len(batch)
 
 
 def split_rows(
@@ -99,14 +101,23 @@ def split_rows(
     return Chunk(Texts.of(texts), columns).with_column(Role.ID, ids)
 
 
+def _counting_lines(blocks: Iterator[str], summary: Summary) -> Iterator[str]:
+    for block in blocks:
+        summary.numbered += block.count("\n")
+        yield block
+
+
 def _prose_parts(
     source: Source, file_format: Format, split: str | None, options: ReadOptions, summary: Summary
 ) -> Iterator[Parts]:
     if split is None:  # plain lines, which are numbered like the rows of a table
         for number, block in enumerate(line_blocks(source, options.encoding, summary)):
-            if not number and is_hard_wrapped(block):
+            if not number and source.is_from_start and is_hard_wrapped(block):
                 summary.hard_wrapped = source.name
             yield list(filter(str.strip, block.split("\n"))), []
+    elif source.piece:  # text is cut only if its documents are lines
+        blocks = _counting_lines(line_blocks(source, options.encoding, summary), summary)
+        yield from plain_lines(blocks, source.id, source.piece.earlier + 1)
     elif isinstance(file_format, ParagraphFormat):
         read_paragraphs = file_format.load_reader()
         paragraphs = read_paragraphs(source, options, summary)

@@ -13,6 +13,7 @@ from termbag.errors import DataError
 from termbag.reading.archives import check_member, zip_members
 from termbag.reading.compression import decompressed, drain, refuse_expansion
 from termbag.reading.damage import naming_damage
+from termbag.reading.pieces import Piece
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # how an xls file starts
 
@@ -43,10 +44,15 @@ class Source:
     is_zipped: bool = False  # a member of a zip archive, which has its checksum
     is_checked: bool = False  # it has been read to its end
     stream: IO[bytes] | None = None  # while it is open, to show progress
+    piece: Piece | None = None  # if only that is to be read; `open` still gives the whole file
 
     @property
     def has_checksum(self) -> bool:
         return self.is_zipped or self.compression is not None
+
+    @property
+    def is_from_start(self) -> bool:
+        return self.piece is None or self.piece.number == 0
 
     def refuse_if_changed(self) -> None:
         if self.path is None:

@@ -61,8 +61,8 @@ def _paragraphs(blocks: Iterable[str], name: str) -> Iterator[list[tuple[int, st
     yield [(line, rest)]
 
 
-def _plain_lines(blocks: Iterable[str], name: str) -> Iterator[Parts]:
-    first = 1
+def plain_lines(blocks: Iterable[str], name: str, first: int = 1) -> Iterator[Parts]:
+    """The lines that are not blank, numbered from `first`."""
     for block in blocks:
         lines = block.split("\n")
         kept = [index for index, line in enumerate(lines) if line and not line.isspace()]
@@ -108,8 +108,7 @@ def split_plain(
     """Split text whose lines an editor can find: ids are `name:line` or `name:line:column`."""
     if split == "sentence":
         return _plain_sentences(blocks, name, language)
-    splitters = {"line": _plain_lines, "paragraph": _plain_paragraphs}
-    return splitters[split](blocks, name)
+    return plain_lines(blocks, name) if split == "line" else _plain_paragraphs(blocks, name)
 
 
 def split_paragraphs(

@@ -19,6 +19,7 @@ class Summary:
     empty: int = 0
     blank_rows: int = 0
     files: int = 0
+    numbered: int = 0  # the rows or lines of a piece, from which the next one's ids count on
     bytes_done: int = 0
     bytes_in_all: int = 0
     columns: dict[str, None] = field(default_factory=dict)

@@ -53,9 +53,9 @@ def _column(step: pa.RecordBatch, name: str, fields: dict[str, tuple[str, ...]])
     return column
 
 
-def _steps(file: pq.ParquetFile, names: list[str]) -> Iterator[pa.RecordBatch]:
+def _steps(file: pq.ParquetFile, names: list[str], groups: range) -> Iterator[pa.RecordBatch]:
     fields = _fields(file.schema_arrow)
-    for step in file.iter_batches(1, columns=names, use_threads=False):
+    for step in file.iter_batches(1, groups, columns=names, use_threads=False):
         if fields:
             step = pa.record_batch([_column(step, name, fields) for name in names], names)
         shared = sum(map(_dictionary_bytes, step.columns))
@@ -73,8 +73,8 @@ def _step_size(step: pa.RecordBatch) -> int:
     return int(step.get_total_buffer_size()) + ITEM_COST * len(step)
 
 
-def _batches(file: pq.ParquetFile, names: list[str]) -> Iterator[pa.RecordBatch]:
-    for steps in grouped(_steps(file, names), _step_size, BATCH_CHARACTERS // 2):
+def _batches(file: pq.ParquetFile, names: list[str], groups: range) -> Iterator[pa.RecordBatch]:
+    for steps in grouped(_steps(file, names, groups), _step_size, BATCH_CHARACTERS // 2):
         for batch in pa.Table.from_batches(steps).combine_chunks().to_batches():
             steps.clear()
             for column in batch.columns:
@@ -88,7 +88,7 @@ def _sample(file: pq.ParquetFile, name: str) -> Iterator[str | None]:
     """The first texts of a column, and none if it holds something else."""
     rows = 0
     size = 0
-    for step in _steps(file, [name]):
+    for step in _steps(file, [name], range(file.num_row_groups)):
         column = step.column(0)[: PROSE_SAMPLE_ROWS - rows]
         if not holds_strings(column):
             return
@@ -111,10 +111,13 @@ def read_parquet(source: Source, options: ReadOptions, _summary: Summary) -> Ite
         names = [name for name in file.schema_arrow.names if not name.startswith("__index_level")]
         other_names = OtherNames(fields=list(_fields(file.schema_arrow)))
         choice = options.choose(names, source.name, functools.partial(_sample, file), other_names)
-        done = 0
-        for batch in _batches(file, choice.names):
+        sizes = [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)]
+        groups = source.piece.row_groups(sizes) if source.piece else range(len(sizes))
+        done = sum(sizes[: groups.start])
+        for batch in _batches(file, choice.names, groups):
             columns = {name: batch.column(name) for name in choice.names}
             yield Page(choice, columns, range(done + 1, done + len(batch) + 1))
             done += len(batch)
+        done += sum(sizes[groups.stop :])
         if done != file.metadata.num_rows:
             raise EOFError(f"it has {done:,} of its {file.metadata.num_rows:,} rows")

@@ -22,11 +22,13 @@ from termbag.reading.formats import packed_pages
 from termbag.reading.formats.nested import field, field_names
 from termbag.reading.formats.packed_pages import PackedRows
 from termbag.reading.options import ReadOptions
+from termbag.reading.pieces import Piece, whole_only_error
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 from termbag.strings.packed import Strings
 
 _ANY_RECORD = msgspec.json.Decoder()
+_LIST_OF_RECORDS = re.compile(rb"\s*\[\s*\{")
 
 
 def _parse(text: str, name: str, first_line: int) -> Any:
@@ -172,6 +174,33 @@ class _Pager:
         return rows
 
 
+class _PiecePager(_Pager):
+    """Pages a piece of a file, by the columns that the file's opening leads to."""
+
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        head = dataclasses.replace(source, piece=Piece(0, 1))
+        first = next(utf8_blocks(head, options.encoding, Summary()), b"")
+        opening = text_of(packed_pages.cut_opening(first)[0])
+        records, numbers = _parse_lines(opening, source.name, 1)
+        if not records or _LIST_OF_RECORDS.match(first):
+            raise whole_only_error(source.name)
+        ahead = itertools.islice(_records_ahead(first, head, options), 1)
+        super().__init__(source.name, options, "line", ahead)
+        self.choice = super().of_records(records, numbers).choice
+        self._first_keys = set(self._keys)
+        self._is_text_named = bool(self._options.text) or options.is_header(list(self._keys))
+
+    def of_records(self, records: Sequence[Any], numbers: Sequence[int]) -> Page:
+        """A new key that sways the choice would do so for later pieces, which cannot know."""
+        page = super().of_records(records, numbers)
+        chosen = set(map(plain_name, page.choice.names))
+        for key in self._keys.keys() - self._first_keys:
+            is_rival = plain_name(key) in chosen and key not in ("id", "label")
+            if is_rival or not self._is_text_named:
+                raise whole_only_error(self._name)
+        return page
+
+
 def _key_table(keys: list[str], choice: Choice) -> Keys:
     packed = Strings.of(keys)
     slots = packed_pages.slots_of(keys, choice.names)
@@ -186,8 +215,12 @@ def _column(records: Sequence[dict[str, Any]], keys: list[str]) -> list[Any]:
 
 def read_json_lines(source: Source, options: ReadOptions, summary: Summary) -> Iterator[Page]:
     blocks = utf8_blocks(source, options.encoding, summary)
+    if source.piece:
+        piece_pager = _PiecePager(source, options)
+        summary.note_choice(piece_pager.choice)
+        return packed_pages.joined_pages(piece_pager.of_blocks(b"", blocks))
     first = next(blocks, b"")
-    if re.match(rb"\s*\[\s*\{", first):  # one list of records, whatever the file's name says
+    if _LIST_OF_RECORDS.match(first):  # whatever the file's name says
         return read_json(source, options, summary)
     opening, *rest = packed_pages.cut_opening(first)
     pager = _Pager(source.name, options, "line", _records_ahead(first, source, options))
