@@ -11,6 +11,8 @@ from benchmarks import corpora, measure
 from benchmarks.measure import Report, check, duration, speedup, timed
 from termbag.base.threads import available_threads
 
+_DASK_BYTES = 1e9
+
 
 def peak_of(arguments):
     from termbag.cli.main import run
@@ -71,29 +73,68 @@ def _gensim_row(unit):
     ]
 
 
-def _dask_row(unit, scratch):
-    from distributed import Client, LocalCluster
+def _repeated(path, content):
+    with path.open("wb") as file:
+        while file.tell() < _DASK_BYTES:
+            file.write(content)
+    return path
 
-    import termbag.dask
+
+def _dask_inputs(unit, texts, scratch):
+    """Each is about 1 GB on disk, and is deleted once it has been used."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
 
     (folder := scratch / "parts").mkdir()
-    for number in range(round(1e9 / unit.stat().st_size)):
+    for number in range(round(_DASK_BYTES / unit.stat().st_size)):
         os.link(unit, folder / f"{number:04}.jsonl")
-    slow, local = timed(lambda: termbag.Vectorizer().fit(termbag.read(folder)))
-    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(n_workers=available_threads(), **options) as cluster, Client(cluster):
-        fast, shared = measure.timed_warm(
-            lambda: termbag.dask.fit(termbag.Vectorizer(), termbag.read(folder))
-        )
+    yield "a folder", folder
+    shutil.rmtree(folder)
+
+    yield "one JSON Lines file", (path := _repeated(scratch / "one.jsonl", unit.read_bytes()))
+    path.unlink()
+
+    lines = "".join(" ".join(text.splitlines()) + "\n" for text in texts)
+    yield "one text file", (path := _repeated(scratch / "one.txt", lines.encode()))
+    path.unlink()
+
+    table, path = pa.table({"text": texts}), scratch / "one.parquet"
+    with pq.ParquetWriter(path, table.schema) as writer:
+        while path.stat().st_size < _DASK_BYTES:
+            writer.write_table(table)
+    yield "one Parquet file", path
+    path.unlink()
+
+
+def _dask_row(what, path, scratch):
+    import termbag.dask
+
+    slow, local = measure.timed_warm(lambda: termbag.Vectorizer().fit(termbag.read(path)))
+    fast, shared = measure.timed_warm(
+        lambda: termbag.dask.fit(termbag.Vectorizer(), termbag.read(path))
+    )
     local.save(scratch / "local")
     shared.save(scratch / "shared")
-    check((scratch / "local").read_bytes() == (scratch / "shared").read_bytes(), "Dask's model")
+    check((scratch / "local").read_bytes() == (scratch / "shared").read_bytes(), f"Dask on {what}")
     return [
-        "Dask `fit` of 1 GB, a one-thread worker a core",
+        f"Dask `fit` of 1 GB in {what}",
         f"local threads: {duration(slow)}",
         duration(fast),
         speedup(slow, fast),
     ]
+
+
+def dask_rows(unit, texts, scratch):
+    from distributed import Client, LocalCluster
+
+    options = {
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},  # else it listens everywhere
+    }
+    with LocalCluster(n_workers=available_threads(), **options) as cluster, Client(cluster):
+        return [_dask_row(*each, scratch) for each in _dask_inputs(unit, texts, scratch)]
 
 
 def first_use(path):
@@ -120,5 +161,9 @@ def reports(inputs):
     unit = Path(corpora.write(inputs.scratch / "unit.jsonl", texts))
     header = ["job", "JSON Lines", "time", "speed", "peak memory"]
     yield Report("streaming", header, list(_memory_rows(unit, len(texts), inputs.scratch)))
-    rows = [_gensim_row(unit), _dask_row(unit, inputs.scratch), _loading_row(inputs.scratch)]
+    rows = [
+        _gensim_row(unit),
+        *dask_rows(unit, texts, inputs.scratch),
+        _loading_row(inputs.scratch),
+    ]
     yield Report("scale", ["job", "beside", "termbag", "speed-up"], rows)

@@ -103,6 +103,20 @@ def test_the_commands_over_many_files(address, expected, command, write):
     assert "9999.jsonl, line 1" in command("fit", "in", "--scheduler", address, "-o", "m").err
 
 
+def test_the_commands_cut_one_file(address, expected, command, write, monkeypatch):
+    monkeypatch.setattr("termbag.reading.partitioning._SMALLEST_PIECE", 1)
+    lines = pd.DataFrame({"text": TEXTS}).to_json(orient="records", lines=True)
+    arguments = [write("a.jsonl", lines), *FLAGS, "--scheduler", address, "-o"]
+    assert "Read 600 documents from 1 file" in command("fit", *arguments, "m").err
+    assert Path("m").read_bytes() == expected[1]
+    assert command("matrix", *arguments, "parts").status == 0
+    assert len(os.listdir("parts")) == 8
+    command("matrix", "a.jsonl", *FLAGS, "-o", "whole.parquet")
+    pd.testing.assert_frame_equal(pd.read_parquet("parts"), pd.read_parquet("whole.parquet"))
+    write("a.jsonl", lines + "{")
+    assert "a.jsonl, line 601," in command("fit", *arguments, "m").err
+
+
 def test_ids_are_positions_in_a_bag_and_the_index_of_a_series(folder):
     texts = ["hot tea", "cold tea", "tea", "more tea"]
     vectorizer = termbag.Vectorizer(vocabulary=["tea"]).fit(texts)

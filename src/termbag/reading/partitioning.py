@@ -11,12 +11,13 @@ import numpy as np
 from termbag.base.threads import even_ranges
 from termbag.errors import DataError
 from termbag.reading.extraction import format_of
+from termbag.reading.formats.registry import FORMATS, ArchiveFormat
 from termbag.reading.options import ReadOptions
 from termbag.reading.pieces import Piece
 from termbag.reading.source import Source
 from termbag.strings.ragged import running_total
 
-_PARTITION_BYTES = 1 << 26
+_PARTITION_BYTES = 1 << 27
 _FEWEST_PARTITIONS = 8
 _SMALLEST_PIECE = 1 << 22
 _FILE_COST = 1 << 10  # in bytes
@@ -29,7 +30,8 @@ def _has_plain_lines(encoding: str | None) -> bool:
 
 
 def _may_be_cut(source: Source, options: ReadOptions, is_only_input: bool) -> bool:
-    if source.compression or source.encoding or source.format in ("zip", "tar"):
+    is_archive = isinstance(FORMATS[source.format or "text"], ArchiveFormat)
+    if is_archive or source.compression or source.encoding:
         return False
     try:
         file_format = format_of(source, options)
