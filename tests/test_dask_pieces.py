@@ -27,6 +27,7 @@ FRENCH = "Le café était très bon, et la crème brûlée à côté était dél
 def small_pieces(monkeypatch):
     monkeypatch.setattr(partitioning, "_SMALLEST_PIECE", 1)
     monkeypatch.setattr("termbag.reading.formats.packed_pages._OPENING", 200)
+    monkeypatch.setattr("termbag.reading.decoding._BLOCK", 1024)
     with dask.config.set(scheduler="synchronous"):
         yield
 
@@ -165,7 +166,7 @@ def test_a_bad_file_gives_the_same_error(write, case):
 def test_a_folder_cuts_only_the_files_that_are_large_and_sound(write):
     write("in/a/1.txt", "tea")
     write("in/a/2.txt", PLAIN)
-    write("in/b/3.txt", b"\x80\0\1\2\n" * (len(PLAIN) // 5))
+    write("in/b/3.bin", b"\x80\0\1\2\n" * (len(PLAIN) // 5))
     write("in/b/4.jsonl", lines(ROWS))
     (_, _, summary, _), is_cut = compare("in", {"split": "line"})
     assert "161 documents from 3 files" in summary
