@@ -1,6 +1,7 @@
 """A real scheduler and two worker processes, on loopback."""
 
 import os
+import platform
 import signal
 import socket
 from pathlib import Path
@@ -14,6 +15,7 @@ from support import generated
 
 import termbag
 import termbag.dask
+from termbag.dask.allocator import reusing_memory
 
 TEXTS = generated.prose(600)
 SETTINGS = {"ngrams": (1, 2), "min_df": 2, "stem": "en"}
@@ -115,6 +117,26 @@ def test_the_commands_cut_one_file(address, expected, command, write, monkeypatc
     pd.testing.assert_frame_equal(pd.read_parquet("parts"), pd.read_parquet("whole.parquet"))
     write("a.jsonl", lines + "{")
     assert "a.jsonl, line 601," in command("fit", *arguments, "m").err
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc is tuned")
+def test_a_worker_reuses_memory_only_during_a_task(address):
+    def page_faults():
+        import resource
+
+        before = resource.getrusage(resource.RUSAGE_THREAD).ru_minflt
+        for _ in range(20):
+            bytearray(1 << 20)
+        return resource.getrusage(resource.RUSAGE_THREAD).ru_minflt - before
+
+    def during_and_after():
+        with reusing_memory():
+            during = page_faults()
+        return during, page_faults()
+
+    with Client(address) as client:
+        during, after = client.submit(during_and_after).result()
+    assert during < after / 4
 
 
 def test_ids_are_positions_in_a_bag_and_the_index_of_a_series(folder):

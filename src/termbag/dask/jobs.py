@@ -15,6 +15,7 @@ from termbag.analysis.sampling import Sample, pooled_excerpts
 from termbag.base.atomic import replacing_folder
 from termbag.counting.merging import merge
 from termbag.counting.shard import Shard
+from termbag.dask.allocator import reusing_memory
 from termbag.dask.partitions import OpenPartition, Partitions, opaque
 from termbag.documents.given import pandas_index
 from termbag.documents.metadata import count_chunks
@@ -44,6 +45,7 @@ def _learn(batches: Iterator[Batch], pipeline: Pipeline) -> Shard:
     return pipeline.learn(batches)
 
 
+@reusing_memory()
 def _sample(partition: Any, start: int) -> Sample:
     return Sample.of((chunk.batch for chunk in OpenPartition(partition).chunks), start)
 
@@ -81,6 +83,7 @@ def _bags(reading: OpenPartition, model: Model, start: int) -> Iterator[Bag]:
         yield Bag(BagContents(no_rows, no_metadata, model.weighting))
 
 
+@reusing_memory()
 def _transform(partition: Any, model: Model) -> Any:
     reading = OpenPartition(partition)
     blocks = [bag.matrix for bag in _bags(reading, model, 0)]
@@ -88,6 +91,7 @@ def _transform(partition: Any, model: Model) -> Any:
     return scipy.sparse.vstack(blocks, "csr")
 
 
+@reusing_memory()
 def _write_part(partition: Any, model: Model, start: int, path: Path, long: bool) -> list[Any]:
     """Write one part, and give its first index label, if it has an index."""
     bags = _bags(OpenPartition(partition, start), model, start)

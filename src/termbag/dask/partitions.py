@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
+from termbag.dask.allocator import reusing_memory
 from termbag.documents.chunks import Chunk
 from termbag.documents.documents import chunks_of
 from termbag.documents.filters import Tally
@@ -54,6 +55,7 @@ class OpenPartition:
             yield chunk
 
 
+@reusing_memory()
 def _survey(
     work: Callable[..., Any], partition: Any, *arguments: Any
 ) -> tuple[Any, Summary | None]:
