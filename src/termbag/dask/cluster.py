@@ -1,6 +1,7 @@
-"""Reaching a scheduler by its address."""
+"""Reaching a cluster, and asking its size."""
 
 import contextlib
+import sys
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from typing import Any
@@ -9,6 +10,17 @@ from termbag.errors import DataError, import_extra
 
 CONNECT_SECONDS = 3
 WORKER_SECONDS = 5
+
+
+def worker_threads() -> int:
+    """How many tasks the current cluster runs at once, or 1 if there is none yet."""
+    distributed = sys.modules.get("distributed")
+    if distributed is None:
+        return 1
+    try:
+        return sum(distributed.default_client().nthreads().values()) or 1
+    except ValueError:
+        return 1
 
 
 @contextlib.contextmanager

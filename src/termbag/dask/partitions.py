@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from termbag.dask.allocator import reusing_memory
+from termbag.dask.cluster import worker_threads
 from termbag.documents.chunks import Chunk
 from termbag.documents.documents import chunks_of
 from termbag.documents.filters import Tally
@@ -121,7 +122,9 @@ class Partitions:
 
     def _share_out(self, files: InputSet) -> None:
         is_only_input = len(files.names) == 1
-        groups = partitioned(files.sources(), files.options, is_only_input, self._kept_whole)
+        groups = partitioned(
+            files.sources(), files.options, is_only_input, self._kept_whole, worker_threads()
+        )
         self._parts = [_SomeFiles(files.options, is_only_input, group) for group in groups]
         self.tasks = list(map(opaque, self._parts))
 

@@ -53,11 +53,16 @@ def _groups(sources: list[Source], share: float) -> Iterator[list[Source]]:
 
 
 def partitioned(
-    sources: list[Source], options: ReadOptions, is_only_input: bool, kept_whole: Container[str]
+    sources: list[Source],
+    options: ReadOptions,
+    is_only_input: bool,
+    kept_whole: Container[str],
+    workers: int,
 ) -> list[list[Source]]:
     """Lists of like size, in order, and at least one. A piece has a list to itself."""
     cost = sum(source.size + _FILE_COST for source in sources)
-    share = cost / max(math.ceil(cost / _PARTITION_BYTES), _FEWEST_PARTITIONS)
+    rounds = math.ceil(max(cost / _PARTITION_BYTES, _FEWEST_PARTITIONS) / workers)
+    share = cost / (rounds * workers)  # so that no worker is idle in the last round
 
     def piece_count(source: Source) -> int:
         count = min(round(source.size / share), source.size // _SMALLEST_PIECE)
