@@ -1,6 +1,7 @@
 """A real scheduler and two worker processes, on loopback."""
 
 import os
+import platform
 import socket
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from support import generated
 
 import termbag
 import termbag.dask
+from termbag.dask.allocator import reusing_memory
 
 TEXTS = generated.prose(600)
 SETTINGS = {"ngrams": (1, 2), "min_df": 2, "stem": "en"}
@@ -102,6 +104,40 @@ def test_the_commands_over_many_files(address, expected, command, write):
     assert "9999.jsonl, line 1" in command("fit", "in", "--scheduler", address, "-o", "m").err
 
 
+def test_the_commands_cut_one_file(address, expected, command, write, monkeypatch):
+    monkeypatch.setattr("termbag.reading.partitioning._SMALLEST_PIECE", 1)
+    lines = pd.DataFrame({"text": TEXTS}).to_json(orient="records", lines=True)
+    arguments = [write("a.jsonl", lines), *FLAGS, "--scheduler", address, "-o"]
+    assert "Read 600 documents from 1 file" in command("fit", *arguments, "m").err
+    assert Path("m").read_bytes() == expected[1]
+    assert command("matrix", *arguments, "parts").status == 0
+    assert len(os.listdir("parts")) == 8
+    command("matrix", "a.jsonl", *FLAGS, "-o", "whole.parquet")
+    pd.testing.assert_frame_equal(pd.read_parquet("parts"), pd.read_parquet("whole.parquet"))
+    write("a.jsonl", lines + "{")
+    assert "a.jsonl, line 601," in command("fit", *arguments, "m").err
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc is tuned")
+def test_a_worker_reuses_memory_only_during_a_task(address):
+    def page_faults():
+        import resource
+
+        before = resource.getrusage(resource.RUSAGE_THREAD).ru_minflt
+        for _ in range(20):
+            bytearray(1 << 20)
+        return resource.getrusage(resource.RUSAGE_THREAD).ru_minflt - before
+
+    def during_and_after():
+        with reusing_memory():
+            during = page_faults()
+        return during, page_faults()
+
+    with Client(address) as client:
+        during, after = client.submit(during_and_after).result()
+    assert during < after / 4
+
+
 def test_ids_are_positions_in_a_bag_and_the_index_of_a_series(folder):
     texts = ["hot tea", "cold tea", "tea", "more tea"]
     vectorizer = termbag.Vectorizer(vocabulary=["tea"]).fit(texts)
@@ -119,7 +155,7 @@ def test_ids_are_positions_in_a_bag_and_the_index_of_a_series(folder):
 
 
 def test_an_unreachable_scheduler_is_an_error(command, write, monkeypatch):
-    monkeypatch.setattr(termbag.dask, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(termbag.dask.cluster, "CONNECT_SECONDS", 0.3)
     with socket.socket() as unlistening:
         unlistening.bind(("127.0.0.1", 0))
         dead = f"tcp://127.0.0.1:{unlistening.getsockname()[1]}"

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from typing import IO
 
 from termbag.base.limits import LARGEST_TEXT
+from termbag.base.s3 import StoredObject
 from termbag.errors import DataError
 from termbag.reading.archives import check_member, zip_members
 from termbag.reading.compression import decompressed, drain, refuse_expansion
 from termbag.reading.damage import naming_damage
+from termbag.reading.pieces import Piece
 from termbag.reading.refusals import OLD_OFFICE
 
 
@@ -35,17 +37,24 @@ class Source:
     compression: str | None = None
     label: str | None = None
     in_folder: bool = False
+    is_match: bool = False  # a pattern chose it, so an archive is unpacked even in a folder
     encoding: str | None = None  # as a server declared it
     path: str | None = None  # only a file on disk has one, and only that can change
+    stored: StoredObject | None = None  # if it is in object storage
     modified: int = 0  # nanoseconds
     is_vetted: bool = False  # it is known not to be a decompression bomb
     is_zipped: bool = False  # a member of a zip archive, which has its checksum
     is_checked: bool = False  # it has been read to its end
     stream: IO[bytes] | None = None  # while it is open, to show progress
+    piece: Piece | None = None  # if only that is to be read; `open` still gives the whole file
 
     @property
     def has_checksum(self) -> bool:
         return self.is_zipped or self.compression is not None
+
+    @property
+    def is_from_start(self) -> bool:
+        return self.piece is None or self.piece.number == 0
 
     def refuse_if_changed(self) -> None:
         if self.path is None:
