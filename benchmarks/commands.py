@@ -199,7 +199,7 @@ def _column(texts):
         arguments = [*TERMBAG, *line.split()]
         of_commands[f"`termbag {line}`"], output = timed(partial(run, arguments), most_runs=3)
         check(is_right(output), line)
-    return of_commands | of_functions
+    return {"commands": of_commands, "functions": of_functions}
 
 
 def reports(inputs):
@@ -208,5 +208,6 @@ def reports(inputs):
         warnings.simplefilter("ignore", termbag.TermbagWarning)  # three lines make a class of one
         larger = [THREE + corpora.about(texts, megabytes) for megabytes in (5, 50)]
         columns = [_column(each) for each in [THREE, *larger]]
-    rows = [[name, *(duration(column[name]) for column in columns)] for name in columns[0]]
-    yield Report("commands", ["", "three lines", "5 MB", "50 MB"], rows)
+    for table, names in columns[0].items():
+        rows = [[name, *(duration(column[table][name]) for column in columns)] for name in names]
+        yield Report(table, ["", "three lines", "5 MB", "50 MB"], rows)

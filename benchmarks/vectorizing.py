@@ -24,7 +24,8 @@ PATTERNS = [
     r"\b[a-zA-Z][a-zA-Z']+\b",
     r"\b\d+[a-z]?\b",
 ]
-FIRST_CALLS = ("words", "word 1-2-grams", "char_wb 3-5-grams", "char 2-4-grams")
+BY_WORDS = ("words", "word 1-2-grams")
+BY_CHARACTERS = ("char_wb 3-5-grams", "char 2-4-grams")
 SETTINGS = {
     "words": {},
     "pattern, stop words, min_df": {
@@ -78,26 +79,30 @@ def fit_times(path, work):
     return compare(work, fitting(ours, **settings), fitting(theirs, **settings), texts)
 
 
-def _row(work, corpus, slow, fast, first_call="-"):
-    return [work, corpus, duration(slow), duration(fast), speedup(slow, fast), first_call]
+def _row(work, corpus, slow, fast):
+    return [work, corpus, duration(slow), duration(fast), speedup(slow, fast)]
 
 
 def _file_row(path, work):
     slow, fast = fit_times(path, work)
     corpus = f"{corpora.name(path)} ({corpora.megabytes(corpora.texts(path)):.2g} MB)"
-    if work not in FIRST_CALLS:
-        return _row(work, corpus, slow, fast)
-    first_calls = [measure.in_new_process(first_fit, path, work) for _ in range(3)]
-    return _row(work, corpus, slow, fast, speedup(slow, statistics.median(first_calls)))
+    return _row(work, corpus, slow, fast)
+
+
+def _headline_rows(inputs):
+    jobs = [(path, work) for work in BY_WORDS for path in inputs.long]
+    jobs += [(inputs.long[0], work) for work in BY_CHARACTERS]
+    for path, work in jobs:
+        slow, _ = fit_times(path, work)
+        first_calls = [measure.in_new_process(first_fit, path, work) for _ in range(3)]
+        yield [*_file_row(path, work), speedup(slow, statistics.median(first_calls))]
 
 
 def _fit_rows(inputs):
     first = corpora.texts(inputs.long[0])
     first_name = corpora.name(inputs.long[0])
-    for work in ("words", "word 1-2-grams"):
-        yield from (_file_row(path, work) for path in inputs.long)
     for work in SETTINGS:
-        if work not in ("words", "word 1-2-grams"):
+        if work not in BY_WORDS + BY_CHARACTERS:
             yield _file_row(inputs.long[0], work)
     short = corpora.sentences(first)
     by_words = {
@@ -258,10 +263,11 @@ def _growth_rows(inputs):
 
 
 def reports(inputs):
-    header = ["work", "input", "scikit-learn", "termbag", "speed-up", "on the first call"]
+    header = ["work", "input", "scikit-learn", "termbag", "speed-up"]
+    yield Report("headline", [*header, "on the first call"], list(_headline_rows(inputs)))
     yield Report("vectorizing", header, [*_fit_rows(inputs), *_transform_rows(inputs)])
     yield Report("peers", ["work", "Polars", "lenlp", "termbag"], list(_peer_rows(inputs)))
-    jobs = [(path, work) for path in inputs.long for work in ("words", "word 1-2-grams")]
+    jobs = [(path, work) for path in inputs.long for work in BY_WORDS]
     columns = [_variant_column(*job) for job in jobs]
     header = ["", *(f"{corpora.name(path)}, {work}" for path, work in jobs)]
     yield Report(

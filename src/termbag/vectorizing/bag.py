@@ -270,7 +270,9 @@ class Bag:
             labelled_matrix(self).refuse_too_wide(len(self), MOST_DENSE_CELLS_IN_MEMORY)
             return pandas.DataFrame(self.matrix.toarray(), self.ids, self.terms)
         frame = pandas.DataFrame.sparse.from_spmatrix(self.matrix, self.ids, self.terms)
-        return frame.fillna(0)  # pandas would show the absent cells as NaN
+        if frame.empty or frame.iloc[:, 0].dtype.fill_value == 0:
+            return frame
+        return frame.fillna(0)  # some versions of pandas would show the absent cells as NaN
 
     def to_table(self) -> Table:
         """`id, term, weight` for each non-zero cell."""
