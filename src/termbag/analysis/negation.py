@@ -160,7 +160,8 @@ class AfterNegator:
     stem: Callable[[Strings], Strings]
 
     def __call__(self, terms: Strings) -> Strings:
-        data, offsets = terms.data, terms.offsets
+        data = terms.data
+        offsets = terms.offsets
         blanks = offsets[0] + np.flatnonzero(data[offsets[0] : offsets[-1]] == ord(" "))
         stems = self.stem(terms)
         if not len(blanks):

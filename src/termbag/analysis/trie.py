@@ -24,7 +24,8 @@ def suits_trie(words: Tokens, high: int) -> bool:
     if (words.total + words.terms.size) * high >= MOST_STRINGS:
         return False
     # N-grams sort as their words do only if the blank between words is the least byte.
-    data, offsets = words.terms.data, words.terms.offsets
+    data = words.terms.data
+    offsets = words.terms.offsets
     return bool(data[offsets[0] : offsets[-1]].min(initial=0xFF) > ord(" "))
 
 

@@ -13,7 +13,7 @@ from termbag.base.threads import even_ranges, in_parallel, share_count
 from termbag.counting.rows import Rows
 from termbag.errors import DataError
 from termbag.kernels import neighbours as kernels
-from termbag.kernels.neighbours import Places, Tally
+from termbag.kernels.neighbours import PositionLists, Tally
 from termbag.kernels.scan import NEW_PHRASE, Stream
 from termbag.kernels.sorting import sorting_room
 from termbag.strings.ragged import running_total
@@ -86,7 +86,7 @@ def distinct_symbols_of(stream: Stream, symbol_of_word: Int32s, blank: int) -> t
     return Symbols(ids[: end + 1], [(0, end)], counts[None]), int(sizes.max(initial=0))
 
 
-def places_of(symbols: Symbols, wanted: int) -> Places:
+def position_lists(symbols: Symbols, wanted: int) -> PositionLists:
     """Where each of the first `wanted` symbols is."""
     counts = symbols.counts[:wanted]
     offsets = running_total(counts)
@@ -101,12 +101,12 @@ def places_of(symbols: Symbols, wanted: int) -> Places:
         kernels.list_positions(symbols.ids, *symbols.stretches[share], ends, positions)
 
     in_parallel(list_stretch, range(shares), shares)
-    return Places(positions, offsets[:-1], counts)
+    return PositionLists(positions, offsets[:-1], counts)
 
 
-def some_places(places: Places, items: Int64s | slice) -> Places:
+def some_lists(lists: PositionLists, items: Int64s | slice) -> PositionLists:
     """Those of some of the words or phrases."""
-    return Places(places.positions, places.starts[items], places.counts[items])
+    return PositionLists(lists.positions, lists.starts[items], lists.counts[items])
 
 
 def _empty_tally(blank: int) -> Tally:
@@ -115,27 +115,29 @@ def _empty_tally(blank: int) -> Tally:
     return Tally(counts, np.empty(sorting_room(blank + 1), np.uint32))
 
 
-def split_places(
-    ids: Int32s, blank: int, places: Places, distance: int, least: int, threads: int | None
-) -> Places:
+def split_lists(
+    ids: Int32s, blank: int, lists: PositionLists, distance: int, least: int, threads: int | None
+) -> PositionLists:
     """Split each list by the symbol `distance` words on, and keep the parts of `least` or more.
 
-    The positions are rearranged where they are, so `places` is spent.
+    The positions are rearranged where they are, so `lists` is spent.
     """
-    running = running_total(places.counts)
+    running = running_total(lists.counts)
 
     def split(items: tuple[int, int]) -> tuple[Int64s, Int64s]:
-        lists = some_places(places, slice(*items))
-        most_parts = int(lists.counts.sum()) // least
+        its_lists = some_lists(lists, slice(*items))
+        most_parts = int(its_lists.counts.sum()) // least
         starts, counts = np.empty((2, most_parts), np.int64)
-        room = np.empty(2 * lists.counts.max(initial=0), np.int32)
-        parts = Places(places.positions, starts, counts)
-        found = kernels.split_places(ids, lists, distance, least, _empty_tally(blank), room, parts)
+        room = np.empty(2 * its_lists.counts.max(initial=0), np.int32)
+        parts = PositionLists(lists.positions, starts, counts)
+        found = kernels.split_lists(
+            ids, its_lists, distance, least, _empty_tally(blank), room, parts
+        )
         return starts[:found], counts[:found]
 
     shares = share_count(_WORD_COST * int(running[-1]), threads)
     starts, counts = zip(*in_parallel(split, even_ranges(running, shares), shares), strict=True)
-    return Places(places.positions, np.concatenate(starts), np.concatenate(counts))
+    return PositionLists(lists.positions, np.concatenate(starts), np.concatenate(counts))
 
 
 def _refuse_too_many_cells(cells: int, terms: int) -> None:
@@ -153,16 +155,18 @@ def window_rows(symbols: Symbols, window: int, threads: int | None) -> Rows:
     The rows are counted twice, first for their sizes, so that only the result needs memory.
     """
     width = len(symbols.counts)
-    places = places_of(symbols, width)
-    running = running_total(places.counts)
+    lists = position_lists(symbols, width)
+    running = running_total(lists.counts)
     neighbours = 2 * window * int(running[-1])
     shares = share_count(neighbours, threads)
     jobs = even_ranges(running, min(max(shares, neighbours // _NEIGHBOURS_AT_ONCE), 64 * shares))
     sizes = np.zeros(width, np.int64)
 
     def measure(rows: tuple[int, int]) -> None:
-        lists = some_places(places, slice(*rows))
-        kernels.size_window_rows(symbols.ids, lists, window, _empty_tally(width), sizes[rows[0] :])
+        its_lists = some_lists(lists, slice(*rows))
+        kernels.size_window_rows(
+            symbols.ids, its_lists, window, _empty_tally(width), sizes[rows[0] :]
+        )
         _refuse_too_many_cells(int(sizes.sum()), width)
 
     in_parallel(measure, jobs, shares)
@@ -172,10 +176,10 @@ def window_rows(symbols: Symbols, window: int, threads: int | None) -> Rows:
     totals = np.empty(width, np.int64)
 
     def fill(rows: tuple[int, int]) -> None:
-        lists = some_places(places, slice(*rows))
+        its_lists = some_lists(lists, slice(*rows))
         cell = indptr[rows[0]]
         targets = indices[cell:], counts[cell:], totals[rows[0] :]
-        kernels.fill_window_rows(symbols.ids, lists, window, _empty_tally(width), *targets)
+        kernels.fill_window_rows(symbols.ids, its_lists, window, _empty_tally(width), *targets)
 
     in_parallel(fill, jobs, shares)
     return Rows(indptr, indices, counts, totals, width)

@@ -131,10 +131,12 @@ def _fold_one_block(text: Bytes, at: int, width: int, rules: Bytes, out: Bytes, 
     """Fold BLOCK characters as ASCII, and return a mask of those that are not."""
     if width == 2:
         narrow_16_bits(out, end, text, at)
-        text, at = out, end
+        text = out
+        at = end
     elif width == 4:
         narrow_32_bits(out, end, text, at)
-        text, at = out, end
+        text = out
+        at = end
     return int(fold_block(out, end, text, at, rules))
 
 
@@ -151,7 +153,8 @@ def _fold_ascii(text: Bytes, at: int, width: int, rules: Bytes, out: Bytes, end:
         start = at + (done << shift)
         if len(text) - start < BLOCK << shift:  # never read past the end of a text
             copy(out, end + done + BLOCK, text, start, len(text) - start)
-            source, start = out, end + done + BLOCK
+            source = out
+            start = end + done + BLOCK
         not_ascii = _fold_one_block(source, start, width, rules, out, end + done)
         if not_ascii:
             return int(min(count, done + trailing_zeros(not_ascii)))

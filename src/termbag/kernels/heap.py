@@ -22,7 +22,8 @@ def is_worse(score: float, item: int, other_score: float, other_item: int) -> bo
 @inline
 def _replace_root(heap: Ranking, size: int, item: int, score: float) -> None:
     items, scores = heap
-    at, child = 0, 1
+    at = 0
+    child = 1
     while child < size:
         right = min(child + 1, size - 1)
         child += is_worse(scores[right], items[right], scores[child], items[child])

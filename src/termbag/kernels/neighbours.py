@@ -17,7 +17,7 @@ _AHEAD = 16  # positions, for prefetching
 _LEFT_OUT = -1
 
 
-class Places(NamedTuple):
+class PositionLists(NamedTuple):
     """Word or phrase i starts at `positions[starts[i]:starts[i] + counts[i]]`, in rising order."""
 
     positions: Int32s
@@ -100,14 +100,14 @@ def list_positions(symbols: Int32s, start: int, stop: int, ends: Int64s, positio
 
 
 @kernel
-def split_places(
+def split_lists(
     symbols: Int32s,
-    places: Places,
+    lists: PositionLists,
     distance: int,
     least: int,
     tally: Tally,
     room: Int32s,
-    parts: Places,
+    parts: PositionLists,
 ) -> int:
     """Split each list by the symbol that is `distance` words on, and return how many parts.
 
@@ -116,9 +116,9 @@ def split_places(
     """
     blank = len(tally.counts) - 1
     found = 0
-    for item in range(len(places.starts)):
-        positions = places.positions[places.starts[item] :]
-        count = places.counts[item]
+    for item in range(len(lists.starts)):
+        positions = lists.positions[lists.starts[item] :]
+        count = lists.counts[item]
         seen = 0
         for index in range(count):
             prefetch(symbols, positions[min(index + _AHEAD, count - 1)] + distance)
@@ -128,7 +128,7 @@ def split_places(
             room[2 * index + 1] = symbol
             seen = _add(tally, seen, symbol)
         ends = tally.counts  # from here on, where each part's next position goes
-        end = places.starts[item]
+        end = lists.starts[item]
         for index in range(seen):
             symbol = tally.seen[index]
             size = ends[symbol]
@@ -152,9 +152,11 @@ def split_places(
 
 
 @helper
-def _tally_windows(symbols: Int32s, places: Places, item: int, window: int, tally: Tally) -> int:
-    positions = places.positions[places.starts[item] :]
-    count = places.counts[item]
+def _tally_windows(
+    symbols: Int32s, lists: PositionLists, item: int, window: int, tally: Tally
+) -> int:
+    positions = lists.positions[lists.starts[item] :]
+    count = lists.counts[item]
     seen = 0
     for index in range(count):
         ahead = positions[min(index + _AHEAD, count - 1)]
@@ -174,11 +176,11 @@ def _tally_windows(symbols: Int32s, places: Places, item: int, window: int, tall
 
 @kernel
 def size_window_rows(
-    symbols: Int32s, places: Places, window: int, tally: Tally, sizes: Int64s
+    symbols: Int32s, lists: PositionLists, window: int, tally: Tally, sizes: Int64s
 ) -> None:
     """How many distinct symbols are within the window of each word."""
-    for item in range(len(places.starts)):
-        sizes[item] = _tally_windows(symbols, places, item, window, tally)
+    for item in range(len(lists.starts)):
+        sizes[item] = _tally_windows(symbols, lists, item, window, tally)
         for index in range(sizes[item]):
             tally.counts[tally.seen[index]] = 0
 
@@ -186,7 +188,7 @@ def size_window_rows(
 @kernel
 def fill_window_rows(
     symbols: Int32s,
-    places: Places,
+    lists: PositionLists,
     window: int,
     tally: Tally,
     indices: Int32s,
@@ -195,8 +197,8 @@ def fill_window_rows(
 ) -> None:
     """Write those symbols in order with their counts, row after row, and each row's total."""
     cell = 0
-    for item in range(len(places.starts)):
-        seen = _tally_windows(symbols, places, item, window, tally)
+    for item in range(len(lists.starts)):
+        seen = _tally_windows(symbols, lists, item, window, tally)
         sort(tally.seen, seen)
         total = 0
         for index in range(seen):

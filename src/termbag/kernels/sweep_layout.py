@@ -60,7 +60,9 @@ def lay_out(layout: Layout, next_postings: Int64s, rare_cells: Int64s) -> None:
     `next_postings` is a copy of the rare offsets. `rare_cells` is as long as any row, and the
     common cells have one to spare: both are written blindly, since a branch would be a toss-up.
     """
-    rows, common, rare = layout.rows, layout.common, layout.rare
+    rows = layout.rows
+    common = layout.common
+    rare = layout.rare
     end = 0
     for place in range(len(layout.documents)):
         document = layout.documents[place]

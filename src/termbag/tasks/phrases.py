@@ -11,12 +11,12 @@ from termbag.base.checks import checked, whole
 from termbag.base.limits import LONGEST_COLLOCATION, WIDEST_WINDOW
 from termbag.base.wording import plural, sentences
 from termbag.counting.columns import Vocabulary
-from termbag.counting.neighbours import places_of, some_places, split_places, symbols_of
+from termbag.counting.neighbours import position_lists, some_lists, split_lists, symbols_of
 from termbag.counting.words import all_words
 from termbag.documents.conditions import Where
 from termbag.documents.memory import TextInput
 from termbag.errors import SettingError
-from termbag.kernels.neighbours import Places
+from termbag.kernels.neighbours import PositionLists
 from termbag.kernels.scan import NEW_PHRASE
 from termbag.settings import SettingArguments, names_in, shows_settings
 from termbag.settings.values import ngram_range
@@ -46,7 +46,9 @@ def association(both: Int64s, first: Int64s, second: Int64s, total: int) -> Floa
     """
     scores = np.zeros(len(both))
     drawn = np.flatnonzero(both * total > first * second)
-    both, first, second = both[drawn], first[drawn], second[drawn]
+    both = both[drawn]
+    first = first[drawn]
+    second = second[drawn]
     for observed, row, column in (
         (both, first, second),
         (first - both, first, total - second),
@@ -68,20 +70,22 @@ def _spans(starts: NDArray[Any], sizes: NDArray[Any]) -> Int64s:
     return positions
 
 
-def _all_positions(places: Places) -> Int32s:
-    return places.positions[_spans(places.starts, places.counts)]
+def _all_positions(lists: PositionLists) -> Int32s:
+    return lists.positions[_spans(lists.starts, lists.counts)]
 
 
-def _commonest_spellings(text: RunningText, places: Places, size: int) -> Strings:
+def _commonest_spellings(text: RunningText, lists: PositionLists, size: int) -> Strings:
     """Each phrase as it is most often written. A tie goes to the spelling that comes first."""
     words = text.words
-    occurrences = _all_positions(places)
+    occurrences = _all_positions(lists)
     ids = words.stream.ids[occurrences[:, None] + np.arange(size)].ravel() & ~NEW_PHRASE
-    offsets = running_total(places.counts)
-    spellings = Places(np.arange(0, len(ids), size, dtype=np.int32), offsets[:-1], places.counts)
+    offsets = running_total(lists.counts)
+    spellings = PositionLists(
+        np.arange(0, len(ids), size, dtype=np.int32), offsets[:-1], lists.counts
+    )
     for distance in range(size):
-        spellings = split_places(ids, len(words.words), spellings, distance, 1, 1)
-    spellings = some_places(spellings, spellings.positions[spellings.starts].argsort())
+        spellings = split_lists(ids, len(words.words), spellings, distance, 1, 1)
+    spellings = some_lists(spellings, spellings.positions[spellings.starts].argsort())
     phrases = offsets.searchsorted(spellings.starts, "right") - 1
     commonest = commonest_forms(phrases.astype(np.int32), spellings.counts)
     starts = spellings.positions[spellings.starts[commonest]]
@@ -116,25 +120,25 @@ def _phrases(text: RunningText, sizes: tuple[int, int], least: int, top: int) ->
         return counts_at[size][starts].astype(np.int64)
 
     # The second part of a longer phrase may start with a dropped word.
-    places = places_of(symbols, stems if longest == 2 else blank)
-    places = some_places(places, np.flatnonzero(places.counts >= least))
+    lists = position_lists(symbols, stems if longest == 2 else blank)
+    lists = some_lists(lists, np.flatnonzero(lists.counts >= least))
     for size in range(2, longest + 1):
-        places = split_places(symbols.ids, blank, places, size - 1, least, threads)
+        lists = split_lists(symbols.ids, blank, lists, size - 1, least, threads)
         if size < longest:
             counts_at[size] = np.zeros(total, np.int32)
-            counts_at[size][_all_positions(places)] = places.counts.repeat(places.counts)
+            counts_at[size][_all_positions(lists)] = lists.counts.repeat(lists.counts)
         if size < shortest:
             continue
-        starts = places.positions[places.starts]
+        starts = lists.positions[lists.starts]
         ends = np.maximum(symbols.ids[starts] & ~NEW_PHRASE, symbols.ids[starts + size - 1])
-        candidates = some_places(places, np.flatnonzero(ends < stems))
+        candidates = some_lists(lists, np.flatnonzero(ends < stems))
         starts = starts[ends < stems]
         scores = np.full(len(starts), np.inf)
         for cut in range(1, size):
             parts = count_of(starts, cut), count_of(starts + cut, size - cut)
             scores = np.minimum(scores, association(candidates.counts, *parts, total))
         best = _best(scores, top)
-        spellings = _commonest_spellings(text, some_places(candidates, best), size)
+        spellings = _commonest_spellings(text, some_lists(candidates, best), size)
         yield _Found(spellings, candidates.counts[best], scores[best])
 
 

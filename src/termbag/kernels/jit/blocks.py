@@ -36,7 +36,8 @@ def _narrowing(bits: int) -> Any:
     def narrow(code: Code, target: Memory, to: Any, source: Memory, at: Any) -> None:
         """Store a byte for each of 64 wide characters: itself if it is ASCII, else 128."""
         shape = ir.VectorType(ir.IntType(bits), BLOCK)
-        wide, ceiling = source.load(at, shape), _every_lane(shape, 128)
+        wide = source.load(at, shape)
+        ceiling = _every_lane(shape, 128)
         capped = code.builder.select(code.builder.icmp_unsigned("<", wide, ceiling), wide, ceiling)
         target.store(to, code.builder.trunc(capped, _BYTES))
 
@@ -90,7 +91,8 @@ def store_positions(code: Code, target: Memory, to: Any, bits: Any, base: Any) -
 
     Up to 8 numbers past that are overwritten.
     """
-    builder, shape = code.builder, ir.VectorType(INT32, 8)
+    builder = code.builder
+    shape = ir.VectorType(INT32, 8)
     table = code.context.insert_const_bytes(builder.module, _BIT_POSITIONS, "bit_positions")
     rows = builder.bitcast(table, ir.VectorType(BYTE, 8).as_pointer())
     bases = broadcast(builder, builder.trunc(base, INT32), shape)
@@ -112,8 +114,10 @@ def copy_entries(
 
     Return where they stop, the facts that any of them has, and the facts that all have.
     """
-    builder, entry = code.builder, ir.VectorType(INT32, 4)
-    facts, folded = [], []
+    builder = code.builder
+    entry = ir.VectorType(INT32, 4)
+    facts = []
+    folded = []
     for index in range(RUN):  # every load comes first, or it would wait for the stores' addresses
         point = text.load(builder.add(at, INT64(2 * index)), ir.IntType(16))
         start = builder.mul(builder.zext(point, INT64), INT64(entry.count))

@@ -38,7 +38,9 @@ class Memory:
     """Emits the loads and stores of one buffer."""
 
     def __init__(self, context: Any, builder: Any, kind: Any, value: Any) -> None:
-        self.context, self.builder, self.kind = context, builder, kind
+        self.context = context
+        self.builder = builder
+        self.kind = kind
         self.pointer = builder.extract_value(value, 0)
         self.length = builder.extract_value(value, 1)
         self.element = context.get_value_type(kind.dtype)

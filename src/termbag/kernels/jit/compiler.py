@@ -77,7 +77,8 @@ def compile_kernel(
 
 def _run_numba(function: Callable[..., Any], kinds: tuple[Any, ...]) -> Any:
     # Kernels cannot run as plain Python, so NUMBA_DISABLE_JIT is not for them.
-    disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+    disabled = numba.config.DISABLE_JIT
+    numba.config.DISABLE_JIT = False
     try:
         return numba.njit(kinds, **_OPTIONS)(function).overloads[kinds]
     finally:

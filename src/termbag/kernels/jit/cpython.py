@@ -68,7 +68,8 @@ def string_layout(code: Code, string: Any) -> Any:
 @instruction(bool)
 def decode_into(code: Code, items: Any, index: Any, address: Any, size: Any) -> Any:
     """Store UTF-8 as a str in a list. Return whether it could be decoded."""
-    builder, python = code.builder, code.context.get_python_api(code.builder)
+    builder = code.builder
+    python = code.context.get_python_api(builder)
     errors = code.context.insert_const_string(builder.module, "surrogatepass")
     data = builder.inttoptr(address, _POINTER)
     string = code.call("PyUnicode_DecodeUTF8", python.pyobj, data, size, errors)
@@ -93,7 +94,8 @@ def _pass_on_exception(code: Code) -> None:
 @instruction()
 def next_list(code: Code, iterator: Any) -> Any:
     """An iterator's next item, made a list unless it is one, or 0 at the end. `release` it."""
-    builder, python = code.builder, code.context.get_python_api(code.builder)
+    builder = code.builder
+    python = code.context.get_python_api(builder)
     item = python.iter_next(builder.inttoptr(iterator, python.pyobj))
     result = cgutils.alloca_once_value(builder, item)
     with builder.if_then(cgutils.is_not_null(builder, item)):
@@ -121,7 +123,8 @@ def list_items(code: Code, items: Any) -> Any:
 @instruction(None)
 def append_to_list(code: Code, items: Any, item: Any) -> None:
     """`items.append(item)`."""
-    builder, python = code.builder, code.context.get_python_api(code.builder)
+    builder = code.builder
+    python = code.context.get_python_api(builder)
     python.list_append(builder.inttoptr(items, python.pyobj), builder.inttoptr(item, python.pyobj))
     _pass_on_exception(code)
 

@@ -112,7 +112,8 @@ class _Entry:
         return self.builder.icmp_unsigned(operator, field, value)
 
     def call(self, description: Any, values: list[Any], nogil: bool) -> None:
-        builder, python = self.builder, self.python
+        builder = self.builder
+        python = self.python
         callee = self.context.declare_function(builder.module, description)
         thread = python.save_thread() if nogil else None
         status, result = self.context.call_conv.call_function(

@@ -49,7 +49,8 @@ def choose(code: Code, condition: Any, when_true: Any, when_false: Any) -> Any:
 @instruction()
 def fold_multiply(code: Code, left: Any, right: Any) -> Any:
     """The two halves of the 128-bit product, xored."""
-    builder, wide = code.builder, ir.IntType(128)
+    builder = code.builder
+    wide = ir.IntType(128)
     product = builder.mul(builder.zext(left, wide), builder.zext(right, wide))
     return builder.trunc(builder.xor(product, builder.lshr(product, wide(64))), INT64)
 

@@ -17,7 +17,8 @@ _TOO_LONG = b"\xff" * (KEY_SIZE - 1) + b"\0"  # no key has a byte of text after 
 @instruction(None)
 def store_key(code: Code, keys: Memory, to: Any, text: Memory, at: Any, size: Any) -> None:
     """Store a short string padded with 0xFF. For a longer one, store what no string's key is."""
-    builder, too_long = code.builder, INT64(KEY_SIZE + 1)
+    builder = code.builder
+    too_long = INT64(KEY_SIZE + 1)
     table = code.context.insert_const_bytes(builder.module, _PADDINGS + _TOO_LONG, "paddings")
     row = builder.select(builder.icmp_unsigned("<", size, too_long), size, too_long)
     padding = builder.load(builder.gep(builder.bitcast(table, _KEY.as_pointer()), [row]), align=1)
@@ -27,6 +28,7 @@ def store_key(code: Code, keys: Memory, to: Any, text: Memory, at: Any, size: An
 @instruction(bool)
 def keys_differ(code: Code, left: Memory, left_at: Any, right: Memory, right_at: Any) -> Any:
     """Whether two keys differ in any byte."""
-    builder, bits = code.builder, ir.IntType(KEY_SIZE)
+    builder = code.builder
+    bits = ir.IntType(KEY_SIZE)
     differing = builder.icmp_unsigned("!=", left.load(left_at, _KEY), right.load(right_at, _KEY))
     return builder.icmp_unsigned("!=", builder.bitcast(differing, bits), bits(0))

@@ -22,6 +22,7 @@ def range_mask(code: Code, source: Memory, at: Any, start: Any, stop: Any) -> An
 @instruction()
 def at_least_mask(code: Code, source: Memory, at: Any, least: Any) -> Any:
     """A bit for each of 64 unsigned integers that is `least` or more."""
-    builder, shape = code.builder, ir.VectorType(source.element, BLOCK)
+    builder = code.builder
+    shape = ir.VectorType(source.element, BLOCK)
     bounds = broadcast(builder, builder.trunc(least, source.element), shape)
     return builder.bitcast(builder.icmp_unsigned(">=", source.load(at, shape), bounds), INT64)

@@ -47,7 +47,8 @@ def lane_count(code: Code, values: Memory) -> Any:
 @instruction(None)
 def sort_vector(code: Code, values: Memory, at: Any, count: Any) -> None:
     """Sort one vector, with the greatest value in each lane from `count` on."""
-    builder, shape = code.builder, _shape(values)
+    builder = code.builder
+    shape = _shape(values)
     lanes = list(range(shape.count))
     limit = builder.insert_element(shape(None), builder.trunc(count, values.element), INT32(0))
     inside = builder.icmp_unsigned(
@@ -71,7 +72,8 @@ def finish_vector(code: Code, values: Memory, at: Any) -> None:
 def _exchanging(mirrored: bool) -> Any:
     def exchange(code: Code, values: Memory, low: Any, high: Any) -> None:
         """Move the lesser of each pair of lanes to `low`, and the greater to `high`."""
-        builder, shape = code.builder, _shape(values)
+        builder = code.builder
+        shape = _shape(values)
         lanes = sorted(range(shape.count), reverse=mirrored)
         upper = values.load(high, shape)
         least, most = _order(

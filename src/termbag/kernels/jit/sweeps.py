@@ -15,7 +15,8 @@ _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 
 
 def _add_fixed_point(code: Code, sums: Any, fractions: Any, factor: Any) -> Any:
-    builder, wide = code.builder, ir.VectorType(INT32, LANES)
+    builder = code.builder
+    wide = ir.VectorType(INT32, LANES)
     factors = broadcast(builder, factor, _SHORTS)
     products = builder.mul(builder.zext(fractions, wide), builder.zext(factors, wide))
     high_halves = builder.lshr(products, wide([16] * LANES))

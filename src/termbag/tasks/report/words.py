@@ -7,7 +7,7 @@ import numpy as np
 from termbag.analysis.negation import Negation, find_negated
 from termbag.base.arrays import Bytes, Int32s, Int64s
 from termbag.counting.columns import Vocabulary
-from termbag.counting.neighbours import places_of, symbol_counts, symbols_of
+from termbag.counting.neighbours import position_lists, symbol_counts, symbols_of
 from termbag.counting.words import all_words
 from termbag.documents.documents import Documents, batches_of
 from termbag.kernels.scan import NEW_PHRASE, Stream
@@ -66,7 +66,7 @@ class Words:
             self.stream, self.stem_of_word, self.stem_count, threads, in_phrases=True
         )
         self._stems = stems.ids
-        self._places = places_of(stems, self.stem_count)
+        self._position_lists = position_lists(stems, self.stem_count)
 
     def _roles(self, documents: Documents) -> Bytes:
         roles = np.full(len(self.stream.ids), PLAIN, np.uint8)
@@ -124,8 +124,10 @@ class Words:
 
     def _positions(self, word: int) -> Int64s:
         stem = self.stem_of_word[word]
-        start = self._places.starts[stem]
-        return self._places.positions[start : start + self._places.counts[stem]].astype(np.int64)
+        start = self._position_lists.starts[stem]
+        return self._position_lists.positions[
+            start : start + self._position_lists.counts[stem]
+        ].astype(np.int64)
 
     def _word(self, text: str, word: Int32s, role: int) -> Term | None:
         positions = self._positions(word[0])
