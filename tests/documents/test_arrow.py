@@ -11,7 +11,8 @@ from termbag.documents import arrow as columns
 from termbag.documents.documents import batches_of
 from termbag.documents.memory import as_documents
 from termbag.reading import decoding
-from termbag.reading.formats import cell_rows, packed_pages, parquet
+from termbag.reading.formats import packed_pages, parquet
+from termbag.reading.formats.grids import cell_rows
 from termbag.sklearn import CountVectorizer
 
 BATCH = 1 << 19

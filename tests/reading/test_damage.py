@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 
 import termbag
 from termbag.documents.documents import chunks_of
-from termbag.reading.formats import spreadsheet
+from termbag.reading.formats.grids import spreadsheet
 
 FRAME = pd.DataFrame({"id": list("abcdef"), "text": [f"café number {n}" for n in range(6)]})
 CSV = FRAME.to_csv(index=False).encode()

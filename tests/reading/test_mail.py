@@ -9,7 +9,7 @@ import pytest
 
 import termbag
 from termbag.errors import DataError
-from termbag.reading.formats import mail
+from termbag.reading.formats.mail import messages
 
 
 def message(subject="Lunch", body="Soup at noon", **content):
@@ -116,7 +116,7 @@ def test_nesting_has_a_limit(write, depth):
 
 
 def test_a_message_has_a_limit_on_size(inbox, monkeypatch):
-    monkeypatch.setattr(mail, "LARGEST_TEXT", 100)
+    monkeypatch.setattr(messages, "LARGEST_TEXT", 100)
     with pytest.raises(DataError, match="a message is past the limit of 100 bytes"):
         texts(inbox)
 

@@ -20,7 +20,8 @@ from termbag.documents.chunks import values_as_list
 from termbag.documents.documents import chunks_of
 from termbag.kernels.parsing import is_utf8
 from termbag.reading import decoding
-from termbag.reading.formats import delimited, packed_pages, records
+from termbag.reading.formats import json_records, packed_pages
+from termbag.reading.formats.grids import delimited
 
 ROUNDS = int(os.environ.get("TERMBAG_TEST_ROUNDS", "1"))
 ENCODINGS = ["utf-8"] * 5 + ["utf-8-sig", "utf-16", "cp1252"]
@@ -127,7 +128,7 @@ def test_generated_files_are_the_same_to_both_parsers(write, monkeypatch, packed
         seen[type(fast), bool(packed)] += 1
         with monkeypatch.context() as patch:
             patch.setattr(delimited, "_parse_packed", lambda *_: None)
-            patch.setattr(records._Pager, "_parse_packed", lambda *_: None)
+            patch.setattr(json_records._Pager, "_parse_packed", lambda *_: None)
             patch.setattr(delimited, "_cut_at_rows", lambda blocks: iter([b"".join(blocks)]))
             assert fast == outcome(name, wanted, **options), seed
     assert seen[tuple, True] > 30

@@ -4,7 +4,7 @@ import pytest
 
 import termbag
 from termbag.errors import DataError, UnreadableError
-from termbag.reading.formats import xml_trees
+from termbag.reading.formats.xml import trees
 
 REVIEWS = """<reviews xmlns="urn:x">
 <review id="a"><stars>5</stars><body>The apples were crisp and very sweet</body></review>
@@ -68,7 +68,7 @@ def test_limits(write, monkeypatch):
     assert texts(write("a.xml", "<a>" * 200 + "tea" + "</a>" * 200)) == ["tea"]
     with pytest.raises(DataError, match="nests past the limit of 200 levels"):
         texts(write("b.xml", "<a>" * 201))
-    monkeypatch.setattr(xml_trees, "MOST_XML_ELEMENTS", 5)
+    monkeypatch.setattr(trees, "MOST_XML_ELEMENTS", 5)
     with pytest.raises(DataError, match="limit of 5 elements"):
         texts(write("c.xml", REVIEWS))
 

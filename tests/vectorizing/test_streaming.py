@@ -7,7 +7,8 @@ from support import generated
 import termbag
 from termbag.documents.documents import chunks_of
 from termbag.reading import decoding, gathering
-from termbag.reading.formats import cell_rows, packed_pages
+from termbag.reading.formats import packed_pages
+from termbag.reading.formats.grids import cell_rows
 
 TEXTS = generated.prose(300, longest=400)
 LABELS = ["c", "a", "b"] * 100

@@ -13,7 +13,7 @@ from termbag.reading.decoding import whole_text
 from termbag.reading.dictionary_headers import named_columns
 from termbag.reading.extraction import format_of
 from termbag.reading.file_documents import input_set_of, read
-from termbag.reading.formats.cell_rows import Row
+from termbag.reading.formats.grids.cell_rows import Row
 from termbag.reading.formats.registry import FORMATS, TableFormat
 from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source
@@ -68,11 +68,11 @@ def _below_header(rows: NumberedRows) -> NumberedRows:
 def _rows(source: Source, format_name: str) -> NumberedRows:
     file_format = FORMATS[format_name]
     if format_name in ("csv", "tsv", "text"):
-        from termbag.reading.formats.delimited import all_rows
+        from termbag.reading.formats.grids.delimited import all_rows
 
         return _below_header(list(all_rows(source, _TwoColumns())))
     if format_name == "xlsx":
-        from termbag.reading.formats.spreadsheet import all_rows
+        from termbag.reading.formats.grids.spreadsheet import all_rows
 
         return _below_header(list(all_rows(source, _TwoColumns())))
     if isinstance(file_format, TableFormat):

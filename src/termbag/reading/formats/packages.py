@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from termbag.base.limits import LARGEST_TEXT
 from termbag.errors import DataError
-from termbag.reading.formats.xml_trees import XmlParser
+from termbag.reading.formats.xml.trees import XmlParser
 
 
 def linked_path(part: str, link: str) -> str:

@@ -67,19 +67,19 @@ class RefusedFormat(Format):
 
 
 def _delimited() -> TableReader:
-    from termbag.reading.formats.delimited import read_delimited
+    from termbag.reading.formats.grids.delimited import read_delimited
 
     return read_delimited
 
 
 def _json() -> TableReader:
-    from termbag.reading.formats.records import read_json
+    from termbag.reading.formats.json_records import read_json
 
     return read_json
 
 
 def _json_lines() -> TableReader:
-    from termbag.reading.formats.records import read_json_lines
+    from termbag.reading.formats.json_records import read_json_lines
 
     return read_json_lines
 
@@ -91,7 +91,7 @@ def _parquet() -> TableReader:
 
 
 def _spreadsheet() -> TableReader:
-    from termbag.reading.formats.spreadsheet import read_spreadsheet
+    from termbag.reading.formats.grids.spreadsheet import read_spreadsheet
 
     return read_spreadsheet
 
@@ -103,7 +103,7 @@ def _html() -> ParagraphReader:
 
 
 def _pdf() -> ParagraphReader:
-    from termbag.reading.formats.pdf import read_pdf
+    from termbag.reading.formats.pdf.pages import read_pdf
 
     return read_pdf
 
@@ -127,19 +127,19 @@ def _subtitles() -> ParagraphReader:
 
 
 def _eml() -> TableReader:
-    from termbag.reading.formats.mail import read_eml
+    from termbag.reading.formats.mail.messages import read_eml
 
     return read_eml
 
 
 def _mbox() -> TableReader:
-    from termbag.reading.formats.mail import read_mbox
+    from termbag.reading.formats.mail.messages import read_mbox
 
     return read_mbox
 
 
 def _xml(source: Source, options: ReadOptions, summary: Summary) -> TableFormat | ParagraphFormat:
-    from termbag.reading.formats.xml import XmlFile
+    from termbag.reading.formats.xml.files import XmlFile
 
     parsed = XmlFile(source, options, summary)
     if parsed.records:

@@ -6,8 +6,8 @@ from typing import Any
 
 from termbag.errors import UnreadableError, import_extra
 from termbag.reading.decoding import unix_lines
-from termbag.reading.formats.hyphens import with_whole_words
-from termbag.reading.formats.running_lines import without_running_lines
+from termbag.reading.formats.pdf.hyphens import with_whole_words
+from termbag.reading.formats.pdf.running_lines import without_running_lines
 from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary

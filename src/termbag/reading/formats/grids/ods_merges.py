@@ -4,7 +4,7 @@ import io
 import zipfile
 from xml.parsers import expat
 
-from termbag.reading.formats.merged_cells import Merge
+from termbag.reading.formats.grids.merged_cells import Merge
 
 _CONTENT = "content.xml"
 _TABLE = "urn:oasis:names:tc:opendocument:xmlns:table:1.0 "

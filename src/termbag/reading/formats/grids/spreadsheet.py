@@ -7,8 +7,8 @@ from termbag.base.wording import listing
 from termbag.documents.choosing import plain_name
 from termbag.documents.pages import Page
 from termbag.errors import DataError
-from termbag.reading.formats.cell_rows import Origin, Row, read_layout, row_pages
-from termbag.reading.formats.workbook import Sheet, Workbook
+from termbag.reading.formats.grids.cell_rows import Origin, Row, read_layout, row_pages
+from termbag.reading.formats.grids.workbook import Sheet, Workbook
 from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary

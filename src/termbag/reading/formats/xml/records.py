@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from termbag.documents.choosing import Choice
 from termbag.documents.pages import Page
 from termbag.documents.prose import PROSE_SAMPLE_ROWS, holds_prose
-from termbag.reading.formats.xml_text import has_own_text, paragraphs_in
+from termbag.reading.formats.xml.text import has_own_text, paragraphs_in
 from termbag.reading.options import ReadOptions
 
 # What XHTML, TEI, JATS and DocBook call the divisions of running prose.

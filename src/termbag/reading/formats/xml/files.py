@@ -9,9 +9,9 @@ from termbag.documents.pages import Page
 from termbag.errors import DataError, SettingError, UnreadableError
 from termbag.reading.decoding import page_text
 from termbag.reading.formats.html import markup_paragraphs
-from termbag.reading.formats.xml_records import find_records, record_pages
-from termbag.reading.formats.xml_text import paragraphs_in
-from termbag.reading.formats.xml_trees import XmlParser
+from termbag.reading.formats.xml.records import find_records, record_pages
+from termbag.reading.formats.xml.text import paragraphs_in
+from termbag.reading.formats.xml.trees import XmlParser
 from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary

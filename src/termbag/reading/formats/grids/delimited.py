@@ -15,7 +15,7 @@ from termbag.kernels.delimited import last_row_end, parse_delimited
 from termbag.kernels.parsing import DOUBTFUL, NEWLINE, QUOTE, count_byte
 from termbag.reading.decoding import text_of, utf8_blocks
 from termbag.reading.formats import packed_pages
-from termbag.reading.formats.cell_rows import (
+from termbag.reading.formats.grids.cell_rows import (
     Header,
     Layout,
     Origin,
@@ -26,7 +26,7 @@ from termbag.reading.formats.cell_rows import (
     row_pages,
     sample_size,
 )
-from termbag.reading.formats.headings import read_heading
+from termbag.reading.formats.grids.headings import read_heading
 from termbag.reading.formats.packed_pages import PackedRows
 from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source

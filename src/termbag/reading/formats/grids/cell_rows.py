@@ -9,7 +9,7 @@ from termbag.documents.choosing import Choice, OtherNames
 from termbag.documents.pages import Page
 from termbag.documents.prose import PROSE_SAMPLE_ROWS
 from termbag.errors import DataError
-from termbag.reading.formats.headings import Heading
+from termbag.reading.formats.grids.headings import Heading
 from termbag.reading.options import ReadOptions
 from termbag.reading.summary import Summary
 

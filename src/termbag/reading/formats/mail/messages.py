@@ -14,7 +14,7 @@ from termbag.base.limits import LARGEST_TEXT
 from termbag.documents.pages import Page
 from termbag.errors import DataError
 from termbag.reading.charsets import is_utf8
-from termbag.reading.formats.mail_bodies import MailDecoder, too_deep_error
+from termbag.reading.formats.mail.bodies import MailDecoder, too_deep_error
 from termbag.reading.options import ReadOptions
 from termbag.reading.refusals import refuse_misnamed
 from termbag.reading.source import Source

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from termbag.documents.choosing import plain_name
-from termbag.reading.formats.first_row import FirstRow, asks_questions, judge_first_row
-from termbag.reading.formats.merged_cells import Merge, merged_header
-from termbag.reading.formats.survey_headers import is_import_row, survey_header_rows
+from termbag.reading.formats.grids.first_row import FirstRow, asks_questions, judge_first_row
+from termbag.reading.formats.grids.merged_cells import Merge, merged_header
+from termbag.reading.formats.grids.survey_headers import is_import_row, survey_header_rows
 from termbag.reading.options import ReadOptions
 
 Row = Sequence[str]

@@ -1,0 +1,1 @@
+"""CSV files and spreadsheets: rows of cells, among which the header has to be found."""

@@ -1,0 +1,1 @@
+"""Mail: a table with a row for each message."""

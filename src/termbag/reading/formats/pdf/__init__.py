@@ -1,0 +1,1 @@
+"""PDF: the text of each page, without what printing added to it."""

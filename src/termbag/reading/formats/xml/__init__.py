@@ -1,0 +1,1 @@
+"""XML files, and the parser that Word documents and EPUB books use too."""
