@@ -10,7 +10,8 @@ import pytest
 from support.changes import side_by_side
 
 import termbag
-from termbag.reading import streams
+from termbag.base.wording import without_secrets
+from termbag.reading import urls
 from termbag.reading.file_documents import input_set_of
 
 PAGE = """<!doctype html><title>Tab</title><style>p {color: red}</style>
@@ -135,8 +136,8 @@ def test_from_a_url_to_a_matrix(site, command):
     ],
 )
 def test_a_failed_download_is_an_error(site, command, monkeypatch, path, message):
-    monkeypatch.setattr(streams, "LARGEST_DOWNLOAD", 1000)
-    monkeypatch.setattr(streams, "DOWNLOAD_SILENCE_SECONDS", 0.2 if path == "/silent" else 30)
+    monkeypatch.setattr(urls, "LARGEST_DOWNLOAD", 1000)
+    monkeypatch.setattr(urls, "DOWNLOAD_SILENCE_SECONDS", 0.2 if path == "/silent" else 30)
     outcome = command("terms", site[0] + path + SIGNED)
     assert outcome.status == 1
     assert message in outcome.err
@@ -189,7 +190,7 @@ def test_urls_that_differ_in_their_query_have_different_ids(site):
     ],
 )
 def test_the_part_of_a_url_that_is_shown(url, shown):
-    assert streams.without_secrets(url) == shown
+    assert without_secrets(url) == shown
 
 
 def test_an_address_that_is_not_fetched_keeps_its_query_secret():

@@ -10,10 +10,10 @@ from termbag.documents.pages import page_batch
 from termbag.errors import DataError
 from termbag.reading.damage import naming_damage
 from termbag.reading.decoding import whole_text
+from termbag.reading.detection import format_of
 from termbag.reading.dictionary_headers import named_columns
-from termbag.reading.extraction import format_of
 from termbag.reading.file_documents import input_set_of, read
-from termbag.reading.formats.grids.cell_rows import Row
+from termbag.reading.formats.grids.rows import Row
 from termbag.reading.formats.registry import FORMATS, TableFormat
 from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source

@@ -1,8 +1,6 @@
 """From one source to its documents, whatever its format."""
 
 import contextlib
-import io
-import re
 from collections.abc import Iterator, Sequence
 
 from termbag.documents.choosing import plain_name
@@ -12,6 +10,7 @@ from termbag.documents.values import as_label_names, as_names
 from termbag.errors import DataError, UnreadableError
 from termbag.reading.damage import naming_damage
 from termbag.reading.decoding import line_blocks, unix_lines, whole_text
+from termbag.reading.detection import format_of, start_of
 from termbag.reading.formats.registry import (
     FORMATS,
     ArchiveFormat,
@@ -20,8 +19,6 @@ from termbag.reading.formats.registry import (
     RefusedFormat,
     TableFormat,
     TreeFormat,
-    format_by_signature,
-    mail_format,
 )
 from termbag.reading.gathering import PendingDocuments
 from termbag.reading.options import ReadOptions
@@ -29,47 +26,14 @@ from termbag.reading.refusals import SIGNATURE_BYTES, refuse_by_signature, refus
 from termbag.reading.source import Source
 from termbag.reading.splitting import (
     Parts,
-    is_hard_wrapped,
     paragraphs_of,
     plain_lines,
     split_paragraphs,
     split_plain,
 )
 from termbag.reading.summary import Summary
+from termbag.reading.wrapping import is_hard_wrapped
 from termbag.strings.batches import Texts
-
-_LARGEST_HELD = 1 << 26
-
-
-def _start_of(source: Source) -> bytes:
-    if source.in_folder and source.path is None and source.size < _LARGEST_HELD:
-        # To open a member of a compressed tar twice is to unpack all before it twice.
-        with source.opener() as stream:
-            content = stream.read()
-        source.opener = lambda: io.BytesIO(content)
-    with source.open() as stream:
-        return stream.read(SIGNATURE_BYTES).removeprefix(b"\xef\xbb\xbf")
-
-
-def format_of(source: Source, options: ReadOptions) -> str:
-    """The format given, or the one in the name, or else the one that the content shows."""
-    if options.input_format:
-        return options.input_format
-    if source.format == "text" and options.expects_table and not source.in_folder:
-        return "csv"  # Excel saves tab-separated tables as .txt
-    if source.format:
-        return source.format
-    start = _start_of(source)
-    if source.in_folder:
-        return mail_format(start) or "text"
-    return format_by_signature(start) or _table_or_text(start, options)
-
-
-def _table_or_text(start: bytes, options: ReadOptions) -> str:
-    first_line = start.partition(b"\n")[0].decode(errors="replace")
-    cells = re.split(r"[,;\t|]", first_line.replace('"', ""))
-    has_header = len(cells) > 1 and options.is_header(cells)
-    return "csv" if options.expects_table or has_header else "text"
 
 
 def _values_in(page: Page, column: str) -> Values:
@@ -215,7 +179,7 @@ def _documents(
 ) -> Iterator[Chunk | PendingDocuments]:
     file_format = FORMATS[format_of(source, options)]
     if isinstance(file_format, RefusedFormat):
-        refuse_misnamed(_start_of(source), source.name)
+        refuse_misnamed(start_of(source), source.name)
         raise file_format.refusal.error(source.name)
     if isinstance(file_format, TreeFormat):
         file_format = file_format.parse(source, options, summary)

@@ -12,7 +12,7 @@ from termbag.base import guard, s3
 from termbag.base.state import Stateful
 from termbag.base.wording import without_secrets
 from termbag.errors import DataError, MissingInputError
-from termbag.reading import files, objects, streams
+from termbag.reading import files, objects, streams, urls
 from termbag.reading.damage import naming_damage
 from termbag.reading.source import Source, changed_error
 
@@ -150,8 +150,8 @@ def _input_named(name: str, is_only_input: bool) -> Input:
         return _Spooled(name, _Pipe("stdin", None).fetch)
     if s3.is_address(name):
         return _Stored(s3.address_of(name), is_only_input)
-    if streams.is_url(name):
-        return _Spooled(without_secrets(name), functools.partial(streams.url_source, name))
+    if urls.is_url(name):
+        return _Spooled(without_secrets(name), functools.partial(urls.url_source, name))
     if os.path.isdir(name):
         return _Folder(name, id_prefix(name, is_only_input))
     if os.path.isfile(name):

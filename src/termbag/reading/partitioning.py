@@ -10,7 +10,7 @@ import numpy as np
 
 from termbag.base.threads import even_ranges
 from termbag.errors import DataError
-from termbag.reading.extraction import format_of
+from termbag.reading.detection import format_of
 from termbag.reading.formats.registry import FORMATS, ArchiveFormat
 from termbag.reading.options import ReadOptions
 from termbag.reading.pieces import Piece

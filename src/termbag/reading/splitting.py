@@ -1,19 +1,12 @@
 """Cutting text into lines, paragraphs or sentences, each with an id that says where it is."""
 
 import re
-import statistics
 from collections.abc import Iterable, Iterator, Sequence
 
 from termbag.base.limits import LARGEST_TEXT
 from termbag.errors import DataError
 
 _PARAGRAPH_GAP = re.compile(r"\n(?:[^\S\n]*\n)+")
-_SENTENCE_END = re.compile(r"[.!?…。！？।؟]\W*$")
-_LONGEST_ENDING = 8  # a full stop and the quotes or brackets after it
-_WRAP_SAMPLE = 1 << 16  # characters
-_WRAP_WIDTHS = range(30, 133)
-_RAGGEDNESS = 1 / 8  # how far from the usual width a wrapped line may end
-_FEWEST_WRAPPED_LINES = 10
 
 Parts = tuple[list[str], list[str]]  # texts, and their ids
 
@@ -132,32 +125,6 @@ def split_paragraphs(
                 texts.append(part.strip())
                 ids.append(f"{name}#{number}.{part_number}")
     return texts, ids
-
-
-def _ends_sentence(line: str) -> bool:
-    return _SENTENCE_END.search(line[-_LONGEST_ENDING:]) is not None
-
-
-def is_hard_wrapped(text: str) -> bool:
-    """Whether its paragraphs end with a sentence, and their lines at a margin in mid-sentence."""
-    inner_lines = []
-    last_lines = []
-    for paragraph in paragraphs_of(text[:_WRAP_SAMPLE]):
-        *inner, last = paragraph.strip().split("\n")
-        if inner:
-            inner_lines += inner
-            last_lines.append(last)
-    if len(inner_lines) < _FEWEST_WRAPPED_LINES or len(last_lines) < 2:
-        return False
-    width = statistics.median_low(map(len, inner_lines))
-    at_margin = [line for line in inner_lines if abs(len(line) - width) <= width * _RAGGEDNESS]
-    broken = [line for line in at_margin if not _ends_sentence(line)]
-    finished = [line for line in last_lines if _ends_sentence(line)]
-    return (
-        width in _WRAP_WIDTHS
-        and len(broken) > len(inner_lines) / 2
-        and len(finished) > len(last_lines) / 2
-    )
 
 
 def paragraphs_of(text: str) -> list[str]:

@@ -10,6 +10,7 @@ from termbag.documents.pages import Page
 from termbag.documents.prose import PROSE_SAMPLE_ROWS
 from termbag.errors import DataError
 from termbag.reading.formats.grids.headings import Heading
+from termbag.reading.formats.grids.rows import Row, TypedRow
 from termbag.reading.options import ReadOptions
 from termbag.reading.summary import Summary
 
@@ -17,14 +18,6 @@ SAMPLE_ROWS = 40
 _PAGE_CHARACTERS = 1 << 22
 _LINES_ADVICE = " If each line is one text, use input_format=text."
 _NO_HEADER_ADVICE = "If the table has no header, use header_rows=0."
-
-Row = Sequence[str]
-
-
-class TypedRow(list[str]):
-    """A row of a spreadsheet as text, which also has its numbers and dates as they are."""
-
-    values: Sequence[Any]
 
 
 class Origin(NamedTuple):

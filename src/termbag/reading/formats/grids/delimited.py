@@ -19,7 +19,6 @@ from termbag.reading.formats.grids.cell_rows import (
     Header,
     Layout,
     Origin,
-    Row,
     find_header,
     head_size,
     read_layout,
@@ -27,6 +26,7 @@ from termbag.reading.formats.grids.cell_rows import (
     sample_size,
 )
 from termbag.reading.formats.grids.headings import read_heading
+from termbag.reading.formats.grids.rows import Row
 from termbag.reading.formats.packed_pages import PackedRows
 from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source

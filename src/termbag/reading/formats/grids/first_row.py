@@ -5,8 +5,7 @@ import re
 from collections.abc import Sequence
 
 from termbag.documents.prose import holds_prose
-
-Row = Sequence[str]
+from termbag.reading.formats.grids.rows import Row
 
 _USUAL_NAME = re.compile(
     r"(id|label|date|text|body|content|comment|review|answer|response|feedback|message|note|title"

@@ -8,10 +8,9 @@ from typing import NamedTuple
 from termbag.documents.choosing import plain_name
 from termbag.reading.formats.grids.first_row import FirstRow, asks_questions, judge_first_row
 from termbag.reading.formats.grids.merged_cells import Merge, merged_header
+from termbag.reading.formats.grids.rows import Row
 from termbag.reading.formats.grids.survey_headers import is_import_row, survey_header_rows
 from termbag.reading.options import ReadOptions
-
-Row = Sequence[str]
 
 
 class Heading(NamedTuple):

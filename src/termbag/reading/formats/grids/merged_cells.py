@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from termbag.reading.formats.grids.rows import Row
+
 
 class Merge(NamedTuple):
     """The rows and columns that one cell covers, counted from 0."""
@@ -33,9 +35,7 @@ def filled_down(rows: Iterable[list[Any]], merges: Iterable[Merge]) -> Iterator[
         yield cells
 
 
-def merged_header(
-    rows: Sequence[Sequence[str]], index: int, merges: Sequence[Merge]
-) -> range | None:
+def merged_header(rows: Sequence[Row], index: int, merges: Sequence[Merge]) -> range | None:
     """The rows of a header in tiers, if the row at `index` is in one.
 
     There, some names are merged downwards, beside others that are merged over a group of columns.

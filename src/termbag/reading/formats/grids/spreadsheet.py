@@ -7,7 +7,8 @@ from termbag.base.wording import listing
 from termbag.documents.choosing import plain_name
 from termbag.documents.pages import Page
 from termbag.errors import DataError
-from termbag.reading.formats.grids.cell_rows import Origin, Row, read_layout, row_pages
+from termbag.reading.formats.grids.cell_rows import Origin, read_layout, row_pages
+from termbag.reading.formats.grids.rows import Row
 from termbag.reading.formats.grids.workbook import Sheet, Workbook
 from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source

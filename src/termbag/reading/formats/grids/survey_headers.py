@@ -6,7 +6,7 @@ A row is taken for one of them only on evidence that no answer would give.
 import re
 from collections.abc import Sequence
 
-Row = Sequence[str]
+from termbag.reading.formats.grids.rows import Row
 
 _IMPORT_ID = re.compile(r"""\s*\{\s*["']ImportId["']\s*:""")
 _QUALTRICS_FIELDS = {

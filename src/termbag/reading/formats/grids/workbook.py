@@ -11,8 +11,6 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 from termbag.base.state import lazy
 from termbag.documents.values import as_name
 from termbag.reading.formats.grids.cell_rows import (
-    Row,
-    TypedRow,
     find_header,
     head_size,
     sample_size,
@@ -20,6 +18,7 @@ from termbag.reading.formats.grids.cell_rows import (
 from termbag.reading.formats.grids.headings import Heading, read_heading
 from termbag.reading.formats.grids.merged_cells import Merge, filled_down
 from termbag.reading.formats.grids.ods_merges import ods_merges
+from termbag.reading.formats.grids.rows import Row, TypedRow
 from termbag.reading.options import ReadOptions
 from termbag.reading.source import Source
 
