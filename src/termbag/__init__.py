@@ -16,10 +16,10 @@ if TYPE_CHECKING:
     from termbag.reading.file_documents import read as read
     from termbag.tables.table import Table as Table
     from termbag.tasks.classification.classifier import Classifier as Classifier
-    from termbag.tasks.concordance import kwic as kwic
+    from termbag.tasks.context.concordance import kwic as kwic
+    from termbag.tasks.context.neighbours import cooccurrences as cooccurrences
+    from termbag.tasks.context.phrases import collocations as collocations
     from termbag.tasks.keywords.finding import keywords as keywords
-    from termbag.tasks.neighbours import cooccurrences as cooccurrences
-    from termbag.tasks.phrases import collocations as collocations
     from termbag.tasks.report.page import report as report
     from termbag.tasks.search.index import Index as Index
     from termbag.tasks.similarity import similar as similar
@@ -40,10 +40,10 @@ _HOMES = {
     "TermbagError": "errors",
     "TermbagWarning": "errors",
     "Vectorizer": "vectorizing.vectorizer",
-    "collocations": "tasks.phrases",
-    "cooccurrences": "tasks.neighbours",
+    "collocations": "tasks.context.phrases",
+    "cooccurrences": "tasks.context.neighbours",
     "keywords": "tasks.keywords.finding",
-    "kwic": "tasks.concordance",
+    "kwic": "tasks.context.concordance",
     "load": "loading",
     "read": "reading.file_documents",
     "report": "tasks.report.page",

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from termbag.base import guard, s3
 from termbag.base.atomic import replacing
-from termbag.base.compression import Compressed, compressed, expanded
+from termbag.base.compressed_arrays import Compressed, compressed, expanded
 from termbag.base.limits import EXPANSION_FACTOR
 from termbag.base.state import lazy
 from termbag.base.wording import without_secrets

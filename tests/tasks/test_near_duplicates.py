@@ -9,8 +9,8 @@ from sklearn.preprocessing import normalize
 from support import generated, twins
 
 import termbag
-from termbag.tasks import joining
-from termbag.tasks.near_duplicates import group_leaders
+from termbag.tasks.duplicates import joining
+from termbag.tasks.duplicates.grouping import group_leaders
 
 EVERY_WAY = {
     "_WORTH_SPLITTING": [2, 20, 768],

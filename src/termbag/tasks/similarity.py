@@ -25,11 +25,11 @@ from termbag.settings import SettingArguments, Settings, shows_settings
 from termbag.strings.batches import Batch
 from termbag.tables.columns import pick
 from termbag.tables.table import Table
-from termbag.tasks.copies import emptied, first_copies
 from termbag.tasks.cosines.choosing import greatest_cosines
 from termbag.tasks.defaults import describe, task_settings
+from termbag.tasks.duplicates.copies import emptied, first_copies
+from termbag.tasks.duplicates.grouping import NEAR_DUPLICATE, group_leaders, group_table
 from termbag.tasks.given_bags import bag_settings, selected_rows, stacked, weighted_anew
-from termbag.tasks.near_duplicates import NEAR_DUPLICATE, group_leaders, group_table
 from termbag.tasks.search.matches import Matches
 from termbag.vectorizing.bag import Bag, contents_of
 from termbag.vectorizing.choosing import choose_and_count

@@ -14,7 +14,7 @@ from termbag.tables.columns import Column, columns_of
 from termbag.tables.display import as_text
 from termbag.tables.table import Table, preview_of
 from termbag.tasks.classification.targets import Targets
-from termbag.tasks.copies import first_copies
+from termbag.tasks.duplicates.copies import first_copies
 
 _ONE_IN = 5
 

@@ -10,9 +10,9 @@ from termbag.base.arrays import Floats, Int64s
 from termbag.documents.groups import Grouping, Groups
 from termbag.documents.references import as_text
 from termbag.tables.columns import to_list
+from termbag.tasks.duplicates.grouping import group_leaders
 from termbag.tasks.keywords.keyness import keyness
 from termbag.tasks.keywords.pieces import without_pieces
-from termbag.tasks.near_duplicates import group_leaders
 from termbag.tasks.ranking import term_lists
 from termbag.tasks.surface_forms import SurfaceCounts
 from termbag.tasks.topics.assigning import main_topics

@@ -10,8 +10,8 @@ import numpy as np
 from termbag.analysis.languages import codes_in, english_name
 from termbag.analysis.rules import SCRIPTS_WITH_DICTIONARIES
 from termbag.base.wording import shortened
+from termbag.tasks.context.phrases import best_phrases
 from termbag.tasks.keywords.pieces import MOST_USES
-from termbag.tasks.phrases import best_phrases
 from termbag.tasks.report.dates import Timeline
 from termbag.tasks.report.findings import NEAR_DUPLICATE, Division, Duplicates
 from termbag.tasks.report.privacy import Anonymity

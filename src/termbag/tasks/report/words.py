@@ -13,8 +13,8 @@ from termbag.documents.documents import Documents, batches_of
 from termbag.kernels.scan import NEW_PHRASE, Stream
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import rows_of
-from termbag.tasks.phrases import symbols_by_word
-from termbag.tasks.running_text import RunningText
+from termbag.tasks.context.phrases import symbols_by_word
+from termbag.tasks.context.running_text import RunningText
 from termbag.tasks.surface_forms import SurfaceCounts
 
 # The part that a word plays in a negation.

@@ -23,8 +23,8 @@ from termbag.strings.packed import Strings
 from termbag.strings.ragged import rows_of
 from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table
+from termbag.tasks.context.word_patterns import WordPattern
 from termbag.tasks.defaults import task_settings
-from termbag.tasks.word_patterns import WordPattern
 from termbag.vectorizing.pipeline import Pipeline
 
 if TYPE_CHECKING:

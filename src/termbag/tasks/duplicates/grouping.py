@@ -12,8 +12,8 @@ from termbag.documents.metadata import Metadata
 from termbag.kernels.groups import flatten_groups
 from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table
-from termbag.tasks.copies import first_copies
-from termbag.tasks.joining import join_close_rows
+from termbag.tasks.duplicates.copies import first_copies
+from termbag.tasks.duplicates.joining import join_close_rows
 
 NEAR_DUPLICATE = 0.8
 _TOLERANCE = 1e-12  # a text's cosine with its copy may round to just under 1

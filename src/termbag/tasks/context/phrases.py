@@ -26,8 +26,8 @@ from termbag.strings.packed import Strings
 from termbag.strings.ragged import positions_within, running_total
 from termbag.tables.cells import join_columns
 from termbag.tables.table import Table
+from termbag.tasks.context.running_text import RunningText, context_settings
 from termbag.tasks.defaults import describe
-from termbag.tasks.running_text import RunningText, context_settings
 from termbag.tasks.surface_forms import commonest_forms
 
 _USUAL_WINDOW = 5

@@ -19,7 +19,7 @@ from termbag.settings import SettingArguments, shows_settings
 from termbag.strings.interner import number_distinct
 from termbag.strings.ordering import sorted_order
 from termbag.strings.packed import Strings
-from termbag.tasks.running_text import RunningText, context_settings
+from termbag.tasks.context.running_text import RunningText, context_settings
 from termbag.tasks.surface_forms import commonest_forms
 from termbag.vectorizing.association import PairWeighting
 from termbag.vectorizing.bag import Bag

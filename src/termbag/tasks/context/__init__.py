@@ -1,0 +1,1 @@
+"""Words in context: concordances, collocations and co-occurrences."""

@@ -1,0 +1,1 @@
+"""Rows that are equal, and groups of rows that are nearly so."""
