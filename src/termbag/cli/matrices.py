@@ -43,8 +43,8 @@ def _write_with_model(
 ) -> float | None:
     """Write as the input is read, and give the share of its words that are unknown."""
     from termbag.vectorizing.bag import contents_of
+    from termbag.vectorizing.streaming import write_streamed
     from termbag.vectorizing.unknown import WordTally, tally_words
-    from termbag.vectorizing.vectorizer import write_streamed
 
     tally = WordTally()
 

@@ -27,10 +27,10 @@ from termbag.vectorizing.bag import Bag, labelled_matrix
 from termbag.vectorizing.contents import BagContents
 from termbag.vectorizing.model import Model
 from termbag.vectorizing.pipeline import Pipeline
+from termbag.vectorizing.streaming import bag_of_each
 from termbag.vectorizing.vectorizer import (
     Vectorizer,
     asked_pipeline_of,
-    bag_of_each,
     fit_shard,
     model_of,
     pipeline_of,

@@ -1,6 +1,9 @@
 """One document's weights, worked out step by step."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from termbag.counting.rows import Rows
 from termbag.tables.table import Table, take_rows
@@ -9,11 +12,19 @@ from termbag.vectorizing.queries import QueryWeighting
 from termbag.vectorizing.weighting import IDF, NORM, TF, FittedWeighting, weigh
 
 
+def _heaviest_first(
+    row: Rows, weighting: FittedWeighting, columns: dict[str, NDArray[Any]], note: str
+) -> Table:
+    """The row's terms and counts beside these columns, of which one is the weight."""
+    terms = weighting.corpus.terms.take(row.indices)
+    table = Table({"term": terms, "count": row.counts.astype(np.int64), **columns}, note)
+    return take_rows(table, np.argsort(-columns["weight"], kind="stable"))
+
+
 def _explain_ppmi(row: Rows, weighting: FittedWeighting) -> Table:
     corpus = weighting.corpus
     weight = weighting.weights(row)
     columns = {
-        "count": row.counts.astype(np.int64),
         "row_total": np.full(len(weight), row.lengths[0]),
         "column_total": corpus.counts[row.indices],
         "weight": weight,
@@ -22,19 +33,17 @@ def _explain_ppmi(row: Rows, weighting: FittedWeighting) -> Table:
         f"weight = {PPMI.written(weighting.scheme.log_base)} / norm, where "
         f"norm = {NORM[weighting.scheme.norm].formula}; N = {corpus.length:,} co-occurrences."
     )
-    table = Table({"term": corpus.terms.take(row.indices), **columns}, note)
-    return take_rows(table, np.argsort(-weight, kind="stable"))
+    return _heaviest_first(row, weighting, columns, note)
 
 
 def _explain_query(row: Rows, weighting: QueryWeighting) -> Table:
     weight = weighting.weights(row)
-    columns = {"count": row.counts.astype(np.int64), "share": weight / row.counts, "weight": weight}
+    columns = {"share": weight / row.counts, "weight": weight}
     note = (
         "weight = count x share, where share = 1/3 for a part of a word, and otherwise 1. "
         "Any idf is in the documents' weights."
     )
-    table = Table({"term": weighting.corpus.terms.take(row.indices), **columns}, note)
-    return take_rows(table, np.argsort(-weight, kind="stable"))
+    return _heaviest_first(row, weighting, columns, note)
 
 
 def explain_row(row: Rows, weighting: FittedWeighting) -> Table:
@@ -51,7 +60,6 @@ def explain_row(row: Rows, weighting: FittedWeighting) -> Table:
     steps = (unscaled._replace(idf=np.zeros(0)), unscaled, formula)
     tf, product, weight = (weigh(row, step, np.empty(cells), 1) for step in steps)
     columns = {
-        "count": row.counts.astype(np.int64),
         "length": np.full(cells, row.lengths[0]),
         "df": corpus.document_frequencies[row.indices],
         "tf": tf,
@@ -73,8 +81,4 @@ def explain_row(row: Rows, weighting: FittedWeighting) -> Table:
         f"weight = tf x idf / norm, where tf = {TF[scheme.tf].written(scheme.log_base)}; idf = "
         f"{IDF[scheme.idf].written(scheme.log_base)}; norm = {norm}; {', '.join(known)}."
     )
-    table = Table(
-        {"term": corpus.terms.take(row.indices), **columns},
-        note if cells else "It holds no known term.",
-    )
-    return take_rows(table, np.argsort(-weight, kind="stable"))
+    return _heaviest_first(row, weighting, columns, note if cells else "It holds no known term.")

@@ -4,45 +4,42 @@ import functools
 import inspect
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Self, Unpack
 
 from termbag import storage
 from termbag.analysis.languages import settings_with_language
 from termbag.analysis.scanner import Tokens
 from termbag.base.arrays import Int64s
-from termbag.base.state import Stateful, lazy
+from termbag.base.state import Stateful
 from termbag.counting.merging import RunningTotal
 from termbag.counting.passes import all_tokens
-from termbag.counting.rows import Rows
 from termbag.counting.shard import Shard
-from termbag.documents.chunks import Chunk
 from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
 from termbag.documents.documents import (
-    Documents,
     chunks_of,
     find_classes,
     may_have_labels,
     numbering_of,
 )
 from termbag.documents.filters import filtered
-from termbag.documents.ids import Numbering
 from termbag.documents.keeping import Keep, beside, kept_columns, refuse_missing, wanted_by
 from termbag.documents.memory import TextInput, as_documents
-from termbag.documents.metadata import Metadata, count_chunks
-from termbag.errors import DataError, NotFittedError, SettingError, TermbagWarning
+from termbag.documents.metadata import Counts, Metadata
+from termbag.errors import SettingError, TermbagWarning
 from termbag.settings import SettingArguments, Settings
 from termbag.strings.batches import Batch
 from termbag.tables.columns import Categorical, ListColumn
 from termbag.tables.table import Table
-from termbag.vectorizing.bag import Bag, contents_of, labelled_matrix
+from termbag.vectorizing.bag import Bag, contents_of
 from termbag.vectorizing.choosing import choose_and_count, choose_and_learn, chosen_for
 from termbag.vectorizing.contents import BagContents, term_table
+from termbag.vectorizing.learned import Learned
 from termbag.vectorizing.minibatches import Block, Minibatch, minibatches
 from termbag.vectorizing.model import Model, load_file
 from termbag.vectorizing.pipeline import Pipeline
-from termbag.vectorizing.weighting import WeightingScheme
+from termbag.vectorizing.streaming import bag_of_each, write_streamed
 
 _NOTHING_KNOWN = (
     "The model knows no term of these texts, so every row is zero. "
@@ -50,52 +47,7 @@ _NOTHING_KNOWN = (
 )
 
 
-class _Learned:
-    """What a vectorizer has learned."""
-
-    def __init__(
-        self,
-        asked: Pipeline,
-        pipeline: Pipeline,
-        total: RunningTotal | None = None,
-        model: Model | None = None,
-    ) -> None:
-        self.asked = asked  # what each fit starts from, so that each chooses its own language
-        self.pipeline = pipeline
-        self._total = total  # every term seen, the pruned ones too; a saved file lacks it
-        self._given_model = model
-
-    @lazy
-    def model(self) -> Model:
-        """After steps of `partial_fit`, the terms are chosen only when they are first needed."""
-        if self._given_model is not None:
-            return self._given_model
-        if self._total is not None:
-            shard = self._total.shard()
-            self._total = RunningTotal(self._total.threads, shard)  # the same sum, added up
-            return Model.fit(self.pipeline, shard)[0]
-        needs_corpus = WeightingScheme.of(self.pipeline.settings).needs_corpus
-        if self.pipeline.fixed is None or needs_corpus or self.pipeline.awaits_language:
-            raise NotFittedError(
-                "This Vectorizer has not been fitted. Call fit or fit_transform first."
-            )
-        return Model.untaught(self.pipeline, 0)
-
-    def total(self) -> RunningTotal:
-        if self._total is not None:
-            return self._total
-        if self._given_model is not None:
-            raise DataError(
-                "A loaded vectorizer cannot learn more: a saved file lacks the counts of pruned "
-                "terms, so the result would not be exact. Fit again on all the texts."
-            )
-        return RunningTotal(self.pipeline.settings.threads)
-
-    def plus(self, pipeline: Pipeline, shard: Shard) -> "_Learned":
-        return _Learned(self.asked, pipeline, self.total().plus(shard))
-
-
-class Vectorizer(Stateful[_Learned]):
+class Vectorizer(Stateful[Learned]):
     """Turns texts into a weighted document-term matrix. It drops and stems nothing unasked.
 
     Texts may be a list or generator of strings, a NumPy array, a pandas or Polars Series, an Arrow
@@ -112,7 +64,7 @@ class Vectorizer(Stateful[_Learned]):
 
     def __init__(self, **settings: Unpack[SettingArguments]) -> None:
         pipeline = Pipeline.of(settings_with_language(settings))
-        super().__init__(_Learned(pipeline, pipeline))
+        super().__init__(Learned(pipeline, pipeline))
 
     @staticmethod
     def load(path: str | os.PathLike[str], *, threads: int | None = None) -> "Vectorizer":
@@ -129,12 +81,12 @@ class Vectorizer(Stateful[_Learned]):
 
     def fit(self, texts: TextInput, *, where: Where = None) -> Self:
         """Learn the terms and their statistics. Memory grows with the terms, not with the text."""
-        fit_shard(self, *_learn(self._state.asked, texts, where))
+        fit_shard(self, *choose_and_learn(self._state.asked, texts, where))
         return self
 
     def _start_over(self, shard: Shard, model: Model) -> None:
         total = RunningTotal(self.settings.threads, shard)
-        self._swap(_Learned(self._state.asked, model.pipeline, total, model))
+        self._swap(Learned(self._state.asked, model.pipeline, total, model))
 
     def partial_fit(self, texts: TextInput, *, where: Where = None) -> Self:
         """Learn from more texts. Any split of a corpus gives exactly the model of one `fit`.
@@ -143,10 +95,11 @@ class Vectorizer(Stateful[_Learned]):
         """
         state = self._state
         state.total()  # a loaded vectorizer is refused before any text is read
+        learn = functools.partial(choose_and_learn, texts=texts, where=where)
         if state.pipeline.awaits_language:  # other writers wait, so that only one chooses
-            self._change(lambda learned: learned.plus(*_learn(learned.pipeline, texts, where)))
+            self._change(lambda learned: learned.plus(*learn(learned.pipeline)))
         else:
-            pipeline, shard = _learn(state.pipeline, texts, where)
+            pipeline, shard = learn(state.pipeline)
             self._change(lambda learned: learned.plus(pipeline, shard))
         return self
 
@@ -155,7 +108,7 @@ class Vectorizer(Stateful[_Learned]):
         states = [self._state, *(other._state for other in others)]
         chosen = (state.pipeline for state in states if not state.pipeline.awaits_language)
         pipeline = next(chosen, states[0].pipeline)
-        merged = _Learned(states[0].asked, pipeline)
+        merged = Learned(states[0].asked, pipeline)
         for state in states:
             theirs = state.pipeline
             if theirs.awaits_language and not pipeline.awaits_language:  # it has seen no text
@@ -181,9 +134,7 @@ class Vectorizer(Stateful[_Learned]):
         `where` leaves out other rows, as "rating<=2" does. The Bag holds the columns in `keep`.
         """
         count = functools.partial(choose_and_count, self._state.asked)
-        wanted = wanted_by(keep)
-        (pipeline, counted), metadata = read_and_count(texts, count, ids, labels, wanted, where)
-        refuse_missing(metadata, wanted)
+        (pipeline, counted), metadata = _read(texts, count, ids, labels, keep, where)
         model, rows = Model.fit_counted(pipeline, counted)
         bag = Bag(BagContents(rows, metadata, model.weighting))
         self._start_over(counted.shard, model)
@@ -204,7 +155,7 @@ class Vectorizer(Stateful[_Learned]):
         no cosine, `transform(queries).matrix @ documents.matrix.T` applies the idf twice.
         """
         model = self._state.model
-        rows, metadata = _count(model, texts, ids, labels, keep, where)
+        rows, metadata = _read(texts, model.count, ids, labels, keep, where)
         expects_terms = model.pipeline.settings.dictionary is None
         if expects_terms and not len(rows.indices) and rows.lengths.any():
             warnings.warn(_NOTHING_KNOWN, TermbagWarning, stacklevel=2)
@@ -231,7 +182,7 @@ class Vectorizer(Stateful[_Learned]):
         """
         model = self._state.model
         queries = [texts] if isinstance(texts, str) else texts
-        rows, metadata = _count(model, queries, ids, labels, keep, where)
+        rows, metadata = _read(queries, model.count, ids, labels, keep, where)
         return Bag(BagContents(rows, metadata, model.query_weighting))
 
     def stream(
@@ -333,53 +284,24 @@ class Vectorizer(Stateful[_Learned]):
         return term_table(*self._state.model.corpus[:3])
 
 
-def _count(
-    model: Model,
+def _read(
     texts: TextInput,
+    count: Callable[[Iterable[Batch]], Counts],
     ids: Iterable[Any] | None,
     labels: str | Iterable[Any] | None,
     keep: Keep,
     where: Where,
-) -> tuple[Rows, Metadata]:
+) -> tuple[Counts, Metadata]:
+    """`read_and_count`, which also refuses a column to keep that the texts lack."""
     wanted = wanted_by(keep)
-    rows, metadata = read_and_count(texts, model.count, ids, labels, wanted, where)
+    counts, metadata = read_and_count(texts, count, ids, labels, wanted, where)
     refuse_missing(metadata, wanted)
-    return rows, metadata
-
-
-def _can_read_twice(texts: TextInput) -> bool:
-    """Files and whatever has a length can be. A generator, stream or cursor cannot."""
-    from termbag.reading.file_documents import Files
-
-    return isinstance(texts, Files) or (
-        isinstance(texts, Sized) and not isinstance(texts, Documents)
-    )
-
-
-def _learn(pipeline: Pipeline, texts: TextInput, where: Where) -> tuple[Pipeline, Shard]:
-    documents = filtered(as_documents(texts), where)
-    return choose_and_learn(
-        pipeline, documents, pipeline.awaits_language and _can_read_twice(texts)
-    )
+    return counts, metadata
 
 
 def asked_pipeline_of(vectorizer: Vectorizer) -> Pipeline:
     """What a fit starts from. It may await its language."""
     return vectorizer._state.asked
-
-
-def write_streamed(
-    stream: Callable[[Documents], Iterator[Bag]],
-    documents: Documents,
-    path: str | os.PathLike[str],
-    long: bool,
-) -> None:
-    """Write the Bags that `stream` makes of the documents, as they come."""
-    from termbag.tables import matrices, writers
-
-    needs_classes = writers.format_of(path, matrices.STREAMED_SUFFIXES) != "parquet"
-    classes = find_classes(documents) if needs_classes else []
-    matrices.write_matrix(map(labelled_matrix, stream(documents)), path, long, False, classes)
 
 
 def pipeline_of(vectorizer: Vectorizer) -> Pipeline:
@@ -400,19 +322,9 @@ def fit_shard(vectorizer: Vectorizer, pipeline: Pipeline, shard: Shard) -> None:
 
 def vectorizer_of(pipeline: Pipeline) -> Vectorizer:
     """One that is not fitted, and reads and weights texts as this pipeline does."""
-    return Vectorizer._in_state(_Learned(pipeline, pipeline))
+    return Vectorizer._in_state(Learned(pipeline, pipeline))
 
 
 def restore_vectorizer(saved: storage.Saved, model: Model) -> Vectorizer:
     """The vectorizer of a saved file, which holds nothing but its model."""
-    return Vectorizer._in_state(_Learned(model.pipeline, model.pipeline, model=model))
-
-
-def bag_of_each(
-    chunks: Iterable[Chunk], model: Model, numbering: Numbering, start: int = 0
-) -> Iterator[Bag]:
-    """A Bag for each chunk. The first document is at the position `start`."""
-    for chunk in chunks:
-        rows, metadata = count_chunks([chunk], model.count, numbering, start)
-        yield Bag(BagContents(rows, metadata, model.weighting))
-        start += metadata.count
+    return Vectorizer._in_state(Learned(model.pipeline, model.pipeline, model=model))
