@@ -17,7 +17,7 @@ from termbag.kernels.grams import SPARE_IDS, expand, expanded_offsets
 from termbag.kernels.scan import Stream
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
-from termbag.strings.ragged import running_total
+from termbag.strings.ragged import row_numbers, running_total
 
 PART_MARK = "~"
 # English stems need no help, and the words of the rest are too short to cut.
@@ -94,7 +94,7 @@ class Parts:
         plain = Tokens(self.unaccented(words.terms), words.stream)
         grams, (ids, offsets) = ngrams.padded_grams(plain, _GRAM, _GRAM)
         parts = Strings.concatenate([parts, _marked(grams).take(ids[: offsets[-1]])])
-        owners = np.concatenate([owners, np.arange(len(plain.terms)).repeat(np.diff(offsets))])
+        owners = np.concatenate([owners, row_numbers(offsets)])
         order = np.argsort(owners, kind="stable")
         return parts.take(order), owners[order]
 

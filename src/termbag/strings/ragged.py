@@ -21,11 +21,22 @@ def positions_within(sizes: NDArray[Any]) -> Int64s:
     return np.arange(offsets[-1]) - offsets[:-1].repeat(sizes)
 
 
+def positions_in(starts: NDArray[Any], sizes: NDArray[Any]) -> Int64s:
+    """Every position in some spans, one span after another."""
+    positions: Int64s = starts.repeat(sizes) + positions_within(sizes)
+    return positions
+
+
+def row_numbers(offsets: NDArray[Any]) -> Int64s:
+    """The row of every item."""
+    return np.arange(len(offsets) - 1).repeat(np.diff(offsets))
+
+
 def rows_of(offsets: Int64s, places: Int64s) -> Int64s:
     """The row that holds each of some places, which are in order."""
     if len(places) < len(offsets):
         return offsets.searchsorted(places, "right") - 1
-    return np.arange(len(offsets) - 1).repeat(np.diff(places.searchsorted(offsets)))
+    return row_numbers(places.searchsorted(offsets))
 
 
 def runs(values: NDArray[Any]) -> tuple[Int64s, Int64s]:

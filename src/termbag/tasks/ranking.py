@@ -8,7 +8,7 @@ from termbag.base.arrays import Int64s
 from termbag.base.threads import even_ranges, in_parallel, share_count
 from termbag.kernels.heap import Ranking, heaviest_cells
 from termbag.strings.packed import Strings
-from termbag.strings.ragged import positions_within, running_total
+from termbag.strings.ragged import positions_within, row_numbers, running_total
 from termbag.tables.columns import Categorical, Column, ListColumn
 
 _CELL_COST = 10  # nanoseconds
@@ -35,8 +35,7 @@ def ranked_terms(
     """The columns `rank, term, score`, and the row of the matrix that each line is about."""
     offsets, best = heaviest(matrix, top, threads)
     sizes = np.diff(offsets)
-    rows = np.arange(len(sizes)).repeat(sizes)
-    return rows, {
+    return row_numbers(offsets), {
         "rank": positions_within(sizes) + 1,
         "term": Categorical(terms, best.items),
         "score": best.scores,

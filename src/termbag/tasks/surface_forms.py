@@ -3,8 +3,10 @@
 import dataclasses
 import functools
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from termbag.analysis.analyzer import Analyzer
 from termbag.analysis.folding import PlainLetters
@@ -44,6 +46,13 @@ def as_written(analyzer: Analyzer) -> tuple[Analyzer, TermMap | None]:
     return dataclasses.replace(analyzer, normalizing=rule, stem=None, parts=None), stem
 
 
+def phrases_of(words: Strings, ids: NDArray[Any], offsets: Int64s) -> Strings:
+    """Phrase i is the words with `ids[offsets[i]:offsets[i + 1]]`, with blanks between them."""
+    spaced = join_columns([words, " "]).take(ids)
+    bounds = spaced.offsets[offsets]
+    return Strings.spans(spaced.data, bounds[:-1], np.diff(bounds) - 1)  # less the last blank
+
+
 def stemmed(terms: Strings, stem: TermMap, has_phrases: bool) -> Strings:
     """Each term with the stems of its words."""
     if not has_phrases:
@@ -52,9 +61,7 @@ def stemmed(terms: Strings, stem: TermMap, has_phrases: bool) -> Strings:
     stops = np.flatnonzero(spaced.data[: spaced.size] == ord(" "))
     starts = np.append(0, stops + 1)[:-1]
     words, numbers = number_distinct(Strings.spans(spaced.data, starts, stops - starts))
-    stems = join_columns([stem(words), " "]).take(numbers)
-    bounds = stems.offsets[starts.searchsorted(spaced.offsets)]
-    return Strings.spans(stems.data, bounds[:-1], np.diff(bounds) - 1)  # less the last blank
+    return phrases_of(stem(words), numbers, starts.searchsorted(spaced.offsets))
 
 
 def stemmed_on_threads(terms: Strings, stem: TermMap, settings: Settings) -> Strings:

@@ -21,7 +21,7 @@ from termbag.documents.values import as_values
 from termbag.errors import DataError
 from termbag.settings import Settings
 from termbag.strings.packed import Strings
-from termbag.strings.ragged import positions_within
+from termbag.strings.ragged import positions_within, row_numbers
 from termbag.tables.columns import Column, pick
 from termbag.tables.table import Table
 from termbag.vectorizing.weighting import FittedWeighting
@@ -134,7 +134,7 @@ def grouped_term_table(contents: BagContents, by: By, top: int | None) -> Table:
         counts = _with_zeros_stored(counts)
         holders = _with_zeros_stored(holders)
     sizes = np.diff(counts.indptr)
-    codes = np.arange(len(sizes)).repeat(sizes)
+    codes = row_numbers(counts.indptr)
     cells = np.lexsort((-counts.data, codes))
     if top is not None:
         cells = cells[positions_within(sizes) < top]

@@ -23,7 +23,7 @@ from termbag.settings.values import ngram_range
 from termbag.strings.batches import Texts
 from termbag.strings.ordering import sorted_order
 from termbag.strings.packed import Strings
-from termbag.strings.ragged import positions_within, running_total
+from termbag.strings.ragged import positions_in, running_total
 from termbag.tables.cells import join_columns
 from termbag.tables.table import Table
 from termbag.tasks.context.running_text import RunningText, context_settings
@@ -65,13 +65,8 @@ def _best(scores: Floats, top: int) -> Int64s:
     return np.flatnonzero((scores > 0) & (scores >= least))
 
 
-def _spans(starts: NDArray[Any], sizes: NDArray[Any]) -> Int64s:
-    positions: Int64s = starts.repeat(sizes) + positions_within(sizes)
-    return positions
-
-
 def _all_positions(lists: PositionLists) -> Int32s:
-    return lists.positions[_spans(lists.starts, lists.counts)]
+    return lists.positions[positions_in(lists.starts, lists.counts)]
 
 
 def _commonest_spellings(text: RunningText, lists: PositionLists, size: int) -> Strings:
@@ -159,7 +154,7 @@ def _within_window(hits: Int64s, offsets: Int64s, window: int) -> Int64s:
     starts = np.maximum(hits - window, offsets[documents - 1])
     stops = np.minimum(hits + window + 1, offsets[documents])
     starts[1:] = np.maximum(starts[1:], stops[:-1])
-    return _spans(starts, stops - starts)
+    return positions_in(starts, stops - starts)
 
 
 def _companions(text: RunningText, word: str, window: int, least: int, top: int) -> _Found:

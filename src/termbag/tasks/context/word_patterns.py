@@ -10,6 +10,7 @@ from termbag.analysis.pattern_tries import Wildcards
 from termbag.base.arrays import Bytes
 from termbag.errors import SettingError
 from termbag.strings.packed import Strings
+from termbag.strings.ragged import row_numbers
 
 
 class WordPattern(NamedTuple):
@@ -33,5 +34,5 @@ class WordPattern(NamedTuple):
         """A row for each word of the pattern, which flags those of `words` that it stands for."""
         fits = np.zeros((len(self.words), len(words)), np.uint8)
         patterns, offsets = Wildcards(self.words)(words)
-        fits[patterns[: offsets[-1]], np.arange(len(words)).repeat(np.diff(offsets))] = 1
+        fits[patterns[: offsets[-1]], row_numbers(offsets)] = 1
         return fits

@@ -6,7 +6,7 @@ import numpy as np
 
 from termbag.base.arrays import Floats, Int64s
 from termbag.kernels.keyness import CountRows, Spread, tally_spread
-from termbag.strings.ragged import running_total
+from termbag.strings.ragged import row_numbers, running_total
 
 _STANDARD_ERRORS = 3  # with 2, a name that fills two books of three is still among the best
 
@@ -18,7 +18,7 @@ def shared_uses(by_document: Any, lengths: Int64s, codes: Int64s, by_group: Any)
     members = np.bincount(codes, lengths > 0, groups)
     shares = lengths / words.clip(1)[codes]
     concentration = np.bincount(codes, shares**2, groups).astype(np.float64)
-    group_of_cell = np.arange(groups).repeat(np.diff(by_group.indptr))
+    group_of_cell = row_numbers(by_group.indptr)
     # One use, or one document, cannot be uneven. Most n-grams are used once.
     cells = np.flatnonzero((by_group.data > 1) & (members > 1)[group_of_cell])
     places = np.full(by_group.nnz, -1)

@@ -40,7 +40,10 @@ def keyness(rows: Rows, codes: Int64s, groups: int) -> Keyness:
 def _log_likelihood(
     inside: Floats, words_inside: Floats, outside: Floats, words_outside: Floats
 ) -> Floats:
-    """G squared, or 0 where the rate inside is not the higher."""
+    """G squared, or 0 where the rate inside is not the higher.
+
+    As is usual for keyness, it has the term's two cells, and not the four of a collocation's.
+    """
     rate = (inside + outside) / (words_inside + words_outside)
     total = np.zeros(len(inside))
     for observed, words in ((inside, words_inside), (outside, words_outside)):

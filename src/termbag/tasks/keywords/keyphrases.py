@@ -22,12 +22,11 @@ from termbag.kernels.words import renumber
 from termbag.strings.batches import Batch, Texts
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
-from termbag.strings.ragged import positions_within, running_total
-from termbag.tables.cells import join_columns
+from termbag.strings.ragged import positions_in, positions_within, row_numbers, running_total
 from termbag.tables.columns import Categorical, Column
 from termbag.tasks.keywords.pieces import MOST_USES
 from termbag.tasks.ranking import heaviest
-from termbag.tasks.surface_forms import as_written, stemmed
+from termbag.tasks.surface_forms import as_written, phrases_of, stemmed
 from termbag.vectorizing.choosing import chosen_for
 from termbag.vectorizing.pipeline import Pipeline
 
@@ -110,10 +109,8 @@ class Keyphrases:
         return _Candidates(found.starts[best] + offsets[0], found.sizes[best], found.scores[best])
 
     def _spelled(self, phrases: _Candidates) -> Strings:
-        positions = phrases.starts.repeat(phrases.sizes) + positions_within(phrases.sizes)
-        words = join_columns([self._words, " "]).take(self._word_ids[positions])
-        bounds = words.offsets[running_total(phrases.sizes)]
-        return Strings.spans(words.data, bounds[:-1], np.diff(bounds) - 1)  # less the last blank
+        ids = self._word_ids[positions_in(phrases.starts, phrases.sizes)]
+        return phrases_of(self._words, ids, running_total(phrases.sizes))
 
 
 def _without_inner_hyphens(texts: Texts) -> Texts:
@@ -158,7 +155,7 @@ def _candidates(
     """Score the runs of some documents, and those of their parts that occur twice."""
     positions = np.arange(len(stems))
     lengths = np.diff(offsets)
-    documents = np.arange(len(lengths)).repeat(lengths)
+    documents = row_numbers(offsets)
     openings = np.maximum(_OPENING_WORDS, _OPENING_SHARE * lengths)
     earliness = 1 / np.sqrt(1 + positions_within(lengths) / openings[documents])
     run_bounds = np.flatnonzero(begins_run)

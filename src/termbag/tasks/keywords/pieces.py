@@ -12,6 +12,7 @@ from termbag.analysis.term_maps import TermMap
 from termbag.base.arrays import Int64s
 from termbag.settings import Settings
 from termbag.strings.packed import Strings
+from termbag.strings.ragged import row_numbers
 from termbag.tasks.keywords.keyness import Keyness, cells_of
 from termbag.tasks.ranking import heaviest, positive_part
 from termbag.tasks.surface_forms import stemmed
@@ -29,7 +30,7 @@ def without_pieces(
         return found.scores
     pieces_of_each = (settings.ngram_range[1] + 1) ** 2
     offsets, best = heaviest(found.scores, top * pieces_of_each, settings.threads)
-    groups = np.arange(len(offsets) - 1).repeat(np.diff(offsets))
+    groups = row_numbers(offsets)
     counts = cells_of(found.counts, groups, best.items)
     phrases = _as_phrases(terms.take(best.items), stem, settings)
     for start, stop in itertools.pairwise(offsets):

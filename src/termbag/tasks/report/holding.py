@@ -18,7 +18,7 @@ from termbag.kernels.report import write_skeletons
 from termbag.kernels.scan import Stream
 from termbag.strings.batches import Batch, Texts
 from termbag.strings.packed import Strings
-from termbag.strings.ragged import positions_within, ranges, running_total
+from termbag.strings.ragged import positions_within, ranges, row_numbers, running_total
 from termbag.tasks.report.dictionary import Dictionary
 from termbag.tasks.report.payload import Payload, element, numbers, strings
 from termbag.tasks.report.words import Words
@@ -108,7 +108,7 @@ class Holder:
         if self._hides_markup and isinstance(batch, Texts):
             batch = StripMarkup(b"\n")(batch)
         texts = batch.to_strings().well_formed()
-        spans = self._spans(batch, texts, np.diff(offsets))
+        spans = self._spans(batch, texts, offsets)
         room = np.empty(texts.size + 2 * len(ids) + SLACK, np.uint8)
         skeletons = Packed(room, np.empty(len(texts) + 1, np.int64))
         spellings = self.words.spellings
@@ -121,9 +121,10 @@ class Holder:
         )
         return Strings(*skeletons)
 
-    def _spans(self, batch: Batch, texts: Strings, lengths: Int64s) -> Ranges:
+    def _spans(self, batch: Batch, texts: Strings, offsets: Int64s) -> Ranges:
         """Where in `texts` every word is."""
-        rows = np.arange(len(lengths)).repeat(lengths)
+        lengths = np.diff(offsets)
+        rows = row_numbers(offsets)
         if not len(rows):
             return Ranges(rows, rows)
         _, spans = self._places.in_bytes(batch, rows, positions_within(lengths))
