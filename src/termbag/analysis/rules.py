@@ -33,6 +33,10 @@ SCRIPTS_WITH_DICTIONARIES = (
     (0xFF66, 0xFF9F),  # half-width katakana
     (0x20000, 0x3FFFF),  # more Han
 )
+# The same, as the inside of a regular expression's character class.
+LETTERS_WITH_DICTIONARIES = "".join(
+    f"{chr(low)}-{chr(high)}" for low, high in SCRIPTS_WITH_DICTIONARIES
+)
 _ALWAYS_IN_PAIRS = (
     (0x1950, 0x19DF),  # Tai Le, New Tai Lue
     (0x1A20, 0x1AAF),  # Tai Tham

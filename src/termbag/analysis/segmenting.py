@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from termbag.analysis.rules import INVISIBLE, SCRIPTS_WITH_DICTIONARIES
+from termbag.analysis.rules import INVISIBLE, LETTERS_WITH_DICTIONARIES, SCRIPTS_WITH_DICTIONARIES
 from termbag.base.arrays import Bytes
 from termbag.kernels.scripts import list_holders
 from termbag.strings.batches import Texts
@@ -21,8 +21,7 @@ def _script_flags() -> Bytes:
 
 @functools.cache
 def _runs() -> re.Pattern[str]:
-    letters = "".join(f"{chr(low)}-{chr(high)}" for low, high in SCRIPTS_WITH_DICTIONARIES)
-    return re.compile(f"([{letters}][{letters}{INVISIBLE}]*)")
+    return re.compile(f"([{LETTERS_WITH_DICTIONARIES}][{LETTERS_WITH_DICTIONARIES}{INVISIBLE}]*)")
 
 
 @functools.cache

@@ -15,7 +15,10 @@ _S3_SECRETS = re.compile(r"^[^/]*[:@](?:.*@|(?<=@)|.*)|\?[\w-]+=.*", re.DOTALL)
 
 def plural(count: int, noun: str) -> str:
     """The count and its noun: "1 term", "2,000 terms"."""
-    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith(("s", "ch")) else "s")
+    if count == 1:
+        return f"1 {noun}"
+    ending = "es" if noun.endswith(("s", "ch")) else "s"
+    return f"{count:,} {noun}{ending}"
 
 
 def listing(names: Collection[object], most: int = 10) -> str:

@@ -16,13 +16,12 @@ import numpy as np
 from termbag.base.arrays import Bytes, Int32s, UInt64s
 from termbag.base.threads import in_parallel, share_count
 from termbag.counting.shard import Shard
-from termbag.errors import DataError
 from termbag.kernels import interleave
 from termbag.kernels import merge as kernels
 from termbag.kernels.interleave import Side
 from termbag.kernels.jit.instructions import SLACK
 from termbag.kernels.merge import Pool, Stretch, Terms
-from termbag.strings.interner import MOST_STRINGS
+from termbag.strings.interner import MOST_STRINGS, too_many_terms_error
 from termbag.strings.ordering import break_ties, index_bits_for, prefix_keys
 from termbag.strings.packed import Strings
 
@@ -225,7 +224,7 @@ def _interleave(shards: list[Shard], count: int, threads: int) -> tuple[Terms, l
 def _add_up(shards: list[Shard], threads: int | None) -> tuple[Terms, list[Int32s]]:
     count = sum(len(shard.terms) for shard in shards)
     if count >= 2 * MOST_STRINGS:
-        raise DataError(f"There are over {MOST_STRINGS:,} distinct terms. Use hashing.")
+        raise too_many_terms_error()
     shares = share_count(_TERM_COST * count, threads)
     may_interleave = count >= _FEWEST_TO_INTERLEAVE and len(shards) <= _MOST_TO_INTERLEAVE
     if may_interleave and _are_in_order(shards, shares):

@@ -57,6 +57,11 @@ def _documents(limit: int | float, documents: int) -> Fraction:
     return Fraction(limit) if isinstance(limit, int) else Fraction(repr(limit)) * documents
 
 
+def refuse_no_documents(documents: int) -> None:
+    if not documents:
+        raise DataError("There are no documents. Check that the input is not empty.")
+
+
 def refuse_no_terms(shard: Shard) -> None:
     """Say why documents gave no term, if they gave none."""
     if not len(shard.terms):

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from termbag.dask.allocator import reusing_memory
 from termbag.dask.cluster import worker_threads
+from termbag.documents.arrow import is_table
 from termbag.documents.chunks import Chunk
 from termbag.documents.documents import chunks_of
 from termbag.documents.filters import Tally
@@ -107,9 +108,7 @@ class Partitions:
         if isinstance(texts, cls):
             return texts
         if not isinstance(texts, Files):
-            if not hasattr(texts, "to_delayed") or (
-                hasattr(type(texts), "columns") and texts.ndim > 1
-            ):
+            if not hasattr(texts, "to_delayed") or (is_table(texts) and texts.ndim > 1):
                 raise InputTypeError("Give a Dask Series, a Dask Bag, or termbag.read(files).")
             return cls(list(texts.to_delayed()))
         files = input_set_of(texts)

@@ -11,7 +11,7 @@ from termbag.strings.packed import NotTextError, Strings
 from termbag.tables.columns import ArrowColumn, Column, pick, to_list
 
 _NUMPY_TYPES: dict[type, type] = {int: np.int64, bool: np.bool_}
-_KEPT_KINDS = "iubMm"  # NumPy's whole numbers, booleans, dates and durations
+KEPT_KINDS = "iubMm"  # NumPy's whole numbers, booleans, dates and durations
 
 
 class Piece(NamedTuple):
@@ -62,7 +62,7 @@ def _joined_arrays(parts: list[Values]) -> Column | None:
     """None unless all are NumPy arrays of one type, or all Arrow arrays of one type."""
     if all(isinstance(part, np.ndarray) for part in parts):
         is_one_type = len({part.dtype for part in parts}) == 1
-        return np.concatenate(parts) if is_one_type and parts[0].dtype.kind in _KEPT_KINDS else None
+        return np.concatenate(parts) if is_one_type and parts[0].dtype.kind in KEPT_KINDS else None
     if not all(map(is_arrow, parts)):
         return None
     import pyarrow as pa

@@ -8,6 +8,7 @@ import numpy as np
 
 from termbag.base.arrays import Int64s
 from termbag.base.wording import listing
+from termbag.documents.choosing import plain_name
 from termbag.documents.chunks import ColumnKey, Role, Wanted
 from termbag.documents.metadata import Metadata
 from termbag.documents.values import is_missing
@@ -43,15 +44,11 @@ class Reference(NamedTuple):
                 return reference
 
 
-def _plain(name: str) -> str:
-    return " ".join(name.split()).casefold()
-
-
 def key_among(name: str, keys: Iterable[ColumnKey]) -> ColumnKey | None:
     """Case and spacing do not count. `label` and `id` also name those of files in a folder."""
     keys = list(keys)
-    alike = (key for key in keys if isinstance(key, str) and _plain(key) == _plain(name))
-    candidates = [name, *alike, _ROLES.get(_plain(name))]
+    alike = (key for key in keys if isinstance(key, str) and plain_name(key) == plain_name(name))
+    candidates = [name, *alike, _ROLES.get(plain_name(name))]
     return next((key for key in candidates if key is not None and key in keys), None)
 
 

@@ -15,6 +15,7 @@ from termbag.base.state import lazy
 from termbag.base.wording import listing
 from termbag.documents.arrow import arrow_column, holds_strings, is_table
 from termbag.documents.chunks import Values, values_as_list
+from termbag.documents.joining import KEPT_KINDS
 from termbag.documents.nested import field, field_names
 from termbag.documents.prose import PROSE_SAMPLE_ROWS
 from termbag.errors import DataError, InputTypeError
@@ -56,7 +57,7 @@ def _pandas_values(column: Any) -> Values:
     if (stored := arrow_column(column)) is not None:
         return stored
     is_numpy = isinstance(column.dtype, np.dtype)
-    return column.to_numpy() if is_numpy and column.dtype.kind in "iubMm" else column.tolist()
+    return column.to_numpy() if is_numpy and column.dtype.kind in KEPT_KINDS else column.tolist()
 
 
 class _Pandas(TableReader):

@@ -1,6 +1,7 @@
 """The account of what a reading found."""
 
 import contextlib
+import operator
 import warnings
 from dataclasses import dataclass, field
 
@@ -9,6 +10,8 @@ from termbag.documents.choosing import Choice
 from termbag.documents.filters import Tally
 from termbag.errors import TermbagWarning
 from termbag.reading.source import Source
+
+_NOT_SUMMED = {"numbered", "source", "hard_wrapped", "tally"}
 
 
 @dataclass
@@ -52,23 +55,11 @@ class Summary:
         return self.tally.kept if self.tally.seen else self.documents
 
     def add(self, other: "Summary") -> None:
-        self.documents += other.documents
-        self.empty += other.empty
-        self.blank_rows += other.blank_rows
-        self.files += other.files
-        self.bytes_done += other.bytes_done
-        self.bytes_in_all += other.bytes_in_all
-        self.columns |= other.columns
-        self.is_by_prose |= other.is_by_prose
-        self.late_headers |= other.late_headers
-        self.table_doubts |= other.table_doubts
-        self.sheets |= other.sheets
-        self.unread_sheets |= other.unread_sheets
-        self.encodings |= other.encodings
-        self.unsure_encodings |= other.unsure_encodings
-        self.with_bad_bytes |= other.with_bad_bytes
-        self.skipped += other.skipped
-        self.unreadable |= other.unreadable
+        """Take in what another part of the input held. A field's type says how it adds up."""
+        for name in vars(other).keys() - _NOT_SUMMED:
+            theirs = getattr(other, name)
+            join = operator.ior if isinstance(theirs, bool | dict) else operator.iadd
+            setattr(self, name, join(getattr(self, name), theirs))
         self.hard_wrapped = self.hard_wrapped or other.hard_wrapped
         self.tally.add(other.tally)
 

@@ -22,10 +22,21 @@ class Numbered(NamedTuple):
     numbers: Int32s
 
 
+def too_many_terms_error() -> DataError:
+    return DataError(f"There are over {MOST_STRINGS:,} distinct terms. Use hashing.")
+
+
+def _growth(progress: float) -> int:
+    """The sooner a table fills, the more it grows."""
+    if progress > 0.4:
+        return 2
+    return 8 if 0 < progress <= 0.2 else 4
+
+
 def _empty_table(capacity: int, size: int) -> intern.HashTable:
     capacity = 1 << max(capacity - 1, 1).bit_length()
     if capacity > MOST_STRINGS:
-        raise DataError(f"There are over {MOST_STRINGS:,} distinct terms. Use hashing.")
+        raise too_many_terms_error()
     offsets = np.empty(capacity + 1, np.int64)
     keys = np.empty(2 * capacity + 2, np.int64)
     state = np.empty(1 + intern.WORK, np.int64)
@@ -73,8 +84,7 @@ class Interner:
         if count + 1 < len(old.offsets):  # it was the bytes that ran out
             self.table = old._replace(data=np.empty(4 * len(old.data), np.uint8))
         else:
-            factor = 4 if not progress else 2 if progress > 0.4 else 4 if progress > 0.2 else 8
-            factor = min(factor, max(2, MOST_STRINGS // count))
+            factor = min(_growth(progress), max(2, MOST_STRINGS // count))
             self.table = _empty_table(factor * count, max((factor + 1) * size, len(old.data)))
             self.table.keys[: len(old.keys)] = old.keys
             self.table.offsets[: count + 1] = old.offsets

@@ -13,10 +13,10 @@ from termbag.base.state import lazy
 from termbag.base.wording import listing
 from termbag.counting.columns import Vocabulary
 from termbag.counting.passes import Counted, count_known
-from termbag.counting.prune import columns_of, prune_by
+from termbag.counting.prune import columns_of, prune_by, refuse_no_documents
 from termbag.counting.rows import Rows
 from termbag.counting.shard import Shard
-from termbag.errors import DataError, TermbagWarning
+from termbag.errors import TermbagWarning
 from termbag.storage import Saved, opened
 from termbag.strings.batches import Batch
 from termbag.strings.packed import Strings
@@ -53,8 +53,7 @@ class Model:
     @classmethod
     def fit(cls, pipeline: Pipeline, shard: Shard) -> tuple[Self, Int32s | None]:
         """Choose the columns. Also give the column of each term of the shard, if any moved."""
-        if not shard.documents:
-            raise DataError("There are no documents. Check that the input is not empty.")
+        refuse_no_documents(shard.documents)
         if pipeline.fixed is None:
             kept = prune_by(shard, pipeline.settings)
             if kept is None:

@@ -8,11 +8,12 @@ import numpy as np
 
 from termbag.analysis.paragraphs import ending_phrases_at_blank_lines
 from termbag.base.arrays import Int32s
+from termbag.counting.prune import refuse_no_documents
 from termbag.counting.words import WordStream, all_words
 from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
 from termbag.documents.memory import TextInput
-from termbag.errors import DataError, SettingError
+from termbag.errors import SettingError
 from termbag.settings import NOT_WORD_BY_WORD, Settings, names_in
 from termbag.strings.batches import Batch
 from termbag.strings.interner import number_distinct
@@ -50,8 +51,7 @@ class RunningText:
         unweighted = {name: getattr(Settings, name) for name in names_in("weights")}
         self.pipeline = Pipeline.of(dataclasses.replace(settings, **unweighted))
         self.words, metadata = read_and_count(texts, self._read, where=where)
-        if not metadata.count:
-            raise DataError("There are no documents. Check that the input is not empty.")
+        refuse_no_documents(metadata.count)
         weights = {name: getattr(settings, name) for name in unweighted}
         self.settings = dataclasses.replace(self.pipeline.settings, **weights)
         self.stems, self.stem_of_term = number_distinct(self.stemmed(self.words.terms))

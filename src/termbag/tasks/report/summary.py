@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from termbag.analysis.languages import codes_in, english_name
-from termbag.analysis.rules import SCRIPTS_WITH_DICTIONARIES
+from termbag.analysis.rules import LETTERS_WITH_DICTIONARIES
 from termbag.base.wording import shortened
 from termbag.tasks.context.phrases import best_phrases
 from termbag.tasks.keywords.pieces import MOST_USES
@@ -27,8 +27,9 @@ _PHRASE_SIZES = (2, 3)
 _FEWEST_PHRASE_USES = 3
 _LONGEST_TERM = 60
 _LONGEST_NAME = 80
-_SPACELESS = "".join(f"{chr(low)}-{chr(high)}" for low, high in SCRIPTS_WITH_DICTIONARIES)
-_BLANK_OF_SEGMENTING = re.compile(f"(?<=[{_SPACELESS}]) (?=[{_SPACELESS}])")
+_BLANK_OF_SEGMENTING = re.compile(
+    f"(?<=[{LETTERS_WITH_DICTIONARIES}]) (?=[{LETTERS_WITH_DICTIONARIES}])"
+)
 
 
 class Summarizer:
