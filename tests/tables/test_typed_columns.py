@@ -14,7 +14,7 @@ import pytest
 import scipy.sparse
 from sklearn.datasets import load_svmlight_file
 
-from termbag.documents.joining import Piece, column_of, joined_column
+from termbag.documents.joining import ColumnPiece, column_of, joined_column
 from termbag.errors import DataError
 from termbag.strings.packed import Strings
 from termbag.tables.columns import as_text, pick, to_list
@@ -40,7 +40,7 @@ KINDS = {
 
 def joined(values, kind):
     whole = kind(values)
-    return joined_column([Piece(0, whole[:1]), Piece(1, whole[1:])], len(values))
+    return joined_column([ColumnPiece(0, whole[:1]), ColumnPiece(1, whole[1:])], len(values))
 
 
 @pytest.fixture(params=KINDS)

@@ -4,7 +4,7 @@ import functools
 import unicodedata
 from dataclasses import dataclass
 
-from termbag.analysis.folding import Translation, respelled, without_marks
+from termbag.analysis.folding import Translation, mapped_beyond_ascii, without_marks
 from termbag.strings.packed import Strings
 
 _OWN_LETTERS = {
@@ -62,7 +62,7 @@ class Unaccented:
     languages: tuple[str, ...]  # codes
 
     def __call__(self, words: Strings) -> Strings:
-        return respelled(words, self._unaccented)
+        return mapped_beyond_ascii(words, self._unaccented)
 
     def _unaccented(self, word: str) -> str:
         return word.translate(_translation(self.languages)) or word

@@ -8,7 +8,7 @@ import unicodedata
 from termbag.analysis.rules import Role, Rule
 from termbag.analysis.symbols import EMOJI_MODIFIERS
 
-_RESPELLED = "'’ʼ.,"  # symbols may drop these from a word, as in 1,000, or exchange them
+_UNSTABLE = "'’ʼ.,"  # symbols may drop these from a word, as in 1,000, or exchange them
 _ADDITIONS = EMOJI_MODIFIERS + "\uff9e\uff9f"  # and the voicing of half-width kana
 _ENDING = re.compile(r"['’ʼ]\w+")
 
@@ -21,7 +21,7 @@ class _Outlines(dict[int, str]):
 
     def __missing__(self, point: int) -> str:
         parts = unicodedata.normalize("NFKD", self._rule.normalize(chr(point))).casefold()
-        dropped = _RESPELLED if self._rule.symbols else ""
+        dropped = _UNSTABLE if self._rule.symbols else ""
         kept = (part for part in parts if part not in dropped and not _clings(part))
         self[point] = "".join(kept).replace("ı", "i")
         return self[point]

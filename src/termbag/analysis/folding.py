@@ -116,12 +116,12 @@ def beyond_ascii(words: Strings) -> Int64s:
     return positions.compress(np.diff(positions, prepend=-1) > 0)
 
 
-def respelled(words: Strings, respell: Callable[[str], str]) -> Strings:
+def mapped_beyond_ascii(words: Strings, map_word: Callable[[str], str]) -> Strings:
     """Apply a function that leaves ASCII alone, to only the words that need it."""
     if words.to_bytes().isascii():
         return words
     positions = beyond_ascii(words)
-    return words.replaced(positions, Strings.of(map(respell, words.take(positions).to_list())))
+    return words.replaced(positions, Strings.of(map(map_word, words.take(positions).to_list())))
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ class PlainLetters:
     lowercase: bool
 
     def __call__(self, words: Strings) -> Strings:
-        return respelled(words, lambda word: plain_letters(word, self.lowercase))
+        return mapped_beyond_ascii(words, lambda word: plain_letters(word, self.lowercase))
 
     def spellings_of(self, known: frozenset[str], words: Strings) -> set[str]:
         """Those of the words that are another way to write a known one."""

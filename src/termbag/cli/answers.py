@@ -155,12 +155,12 @@ def report(
     """
     from termbag.reading.file_documents import input_set_of
     from termbag.tasks.report.page import write_report
-    from termbag.tasks.report.study import Request
+    from termbag.tasks.report.study import ReportOptions
 
     with inputs.read_for(saved) as documents:
         # Only the last part of each name: a report gets passed on, and a path may be private.
         names = (os.path.basename(name.rstrip("/")) for name in input_set_of(documents).names)
-        request = Request(
+        asked = ReportOptions(
             by=by,
             topics=count,
             title=title or ", ".join(names),
@@ -168,5 +168,5 @@ def report(
             keep=keep,
             with_texts=not no_texts,
         )
-        written = write_report(documents, saved.path, request, settings)
+        written = write_report(documents, saved.path, asked, settings)
     console.say(f"{written.settings} Wrote {saved.path}. {written.contents}")

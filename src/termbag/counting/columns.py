@@ -64,5 +64,5 @@ class HashedColumns:
         return columns
 
     def names(self, terms: Strings) -> Strings:
-        """TermMap each term as the number of its column."""
+        """Each term as the number of its column."""
         return Strings.numerals(self.find(terms))

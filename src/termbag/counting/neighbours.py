@@ -74,7 +74,7 @@ def symbols_of(
     return Symbols(ids, [(int(offsets[0]), int(offsets[-1])) for offsets in bounds], counts)
 
 
-def distinct_symbols_of(stream: Stream, symbol_of_word: Int32s, blank: int) -> tuple[Symbols, int]:
+def _distinct_symbols_of(stream: Stream, symbol_of_word: Int32s, blank: int) -> tuple[Symbols, int]:
     """Each text's symbols once each, and the most that a text has."""
     ids = _room_for_symbols(stream)
     sizes = np.empty(len(stream.offsets) - 1, np.int64)
@@ -187,6 +187,6 @@ def window_rows(symbols: Symbols, window: int, threads: int | None) -> Rows:
 
 def document_rows(stream: Stream, symbol_of_word: Int32s, width: int, threads: int | None) -> Rows:
     """A row for each symbol: how many texts hold both it and each other symbol."""
-    symbols, longest = distinct_symbols_of(stream, symbol_of_word, width)
+    symbols, longest = _distinct_symbols_of(stream, symbol_of_word, width)
     _refuse_too_many_cells(longest * (longest - 1), width)
     return window_rows(symbols, longest, threads)

@@ -124,7 +124,7 @@ class Tally:
             )
 
 
-class _Learned(NamedTuple):
+class _TestedColumn(NamedTuple):
     """One condition's column in one chunk."""
 
     has_column: bool
@@ -149,7 +149,7 @@ class Filter:
         if not self._judges:
             yield from chunks
             return
-        waiting: list[tuple[Chunk, list[_Learned]]] = []
+        waiting: list[tuple[Chunk, list[_TestedColumn]]] = []
         for chunk in chunks:
             waiting.append((chunk, self._learn(chunk.columns, len(chunk.batch))))
             if not any(judge.notation and judge.notation.is_in_doubt for judge in self._judges):
@@ -161,16 +161,16 @@ class Filter:
         """The rows to keep, of columns that are whole already."""
         return self._judge(self._learn(columns, count), count)
 
-    def _learn(self, columns: Mapping[ColumnKey, Values], count: int) -> list[_Learned]:
+    def _learn(self, columns: Mapping[ColumnKey, Values], count: int) -> list[_TestedColumn]:
         self._tally.keys |= dict.fromkeys(columns)
         all_learned = []
         for judge in self._judges:
             key = key_among(judge.condition.reference.column, columns)
             cells = Cells.of([None] * count if key is None else values_as_list(columns[key]))
-            all_learned.append(_Learned(key is not None, cells, judge.learn(cells)))
+            all_learned.append(_TestedColumn(key is not None, cells, judge.learn(cells)))
         return all_learned
 
-    def _judge(self, all_learned: list[_Learned], count: int) -> Int64s:
+    def _judge(self, all_learned: list[_TestedColumn], count: int) -> Int64s:
         tally = Tally(seen=count)
         is_kept = np.ones(count, bool)
         for judge, learned in zip(self._judges, all_learned, strict=True):
@@ -181,7 +181,7 @@ class Filter:
         return np.flatnonzero(is_kept)
 
     def _release(
-        self, waiting: list[tuple[Chunk, list[_Learned]]], wanted: Wanted
+        self, waiting: list[tuple[Chunk, list[_TestedColumn]]], wanted: Wanted
     ) -> Iterator[Chunk]:
         for chunk, all_learned in waiting:
             first = self._start + self._tally.seen
@@ -190,7 +190,7 @@ class Filter:
                 yield _rows_of(chunk, rows, first, wanted)
 
 
-def _apply(judge: Judge, learned: _Learned) -> tuple[np.ndarray, _Findings]:
+def _apply(judge: Judge, learned: _TestedColumn) -> tuple[np.ndarray, _Findings]:
     has_column, cells, readings = learned
     values = judge.values(cells, readings)
     verdicts = judge.verdicts(cells, values)

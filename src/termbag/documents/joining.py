@@ -14,7 +14,7 @@ _NUMPY_TYPES: dict[type, type] = {int: np.int64, bool: np.bool_}
 KEPT_KINDS = "iubMm"  # NumPy's whole numbers, booleans, dates and durations
 
 
-class Piece(NamedTuple):
+class ColumnPiece(NamedTuple):
     """A column's values for the documents from `first` on."""
 
     first: int
@@ -72,7 +72,7 @@ def _joined_arrays(parts: list[Values]) -> Column | None:
     return ArrowColumn(pa.concat_arrays(arrays)) if is_one_type else None
 
 
-def joined_column(pieces: list[Piece], count: int) -> Column:
+def joined_column(pieces: list[ColumnPiece], count: int) -> Column:
     """One column for `count` documents. Those that no piece covers are blank."""
     parts = [piece.values for piece in pieces]
     if sum(map(len, parts)) == count and (column := _joined_arrays(parts)) is not None:

@@ -12,7 +12,7 @@ from termbag.base.wording import plural
 from termbag.documents.chunks import Chunk, ColumnKey, Label, Role, Values
 from termbag.documents.given import given_values, refuse_other_order, require_one_each, values_by_id
 from termbag.documents.ids import IdTable, Numbering, id_at
-from termbag.documents.joining import Piece, column_of, joined_column
+from termbag.documents.joining import ColumnPiece, column_of, joined_column
 from termbag.strings.batches import Batch
 from termbag.strings.packed import Strings
 from termbag.tables.columns import Categorical, Column, missing_rows, take, to_list
@@ -31,7 +31,7 @@ class Metadata:
         self.count = 0
         self.numbering = numbering
         self._start = start  # the first document's position, if these are not the whole input
-        self._pieces: dict[ColumnKey, list[Piece]] = {}
+        self._pieces: dict[ColumnKey, list[ColumnPiece]] = {}
         self._joined: dict[ColumnKey, Column] = {}
 
     @classmethod
@@ -46,7 +46,7 @@ class Metadata:
     def _note(self, chunks: Iterable[Chunk]) -> Iterator[Batch]:
         for batch, columns in chunks:
             for key, values in columns.items():
-                self._pieces.setdefault(key, []).append(Piece(self.count, values))
+                self._pieces.setdefault(key, []).append(ColumnPiece(self.count, values))
             self.count += len(batch)
             yield batch
 
@@ -81,7 +81,10 @@ class Metadata:
         metadata = copy.copy(self)
         vars(metadata).pop("_all_ids", None)
         metadata._pieces = {**self._pieces, key: []}
-        metadata._joined = {**self._joined, key: joined_column([Piece(0, values)], self.count)}
+        metadata._joined = {
+            **self._joined,
+            key: joined_column([ColumnPiece(0, values)], self.count),
+        }
         return metadata
 
     def positions(self) -> Int64s:

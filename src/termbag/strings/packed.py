@@ -1,4 +1,4 @@
-"""Many strings in two arrays, laid out as Arrow does, and the table that numbers them."""
+"""Many strings in two arrays, laid out as Arrow does."""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self
@@ -118,9 +118,9 @@ class Strings:
     def between(self, start: int, stop: int) -> Self:
         return type(self)(self.data, self.offsets[start : stop + 1])
 
-    def take(self, picks: NDArray[Any]) -> Self:
-        starts = self.offsets[picks]
-        return self.spans(self.data, starts, self.offsets[1:][picks] - starts)
+    def take(self, positions: NDArray[Any]) -> Self:
+        starts = self.offsets[positions]
+        return self.spans(self.data, starts, self.offsets[1:][positions] - starts)
 
     def trimmed(self) -> Self:
         """The same strings, copied if that frees most of their buffer."""
@@ -128,9 +128,9 @@ class Strings:
 
     def replaced(self, positions: NDArray[Any], replacements: Self) -> Self:
         """A copy with other strings at these positions."""
-        picks = np.arange(len(self))
-        picks[positions] = np.arange(len(self), len(self) + len(positions))
-        return self.concatenate([self, replacements]).take(picks)
+        sources = np.arange(len(self))
+        sources[positions] = np.arange(len(self), len(self) + len(positions))
+        return self.concatenate([self, replacements]).take(sources)
 
     def to_bytes(self) -> bytes:
         return self.data[self.offsets.item(0) : self.offsets.item(-1)].tobytes()

@@ -15,7 +15,7 @@ from termbag.settings import SettingArguments, shows_settings
 from termbag.tables.writers import format_of
 from termbag.tasks.report.assembling import assemble
 from termbag.tasks.report.payload import as_json, element
-from termbag.tasks.report.study import Request, Study
+from termbag.tasks.report.study import ReportOptions, Study
 
 _SHARE_FOR_MARKUP = 0.01  # of the largest page: the script, the style and the elements' tags
 
@@ -27,9 +27,9 @@ class Written(NamedTuple):
     contents: str
 
 
-def _kind_of_page(request: Request, held: int, documents: int) -> tuple[str, str]:
+def _kind_of_page(options: ReportOptions, held: int, documents: int) -> tuple[str, str]:
     """Its name in the summary, and a sentence for whoever is about to pass the page on."""
-    if not request.with_texts:
+    if not options.with_texts:
         return "none", "It holds no text of any document."
     if held == documents:
         return "whole", f"It holds the whole text of {plural(documents, 'document')}."
@@ -40,16 +40,19 @@ def _kind_of_page(request: Request, held: int, documents: int) -> tuple[str, str
 
 
 def write_report(
-    texts: TextInput, path: str | os.PathLike[str], request: Request, settings: Mapping[str, Any]
+    texts: TextInput,
+    path: str | os.PathLike[str],
+    options: ReportOptions,
+    settings: Mapping[str, Any],
 ) -> Written:
     """What `report` does. It also says what the page holds."""
     format_of(path, ("html", "htm"))
-    study = Study(texts, request, settings)
+    study = Study(texts, options, settings)
     summary = study.summary()
     rules = study.rules()
     room = int(limits.LARGEST_REPORT * (1 - _SHARE_FOR_MARKUP))
     held, payload = study.documents(room - len(element(as_json(summary), as_json(rules))))
-    kind, contents = _kind_of_page(request, held, summary["facts"]["documents"])
+    kind, contents = _kind_of_page(options, held, summary["facts"]["documents"])
     summary |= {"texts": kind, "held": held}
     payload = {"summary": element(as_json(summary), as_json(rules)), **payload}
     page = assemble(summary["title"], {f"data-{name}": text for name, text in payload.items()})
@@ -92,7 +95,7 @@ def report(
         where: Only the rows that meet this condition, such as "rating<=2", or all of several.
         **settings: Those of a Vectorizer.
     """
-    request = Request(
+    options = ReportOptions(
         by=by,
         topics=topics,
         title=title,
@@ -102,4 +105,4 @@ def report(
         ids=ids,
         where=where,
     )
-    return write_report(texts, path, request, settings).settings
+    return write_report(texts, path, options, settings).settings

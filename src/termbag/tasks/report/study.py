@@ -44,7 +44,7 @@ _NO_ROWS = np.zeros(0, np.int64)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class Request:
+class ReportOptions:
     """The arguments of `report`."""
 
     by: By
@@ -70,28 +70,28 @@ class Request:
 class Study:
     """A corpus, and all that is found in it."""
 
-    def __init__(self, texts: TextInput, request: Request, given: Mapping[str, Any]) -> None:
-        self._request = request
+    def __init__(self, texts: TextInput, options: ReportOptions, given: Mapping[str, Any]) -> None:
+        self._options = options
         self._folders = private_folders(texts)
         asked = readable_settings(given)
         # Only a word leads to its documents, so n-grams of characters just find near-duplicates.
         of_characters = set() if asked.unit == "word" else _OF_CHARACTERS
         by_words = {name: given[name] for name in given.keys() - of_characters}
-        selected, self._grouping = grouped_documents(texts, request.ids, request.by, request.where)
-        self._documents = _held(selected, self._grouping, request)
+        selected, self._grouping = grouped_documents(texts, options.ids, options.by, options.where)
+        self._documents = _held(selected, self._grouping, options)
         counts = SurfaceCounts(self._documents, readable_settings(by_words))
         self._bag = counts.bag()
         self._metadata = counts.metadata
-        self._kept = _kept_cells(self._documents, counts.metadata, wanted_by(request.keep))
-        self.timeline = timeline(counts.metadata, request.date)
+        self._kept = _kept_cells(self._documents, counts.metadata, wanted_by(options.keep))
+        self.timeline = timeline(counts.metadata, options.date)
         self._groups = find_groups(counts, self._bag, self._grouping)
-        self._topics, self._strengths = find_topics(counts, by_words, request.topics)
+        self._topics, self._strengths = find_topics(counts, by_words, options.topics)
         compared = SurfaceCounts(self._documents, asked).bag() if of_characters else self._bag
         self._duplicates = find_duplicates(compared)
         self.settings = describe(contents_of(compared).settings)
         self._words = Words(self._documents, counts)
         self._anonymity = None
-        if not request.with_texts:
+        if not options.with_texts:
             self._anonymity = Anonymity(self._words, self._duplicates.leaders)
 
     def summary(self) -> Json:
@@ -99,7 +99,7 @@ class Study:
         topics = self._topics
         names_columns = self._groups.names and not self._grouping.lists_groups(self._metadata)
         return {
-            "title": shortened(self._request.title, _LONGEST_TITLE),
+            "title": shortened(self._options.title, _LONGEST_TITLE),
             "settings": self.settings,
             "facts": summarizer.facts(),
             "words": summarizer.commonest_words(self._bag),
@@ -145,15 +145,15 @@ class Study:
         ]
 
 
-def _held(documents: Documents, grouping: Grouping, request: Request) -> HeldDocuments:
+def _held(documents: Documents, grouping: Grouping, options: ReportOptions) -> HeldDocuments:
     """The documents with the columns that were named, or with all if dates are to be found."""
     named = list(grouping.wanted)
-    if request.date not in (None, NO_DATES):
-        named.append(Reference.parse(request.date or "").column)
-    if request.date is None and may_have_columns(documents):
+    if options.date not in (None, NO_DATES):
+        named.append(Reference.parse(options.date or "").column)
+    if options.date is None and may_have_columns(documents):
         with contextlib.suppress(RepeatedColumnError):  # nobody asked for those columns
             return HeldDocuments(documents, "all")
-    return HeldDocuments(documents, wanted_with(wanted_by(request.keep), named))
+    return HeldDocuments(documents, wanted_with(wanted_by(options.keep), named))
 
 
 def _kept_cells(documents: Documents, metadata: Metadata, kept: Wanted) -> dict[str, Strings]:
