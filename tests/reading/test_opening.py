@@ -71,6 +71,5 @@ def test_only_the_reader_that_is_needed_is_imported(write):
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     readers = {name.rpartition(".")[2] for name in modules if ".reading.formats." in name}
     header_finders = {"headings", "first_row", "survey_headers", "merged_cells"}
-    assert (
-        readers == {"registry", "grids", "delimited", "cell_rows", "packed_pages"} | header_finders
-    )
+    csv_reader = {"grids", "delimited", "rows", "cell_rows", "packed_pages"}
+    assert readers == {"registry"} | csv_reader | header_finders

@@ -119,3 +119,7 @@ def refuse_misnamed(start: bytes, name: str) -> None:
     if found := _MISNAMED.match(start[:SIGNATURE_BYTES]):
         suffix = f".{found.lastgroup}"
         raise UnreadableError(f"{name} is a {suffix} file under another name. End it in {suffix}.")
+
+
+def no_text_error(name: str) -> UnreadableError:
+    return UnreadableError(f"{name} holds no text. If it is a scan, run OCR on it first.")

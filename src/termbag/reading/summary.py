@@ -1,7 +1,6 @@
 """The account of what a reading found."""
 
 import contextlib
-import operator
 import warnings
 from dataclasses import dataclass, field
 
@@ -58,8 +57,10 @@ class Summary:
         """Take in what another part of the input held. A field's type says how it adds up."""
         for name in vars(other).keys() - _NOT_SUMMED:
             theirs = getattr(other, name)
-            join = operator.ior if isinstance(theirs, bool | dict) else operator.iadd
-            setattr(self, name, join(getattr(self, name), theirs))
+            if isinstance(theirs, bool | dict):
+                vars(self)[name] |= theirs
+            else:
+                vars(self)[name] += theirs
         self.hard_wrapped = self.hard_wrapped or other.hard_wrapped
         self.tally.add(other.tally)
 

@@ -8,6 +8,7 @@ from termbag.reading.decoding import page_text
 from termbag.reading.formats.html import markup_paragraphs
 from termbag.reading.formats.packages import Package, linked_path
 from termbag.reading.options import ReadOptions
+from termbag.reading.refusals import no_text_error
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
@@ -49,5 +50,5 @@ def read_epub(source: Source, options: ReadOptions, summary: Summary) -> list[st
     pages = (_as_html(book, path, source.name, options.encoding, summary) for path in chapters)
     paragraphs = [text for page in pages for text in markup_paragraphs(page)]
     if not paragraphs:
-        raise UnreadableError(f"{source.name} holds no text. If it is a scan, run OCR on it first.")
+        raise no_text_error(source.name)
     return paragraphs

@@ -75,9 +75,9 @@ def packed_rows(cells: Cells, rows: int, choice: Choice) -> PackedRows:
     """The cells as columns. They are in the order of `choice.names`."""
     columns = {}
     for slot, name in enumerate(choice.names):
-        picks = slice(slot, rows * cells.width, cells.width)
-        sizes = cells.sizes[picks].copy()
-        addresses = cells.starts[picks] + cells.data.ctypes.data
+        its_cells = slice(slot, rows * cells.width, cells.width)
+        sizes = cells.sizes[its_cells].copy()
+        addresses = cells.starts[its_cells] + cells.data.ctypes.data
         pointers = TextPointers(addresses, sizes, np.full(rows, UTF8, np.uint8))
         columns[name] = Texts(pointers, int(sizes.sum()), cells.data)
     return PackedRows(choice, columns, len(cells.data) + ITEM_COST * rows * cells.width)

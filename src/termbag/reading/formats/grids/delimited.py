@@ -13,7 +13,7 @@ from termbag.documents.pages import Page
 from termbag.errors import DataError
 from termbag.kernels.delimited import last_row_end, parse_delimited
 from termbag.kernels.parsing import DOUBTFUL, NEWLINE, QUOTE, count_byte
-from termbag.reading.decoding import text_of, utf8_blocks
+from termbag.reading.decoding import line_blocks, text_of, utf8_blocks
 from termbag.reading.formats import packed_pages
 from termbag.reading.formats.grids.cell_rows import (
     Header,
@@ -87,8 +87,11 @@ def _sample(block: str, separator: str, size: int) -> list[Row]:
     return rows
 
 
-def find_layout(block: str, options: ReadOptions, usual: str = ",") -> tuple[Header, str]:
+def _find_header_and_separator(
+    block: str, source: Source, options: ReadOptions
+) -> tuple[Header, str]:
     """The header and the separator that explain the start of a file best."""
+    usual = "\t" if source.format == "tsv" else ","
     size = sample_size(options)
     samples = {each: _sample(block[:_SAMPLE_BYTES], each, size) for each in usual + _SEPARATORS}
     guesses = {each: find_header(rows, options) for each, rows in samples.items()}
@@ -143,7 +146,7 @@ def _pieces(source: Source, options: ReadOptions, summary: Summary) -> Iterator[
     contents = utf8_blocks(source, options.encoding, summary)
     first = next(contents, b"")
     sample = first[:_SAMPLE_BYTES].decode(errors="ignore")
-    header, separator = find_layout(sample, options, "\t" if source.format == "tsv" else ",")
+    header, separator = _find_header_and_separator(sample, source, options)
     contents = _cut_at_rows(itertools.chain(packed_pages.cut_opening(first), contents))
     least_rows = header.row_index + _JUDGED_ROWS + (options.header_rows or 0)
     rows = _numbered_rows(counted(contents), separator, source.name, 0, least_rows)
@@ -175,6 +178,6 @@ def read_delimited(source: Source, options: ReadOptions, summary: Summary) -> It
 
 def all_rows(source: Source, options: ReadOptions) -> Iterator[tuple[int, Row]]:
     """Every row of a small file, with its line's number. None is taken for a header."""
-    text = "".join(map(text_of, utf8_blocks(source, options.encoding, Summary())))
-    _, separator = find_layout(text, options, "\t" if source.format == "tsv" else ",")
+    text = "".join(line_blocks(source, options.encoding, Summary()))
+    _, separator = _find_header_and_separator(text, source, options)
     return _numbered_rows([text], separator, source.name)

@@ -9,6 +9,7 @@ from termbag.reading.decoding import unix_lines
 from termbag.reading.formats.pdf.hyphens import with_whole_words
 from termbag.reading.formats.pdf.running_lines import without_running_lines
 from termbag.reading.options import ReadOptions
+from termbag.reading.refusals import no_text_error
 from termbag.reading.source import Source
 from termbag.reading.summary import Summary
 
@@ -42,5 +43,5 @@ def read_pdf(source: Source, _options: ReadOptions, _summary: Summary) -> list[s
     """A PDF does not mark its paragraphs, so each page counts as one."""
     pages = _page_texts(source)
     if not any(pages):
-        raise UnreadableError(f"{source.name} holds no text. If it is a scan, run OCR on it first.")
+        raise no_text_error(source.name)
     return with_whole_words(without_running_lines(pages))
