@@ -83,6 +83,11 @@ def _is_sound_text(array: Any) -> bool:
     return not np.any(first_bytes & 0xC0 == 0x80)  # no text starts inside a character
 
 
+def stored_size(table: Any) -> int:
+    """About how many bytes a table or a record batch takes as it is."""
+    return int(table.get_total_buffer_size()) + ITEM_COST * len(table)
+
+
 def decoded_sizes(array: Any) -> Int64s:
     """About how many bytes each row takes once every repeat in it is written out."""
     import pyarrow as pa

@@ -13,7 +13,7 @@ import numpy as np
 
 from termbag.base.state import lazy
 from termbag.base.wording import listing
-from termbag.documents.arrow import arrow_column, holds_strings, is_table
+from termbag.documents.arrow import arrow_column, holds_strings, is_table, stored_size
 from termbag.documents.chunks import Values, values_as_list
 from termbag.documents.joining import KEPT_KINDS
 from termbag.documents.nested import field, field_names
@@ -121,7 +121,7 @@ class _Batches(TableReader):
         import pyarrow as pa
 
         tables = (pa.table(batch.select(names)) for batch in self._batches(names))
-        for group in grouped(tables, _stored_size, _BLOCK_BYTES):
+        for group in grouped(tables, stored_size, _BLOCK_BYTES):
             table = pa.concat_tables(group)
             yield {name: arrow_column(table[name]) for name in names}
 
@@ -133,10 +133,6 @@ class _Batches(TableReader):
         columns = (each.column(self.header.index(name))[:PROSE_SAMPLE_ROWS] for each in self._head)
         texts = filter(holds_strings, columns)
         return [value for column in texts for value in arrow_column(column).to_pylist()]
-
-
-def _stored_size(table: Any) -> int:
-    return int(table.get_total_buffer_size()) + ITEM_COST * len(table)
 
 
 class _ArrowTable(_Batches):

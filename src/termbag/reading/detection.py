@@ -3,10 +3,7 @@
 import io
 import re
 
-from termbag.reading.formats.registry import (
-    format_by_signature,
-    mail_format,
-)
+from termbag.reading.formats.registry import format_by_signature, mail_format
 from termbag.reading.options import ReadOptions
 from termbag.reading.refusals import SIGNATURE_BYTES
 from termbag.reading.source import Source

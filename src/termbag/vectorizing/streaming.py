@@ -4,10 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 
 from termbag.documents.chunks import Chunk
-from termbag.documents.documents import (
-    Documents,
-    find_classes,
-)
+from termbag.documents.documents import Documents, find_classes
 from termbag.documents.ids import Numbering
 from termbag.documents.metadata import count_chunks
 from termbag.vectorizing.bag import Bag, labelled_matrix

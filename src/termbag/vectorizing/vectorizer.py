@@ -17,12 +17,7 @@ from termbag.counting.passes import all_tokens
 from termbag.counting.shard import Shard
 from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
-from termbag.documents.documents import (
-    chunks_of,
-    find_classes,
-    may_have_labels,
-    numbering_of,
-)
+from termbag.documents.documents import chunks_of, find_classes, may_have_labels, numbering_of
 from termbag.documents.filters import filtered
 from termbag.documents.keeping import Keep, beside, kept_columns, refuse_missing, wanted_by
 from termbag.documents.memory import TextInput, as_documents

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from termbag.documents.arrow import decoded_sizes, holds_strings, validate
+from termbag.documents.arrow import decoded_sizes, holds_strings, stored_size, validate
 from termbag.documents.choosing import OtherNames
 from termbag.documents.pages import Page
 from termbag.documents.prose import PROSE_SAMPLE_ROWS
@@ -69,12 +69,8 @@ def _steps(file: pq.ParquetFile, names: list[str], groups: range) -> Iterator[pa
         yield step
 
 
-def _step_size(step: pa.RecordBatch) -> int:
-    return int(step.get_total_buffer_size()) + ITEM_COST * len(step)
-
-
 def _batches(file: pq.ParquetFile, names: list[str], groups: range) -> Iterator[pa.RecordBatch]:
-    for steps in grouped(_steps(file, names, groups), _step_size, BATCH_CHARACTERS // 2):
+    for steps in grouped(_steps(file, names, groups), stored_size, BATCH_CHARACTERS // 2):
         for batch in pa.Table.from_batches(steps).combine_chunks().to_batches():
             steps.clear()
             for column in batch.columns:

@@ -10,11 +10,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from termbag.base.state import lazy
 from termbag.documents.values import as_name
-from termbag.reading.formats.grids.cell_rows import (
-    find_header,
-    head_size,
-    sample_size,
-)
+from termbag.reading.formats.grids.cell_rows import find_header, head_size, sample_size
 from termbag.reading.formats.grids.headings import Heading, read_heading
 from termbag.reading.formats.grids.merged_cells import Merge, filled_down
 from termbag.reading.formats.grids.ods_merges import ods_merges
