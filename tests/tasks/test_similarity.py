@@ -65,3 +65,28 @@ def test_many_copies_of_one_text():
 def test_bad_arguments(arguments):
     with pytest.raises(termbag.SettingError):
         termbag.similar(["a"], **arguments)
+
+
+def books():
+    """Long texts that share their common words, as any two in one language do, and a revision."""
+    rng = np.random.default_rng(0)
+    texts = []
+    for book in range(4):
+        common = [f"common{n}" for n in rng.zipf(1.5, 1500) % 50]
+        own = [f"book{book}word{n}" for n in rng.integers(300, size=500)]
+        texts.append(" ".join(common + own))
+    return [*texts, texts[0] + " with a new last line"]
+
+
+def test_long_texts_are_near_duplicates_only_if_they_share_more_than_their_language():
+    assert len(termbag.similar(books(), groups=True, weighting="tfidf")) == 5
+    found = termbag.similar(books(), groups=True)
+    assert found["id"] == [0, 4]
+    assert "weighting=sublinear" in found.note
+    expected = cosines(books(), weighting="sublinear")
+    for row in termbag.similar(books()):
+        assert row["score"] == pytest.approx(expected[row["id"], row["other"]])
+
+
+def test_finding_no_group_is_said():
+    assert "No two documents" in termbag.similar(["hot tea", "cold pizza"], groups=True).note

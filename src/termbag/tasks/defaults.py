@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from termbag.analysis.languages import language_settings, settings_with_language
+from termbag.base.arrays import Int64s
 from termbag.errors import SettingError
 from termbag.settings import Settings, names_in
 
@@ -11,6 +12,7 @@ _EVERY_TASK = {"strip_markup": True, "fold": True, "symbols": True}
 _FOR_OUR_WORDS = ("symbols", "segment", "loose")  # a token pattern says for itself what a word is
 _FOR_WORDS = ("drop_numbers", "negation", "phrases", *_FOR_OUR_WORDS)
 _LIMITS = ("min_count", "min_df", "max_df", "max_terms")
+_LONG_DOCUMENT = 1000  # terms
 
 
 def task_settings(given: Mapping[str, Any], **defaults: Any) -> Settings:
@@ -36,6 +38,15 @@ def readable_settings(given: Mapping[str, Any], **defaults: Any) -> Settings:
     """The settings of a task that shows its terms to people."""
     readable = dict.fromkeys(["drop_links", "segment", "drop_numbers", "negation", "phrases"], True)
     return task_settings(given, language="auto", **readable, **defaults)
+
+
+def cosine_weighting(lengths: Int64s) -> str:
+    """The weighting under which documents of these lengths are compared.
+
+    In a long text the commonest words drown the rest: under `tfidf` any two novels score over 0.9.
+    """
+    in_long_documents = lengths[lengths >= _LONG_DOCUMENT].sum()
+    return "sublinear" if in_long_documents > lengths.sum() / 2 else "tfidf"
 
 
 def describe(settings: Settings, *, weighted: bool = True) -> str:

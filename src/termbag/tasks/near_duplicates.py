@@ -34,6 +34,8 @@ def group_leaders(matrix: Any, min_score: float, threads: int | None) -> Int64s:
 def group_table(leaders: Int64s, metadata: Metadata, kept: Wanted, note: str) -> Table:
     members = np.flatnonzero(np.bincount(leaders)[leaders] > 1)
     members = members[np.argsort(leaders[members], kind="stable")]
+    if not len(members):
+        note = sentences(note, "No two documents are that close. Lower min_score to find more.")
     ids = metadata.ids()
     if repeated := metadata.about_repeated_ids():
         groups: Column = leaders[members]

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
@@ -21,13 +21,13 @@ from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import Metadata
 from termbag.errors import InputTypeError, SettingError
 from termbag.kernels.cosines import Cutoff
-from termbag.settings import SettingArguments, Settings, shows_settings
+from termbag.settings import SettingArguments, Settings, names_in, shows_settings
 from termbag.strings.batches import Batch
 from termbag.tables.columns import pick
 from termbag.tables.table import Table
 from termbag.tasks.copies import emptied, first_copies
 from termbag.tasks.cosines.choosing import greatest_cosines
-from termbag.tasks.defaults import describe, task_settings
+from termbag.tasks.defaults import cosine_weighting, describe, task_settings
 from termbag.tasks.given_bags import bag_settings, selected_rows, stacked, weighted_anew
 from termbag.tasks.near_duplicates import NEAR_DUPLICATE, group_leaders, group_table
 from termbag.tasks.search.matches import Matches
@@ -76,8 +76,9 @@ def _with_unit_rows(settings: Settings) -> Settings:
 
 
 def _compare_texts(
-    texts: Documents, against: TextInput | None, kept: Wanted, settings: Settings
+    texts: Documents, against: TextInput | None, kept: Wanted, given: Mapping[str, Any]
 ) -> _Compared:
+    settings = _with_unit_rows(task_settings(given))
     count = functools.partial(choose_and_count, Pipeline.of(settings))
 
     def count_both(batches: Iterable[Batch]) -> tuple[tuple[Pipeline, Counted], Metadata | None]:
@@ -90,7 +91,11 @@ def _compare_texts(
     (found, other_metadata), metadata = read_and_count(texts, count_both, wanted=kept)
     pipeline, counted = found
     model, rows = Model.fit_counted(pipeline, counted)
-    return _Compared(model.weighting.matrix(rows), metadata, other_metadata, pipeline.settings)
+    if given.keys().isdisjoint(names_in("weights")) and settings.unit == "word":
+        settings = dataclasses.replace(pipeline.settings, weighting=cosine_weighting(rows.lengths))
+        model = Model(pipeline._replace(settings=settings), model.corpus, model.vocabulary)
+    matrix = model.weighting.matrix(rows)
+    return _Compared(matrix, metadata, other_metadata, model.pipeline.settings)
 
 
 def _compare_bags(contents: BagContents, against: Bag | None, settings: Settings) -> _Compared:
@@ -146,21 +151,20 @@ def similar(
     if groups and against is not None:
         raise SettingError("Groups are found within one list. Drop against, or drop groups.")
     if isinstance(texts, Bag) and (against is None or isinstance(against, Bag)):
-        used = bag_settings(texts, settings)
+        for_bags = _with_unit_rows(bag_settings(texts, settings))
         contents, _ = selected_rows(texts, ids, None, where)
-        compared = _compare_bags(contents, against, _with_unit_rows(used))
+        compared = _compare_bags(contents, against, for_bags)
     elif isinstance(texts, Bag) or isinstance(against, Bag):
         raise InputTypeError(
             "A Bag can be matched only against a Bag. Make one of the texts with the same "
             "Vectorizer, or give texts for both."
         )
     else:
-        used = task_settings(settings)
         documents = filtered(as_documents(texts, ids), where)
-        compared = _compare_texts(documents, against, kept, _with_unit_rows(used))
+        compared = _compare_texts(documents, against, kept, settings)
     _, metadata, other_metadata, _ = compared
     matrix = _without_empty_columns(compared.matrix)
-    used = dataclasses.replace(compared.settings, norm=used.norm)
+    used = dataclasses.replace(compared.settings, norm=settings.get("norm", "auto"))
     if groups:
         leaders = group_leaders(matrix, NEAR_DUPLICATE if least is None else least, used.threads)
         return group_table(leaders, metadata, kept, describe(used))

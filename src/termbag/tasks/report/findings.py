@@ -10,6 +10,7 @@ from termbag.base.arrays import Floats, Int64s
 from termbag.documents.groups import Grouping, Groups
 from termbag.documents.references import as_text
 from termbag.tables.columns import to_list
+from termbag.tasks.defaults import cosine_weighting
 from termbag.tasks.keywords.keyness import keyness
 from termbag.tasks.keywords.pieces import without_pieces
 from termbag.tasks.near_duplicates import group_leaders
@@ -89,7 +90,9 @@ def _keywords(counts: SurfaceCounts, bag: Bag, groups: Groups) -> list[list[str]
 
 def find_duplicates(bag: Bag) -> Duplicates:
     threads = contents_of(bag).settings.threads
-    leaders = group_leaders(bag.reweight("tfidf").matrix, NEAR_DUPLICATE, threads)
+    leaders = group_leaders(
+        bag.reweight(cosine_weighting(bag.lengths)).matrix, NEAR_DUPLICATE, threads
+    )
     sizes = np.bincount(leaders)
     largest = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes > 1)]
     code_of_leader = np.full(len(sizes), -1)
