@@ -11,10 +11,10 @@ from termbag.strings.packed import NotTextError, Strings
 from termbag.tables.columns import ArrowColumn, Column, pick, to_list
 
 _NUMPY_TYPES: dict[type, type] = {int: np.int64, bool: np.bool_}
-_KEPT_KINDS = "iubMm"  # NumPy's whole numbers, booleans, dates and durations
+KEPT_KINDS = "iubMm"  # NumPy's whole numbers, booleans, dates and durations
 
 
-class Piece(NamedTuple):
+class ColumnPiece(NamedTuple):
     """A column's values for the documents from `first` on."""
 
     first: int
@@ -62,7 +62,7 @@ def _joined_arrays(parts: list[Values]) -> Column | None:
     """None unless all are NumPy arrays of one type, or all Arrow arrays of one type."""
     if all(isinstance(part, np.ndarray) for part in parts):
         is_one_type = len({part.dtype for part in parts}) == 1
-        return np.concatenate(parts) if is_one_type and parts[0].dtype.kind in _KEPT_KINDS else None
+        return np.concatenate(parts) if is_one_type and parts[0].dtype.kind in KEPT_KINDS else None
     if not all(map(is_arrow, parts)):
         return None
     import pyarrow as pa
@@ -72,7 +72,7 @@ def _joined_arrays(parts: list[Values]) -> Column | None:
     return ArrowColumn(pa.concat_arrays(arrays)) if is_one_type else None
 
 
-def joined_column(pieces: list[Piece], count: int) -> Column:
+def joined_column(pieces: list[ColumnPiece], count: int) -> Column:
     """One column for `count` documents. Those that no piece covers are blank."""
     parts = [piece.values for piece in pieces]
     if sum(map(len, parts)) == count and (column := _joined_arrays(parts)) is not None:

@@ -11,9 +11,9 @@ from termbag.documents.groups import Grouping, Groups
 from termbag.documents.references import as_text
 from termbag.tables.columns import to_list
 from termbag.tasks.defaults import cosine_weighting
+from termbag.tasks.duplicates.grouping import group_leaders
 from termbag.tasks.keywords.keyness import keyness
 from termbag.tasks.keywords.pieces import without_pieces
-from termbag.tasks.near_duplicates import group_leaders
 from termbag.tasks.ranking import term_lists
 from termbag.tasks.surface_forms import SurfaceCounts
 from termbag.tasks.topics.assigning import main_topics
