@@ -23,14 +23,19 @@ _OTHER_FLAGS = (
     "topics header_rows"
 )
 _NAMES = "|".join([*Settings.__dataclass_fields__, *_OTHER_FLAGS.split()])
-_ARGUMENT = re.compile(rf"(?<![\w?&/'\"-])({_NAMES})=")  # but not within a URL or a quotation
+_QUOTATION = r"(?<!\w)'[^']*'(?!\w)"
+_ARGUMENT = re.compile(rf"{_QUOTATION}|(?<![\w?&/'\"-])({_NAMES})=")  # but not within a URL
 _QUIET_SECONDS = 0.7  # work that is done sooner shows no progress bar
 _SHOW_CURSOR = b"\x1b[?25h\n"
 
 
+def _as_flag(found: re.Match[str]) -> str:
+    return f"{flag_name(found[1])} " if found[1] else found[0]
+
+
 def say(message: str) -> None:
     """Tell the user, naming settings by their flags."""
-    with_flags = _ARGUMENT.sub(lambda found: f"{flag_name(found[1])} ", message)
+    with_flags = _ARGUMENT.sub(_as_flag, message)
     print(printable(with_flags), file=sys.stderr, flush=True)
 
 

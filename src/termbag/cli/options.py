@@ -27,7 +27,7 @@ _READING = {
     "input_format": ("NAME", "csv, jsonl, html and so on, if the file's name does not tell."),
     "sheet": ("NAME", "A workbook's sheet, or all. Repeat the flag to read several."),
     "header_rows": ("N", "How many rows are above the data. With 0, columns are 1, 2, 3..."),
-    "where": ("CONDITION", "Only such rows: 'rating<=2', 'date>=2026-03'. Repeat it for more."),
+    "where": ("CONDITION", "Only such rows: 'rating<=2 and date>=2026-03', 'a=x or a=y'."),
 }
 _REPEATABLE = ("text", "sheet", "where")
 

@@ -50,14 +50,14 @@ def _index_of(
     inputs: InputOptions, keep: Keep, settings: SettingArguments, output: OutputOptions
 ) -> "termbag.Index":
     """Files are indexed whole, so that --where gives the scores that a saved index would."""
-    from termbag.documents.conditions import conditions_of
+    from termbag.documents.clauses import clauses_of, columns_in
     from termbag.documents.keeping import wanted_by
     from termbag.documents.references import wanted_with
 
-    conditions = conditions_of(inputs.where)  # a faulty one is refused before any work
+    clauses = clauses_of(inputs.where)  # a faulty one is refused before any work
     if is_saved_file(inputs.paths[0]):
         return load(inputs.paths[0], termbag.Index.load, settings)
-    stored = wanted_with(wanted_by(keep), (each.reference.column for each in conditions))
+    stored = wanted_with(wanted_by(keep), columns_in(clauses))
     return indexing.build(dataclasses.replace(inputs, where=()), stored, settings, output)
 
 

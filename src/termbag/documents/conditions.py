@@ -1,4 +1,4 @@
-"""The conditions of `where`: how they are written, and which cells meet them."""
+"""One condition of `where` or `by`: how it is written, and which cells meet it."""
 
 import operator
 import re
@@ -12,7 +12,14 @@ from termbag.documents.references import BLANK, Cells, Reference, as_text
 from termbag.documents.values import is_missing
 from termbag.errors import SettingError
 from termbag.notation.columns import DATES, NUMBERS, Kind, Notation
-from termbag.notation.dates import PERIODS, date_readings, has_time, period_named
+from termbag.notation.dates import (
+    PERIODS,
+    date_readings,
+    has_time,
+    is_dotted,
+    month_named,
+    period_named,
+)
 from termbag.notation.numbers import number_readings
 
 Where: TypeAlias = str | Mapping[str, Any] | Iterable[str | Mapping[str, Any]] | None
@@ -25,7 +32,10 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_WRITTEN = re.compile(r"""\s*("[^"]+"|'[^']+'|.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.*?)\s*""", re.DOTALL)
+SIGN = "<=|>=|!=|==|=|<|>"
+QUOTED = "\"[^\"]+\"|'[^']+'"
+_WRITTEN = re.compile(rf"\s*({QUOTED}|.+?)\s*({SIGN})\s*(.*?)\s*", re.DOTALL)
+_FURTHER_CONDITION = re.compile(r"[\s&|,;][^<>=]*[<>=]")
 
 
 class Bound(NamedTuple):
@@ -34,6 +44,7 @@ class Bound(NamedTuple):
     kind: Kind
     value: Any
     period: str | None = None
+    if_month_first: Any = None  # its other value, if the column is to tell which is meant
 
     def comparable(self, value: Any) -> Any:
         """A cell's number or date, as it is compared. The order of values is kept."""
@@ -52,31 +63,25 @@ class Condition(NamedTuple):
     bounds: tuple[Bound, ...] = ()
     is_parsed: bool = True
 
+    @property
+    def excluded_text(self) -> str | None:
+        """The text that it leaves out, if it is `!=` and no number, date or blank."""
+        return self.values[0] if self.sign == "!=" and not self.bounds else None
+
     def hashable(self) -> "Condition":
         """The same condition with its values as text, in which True and 1 are not equal."""
         texts = (None if value is None else as_text(value) for value in self.values)
         return self._replace(values=tuple(texts))
 
 
-def conditions_of(where: Where) -> tuple[Condition, ...]:
-    if where is None:
-        return ()
-    if isinstance(where, str):
-        return (_parsed(where),)
-    if isinstance(where, Mapping):
-        return tuple(_one_of(str(column), values) for column, values in where.items())
-    parts = list(where) if isinstance(where, Iterable) else [where]
-    if not all(isinstance(part, str | Mapping) for part in parts):
-        raise SettingError(
-            f"where={where!r:.60} is not a condition. Give a text such as 'rating<=2', a list of "
-            "those, or a dict from a column to its values."
-        )
-    return tuple(condition for part in parts for condition in conditions_of(part))
-
-
-def _one_of(column: str, given: Any) -> Condition:
+def one_of(column: str, given: Any) -> Condition:
     is_several = isinstance(given, Iterable) and not isinstance(given, str | bytes)
-    listed = given if is_several else [given]
+    listed = list(given) if is_several else [given]
+    if any(isinstance(each, Mapping) for each in (given, *listed)):
+        raise SettingError(
+            f"A dict of conditions takes a value or a list of values, and {column!r} has "
+            f"{given!r:.60}. Write a comparison as text: where='year>=2010 and label!=law'."
+        )
     stripped = ((value.strip() or None) if isinstance(value, str) else value for value in listed)
     values = tuple(None if is_missing(value) else value for value in stripped)
     written = f"{column} in {list(values)!r:.80}"
@@ -87,16 +92,21 @@ def _is_quoted(text: str) -> bool:
     return len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
 
 
-def _parsed(written: str) -> Condition:
+def parsed(written: str) -> Condition:
     found = _WRITTEN.fullmatch(written)
     if found is None or found[3].startswith(("<", ">", "=")):
         raise SettingError(
-            f"where={written!r} is not a condition. Give a column, one of "
+            f"{written!r} is not a condition. Give a column, one of "
             f"{' '.join(_COMPARISONS)}, and a value, all in quotes: 'rating<=2'."
         )
     name, sign, text = found.groups()
     sign = sign.replace("==", "=")
     reference = Reference.parse(name[1:-1] if _is_quoted(name) else name)
+    if not _is_quoted(text) and _FURTHER_CONDITION.search(text):
+        raise SettingError(
+            f"{written!r} looks like several conditions. Join them with 'and' or 'or'. If "
+            f"{text!r} is one value, put it in quotes."
+        )
     text = text[1:-1].strip() if _is_quoted(text) else text
     is_equality = sign in ("=", "!=")
     if is_equality and text in ("", BLANK):
@@ -105,40 +115,38 @@ def _parsed(written: str) -> Condition:
     bounds = () if is_code else tuple(_bounds(text, reference, written))
     if reference.period and not any(bound.period == reference.period for bound in bounds):
         example = PERIODS[reference.period](datetime(2026, 3, 31))
-        raise SettingError(f"where={written!r} needs a {reference.period}, such as {example}.")
+        raise SettingError(f"{written!r} needs a {reference.period}, such as {example}.")
     if not bounds and not is_equality:
         raise SettingError(
-            f"where={written!r} needs one number or date after {sign}, such as 2.5 or 2026-03-31. "
-            "Give each condition by itself."
+            f"{written!r} needs one number or date after {sign}, such as 2.5 or 2026-03-31."
         )
     return Condition(written, reference, sign, (text,), bounds)
 
 
 def _bounds(text: str, reference: Reference, written: str) -> Iterable[Bound]:
     with_point, with_comma = number_readings(text)
-    is_number = with_point is not None or with_comma is not None
+    month = month_named(text)  # 10.2026 may be a number too, but 05.2026 is none
+    is_number = (with_point, with_comma) != (None, None) and not (month and text.startswith("0"))
     if is_number and not reference.period:
         if "," in text and None not in (with_point, with_comma):
-            raise SettingError(f"where={written!r} is unclear. Write {with_point} or {with_comma}.")
+            raise SettingError(f"{written!r} is unclear. Write {with_point} or {with_comma}.")
         is_comma = with_point is None or (reference.convention == "comma" and with_comma)
         yield Bound(NUMBERS, with_comma if is_comma else with_point)
-    if period := period_named(text):
-        yield Bound(DATES, text, period)
-    elif not is_number and (moment := _moment(text, reference, written)):
-        yield (
-            Bound(DATES, moment) if has_time(text) else Bound(DATES, PERIODS["day"](moment), "day")
-        )
+    if period := period_named(month or text):
+        yield Bound(DATES, month or text, period)
+    elif not is_number and (bound := _date_bound(text, reference)):
+        yield bound
 
 
-def _moment(text: str, reference: Reference, written: str) -> datetime | None:
-    day_first, month_first = date_readings(text)
-    if not day_first or not month_first or day_first == month_first:
-        return day_first or month_first
-    if reference.convention not in DATES.conventions:
-        raise SettingError(
-            f"where={written!r} is unclear. Write {day_first.date()} or {month_first.date()}."
-        )
-    return day_first if reference.convention == "dmy" else month_first
+def _date_bound(text: str, reference: Reference) -> Bound | None:
+    moments = list(dict.fromkeys(filter(None, date_readings(text))))
+    if not moments:
+        return None
+    if is_dotted(text) and reference.convention != "mdy":
+        del moments[1:]
+    period = None if has_time(text) else "day"
+    day_first, *month_first = (PERIODS[period](each) if period else each for each in moments)
+    return Bound(DATES, day_first, period, *month_first)
 
 
 class Rule(NamedTuple):
@@ -181,8 +189,30 @@ class Judge:
 
     def __init__(self, condition: Condition) -> None:
         self.condition = condition
-        self.rule = Rule.of(condition)  # its bound is the first of whose kind a cell was seen
+        self._rule = Rule.of(condition)  # its bound is the first of whose kind a cell was seen
         self.notation: Notation | None = None
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether a later cell may yet tell how the column, or the bound, is to be read."""
+        if self.notation is None or self._rule.bound is None:
+            return False
+        needs_order = self._rule.bound.if_month_first is not None
+        return self.notation.is_in_doubt or (needs_order and not self.notation.settled)
+
+    def rule(self) -> Rule:
+        """A bound such as 01/02/2026 is read as the column's own dates are."""
+        bound = self._rule.bound
+        if bound is None or bound.if_month_first is None or self.notation is None:
+            return self._rule
+        is_month_first = self.notation.convention()
+        if not self.notation.settled:
+            raise SettingError(
+                f"{self.condition.written!r} is unclear. Write {bound.value} or "
+                f"{bound.if_month_first}."
+            )
+        value = bound.if_month_first if is_month_first else bound.value
+        return self._rule._replace(bound=Bound(bound.kind, value, bound.period))
 
     def learn(self, cells: Cells) -> list[tuple[Any, Any]] | None:
         """The cells' readings as numbers or dates, if they are compared as such."""
@@ -194,7 +224,7 @@ class Judge:
         column, _, convention = self.condition.reference
         for bound in self.condition.bounds:
             if any(bound.kind.readings(cell) != (None, None) for cell in cells.distinct):
-                self.rule = self.rule._replace(bound=bound)
+                self._rule = self._rule._replace(bound=bound)
                 self.notation = Notation(bound.kind, column, convention)
                 return
 
@@ -206,6 +236,7 @@ class Judge:
 
     def verdicts(self, cells: Cells, values: list[Any]) -> np.ndarray:
         """Whether each row meets the condition."""
-        distinct = [*map(self.rule.meets, cells.distinct, values), self.rule.meets(None, None)]
+        rule = self.rule()
+        distinct = [*map(rule.meets, cells.distinct, values), rule.meets(None, None)]
         verdicts: np.ndarray = np.array(distinct)[cells.numbers]
         return verdicts

@@ -84,6 +84,11 @@ def as_text(cell: Any) -> str:
     return cell.isoformat() if isinstance(cell, date) else str(cell)
 
 
+def quoted(cell: Any) -> str:
+    """A cell or a group as a message shows it. A date is not shown as Python code."""
+    return f"{as_text(cell) if isinstance(cell, date | time) else cell!r:.60}"
+
+
 class Cells(NamedTuple):
     """A column's distinct values that are not blank, and each row's number among them, or -1."""
 

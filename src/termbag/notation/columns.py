@@ -5,7 +5,7 @@ from datetime import time
 from typing import Any, NamedTuple
 
 from termbag.errors import DataError
-from termbag.notation.dates import date_readings, has_zone
+from termbag.notation.dates import date_readings, has_zone, is_dotted
 from termbag.notation.numbers import is_code, number_readings
 
 
@@ -68,7 +68,7 @@ class Notation:
     def is_in_doubt(self) -> bool:
         return self._settled is None and self._doubtful is not None
 
-    def refuse_doubt(self) -> None:
+    def _refuse_doubt(self) -> None:
         if self.is_in_doubt:
             first, second = (f"{self._column}:{name}" for name in self.kind.conventions)
             raise DataError(
@@ -79,7 +79,9 @@ class Notation:
 
     def convention(self) -> int:
         """Which of a cell's two readings holds."""
-        self.refuse_doubt()
+        if self.is_in_doubt and self.kind is DATES and is_dotted(self._doubtful):
+            self._settle(0, self._doubtful)
+        self._refuse_doubt()
         return self._settled or 0
 
     def choose(self, all_readings: list[tuple[Any, Any]]) -> list[Any]:

@@ -24,6 +24,8 @@ _PERIOD_NAMES = {
 _CLOCK = re.compile(r"(?:T|,? +(?:at )?)(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AaPp][Mm])?)")
 _ZONE = re.compile(r"(?<=[\dMm]) ?(Z|UTC|GMT|[-+]\d\d(:?\d\d)?)+$")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
+_DOTTED = re.compile(r"(\d\d?\. ?\d\d?\. ?\d{4}|\d\d\.\d\d\.\d\d)\b")  # 1.2.10 may be a version
+_MONTH_AND_YEAR = re.compile(r"(0?[1-9]|1[0-2])[./](\d{4})")
 _EXCEL_DAYS = re.compile(r"[2-6]\d{4}(\.\d+)?")  # 1954 to 2091
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _LONGEST = 64
@@ -109,6 +111,17 @@ def has_time(text: str) -> bool:
 
 def has_zone(text: str) -> bool:
     return has_time(text) and _ZONE.search(text) is not None
+
+
+def is_dotted(cell: Any) -> bool:
+    """Whether it is written as 01.05.2026, which by custom has the day first."""
+    return _DOTTED.match(str(cell)) is not None
+
+
+def month_named(text: str) -> str | None:
+    """2026-05 for 05.2026 or 5/2026."""
+    found = _MONTH_AND_YEAR.fullmatch(text)
+    return f"{found[2]}-{found[1]:0>2}" if found else None
 
 
 def period_named(text: str) -> str | None:

@@ -10,7 +10,8 @@ from termbag.base.limits import MOST_HEADER_ROWS
 from termbag.base.wording import listing
 from termbag.documents.arrow import is_table
 from termbag.documents.chunks import Chunk, Label, Wanted, classes_of
-from termbag.documents.conditions import Where, conditions_of
+from termbag.documents.clauses import clauses_of
+from termbag.documents.conditions import Where
 from termbag.documents.documents import Documents
 from termbag.documents.ids import Numbering
 from termbag.documents.table_readers import reader_for
@@ -192,7 +193,7 @@ def read(
         text=(text,) if isinstance(text, str) else tuple(text or ()),
         id=id,
         label=label,
-        where=conditions_of(where),
+        where=clauses_of(where),
         split=checked("split", split, one_of(None, *SPLITS)),
         language=_language(language),
         select=select,

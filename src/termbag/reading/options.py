@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from termbag.documents.choosing import ColumnOptions
-from termbag.documents.conditions import Condition
+from termbag.documents.clauses import Clause
 
 SPLITS = ("file", "paragraph", "line", "sentence")
 
@@ -22,7 +22,7 @@ class ReadOptions(ColumnOptions):
     input_format: str | None = None
     sheet: tuple[str, ...] = ()
     header_rows: int | None = None
-    where: tuple[Condition, ...] = ()
+    where: tuple[Clause, ...] = ()
 
     @property
     def expects_table(self) -> bool:

@@ -8,8 +8,9 @@ import numpy as np
 
 from termbag.base.arrays import Bytes
 from termbag.documents.arrow import is_table
+from termbag.documents.clauses import Clause, clauses_of, columns_in
 from termbag.documents.column_index import REMEMBERED_FILTERS
-from termbag.documents.conditions import Condition, Judge, Where, conditions_of
+from termbag.documents.conditions import Condition, Judge, Where
 from termbag.documents.given import given_values
 from termbag.documents.ids import as_integers, one_or_several
 from termbag.documents.joining import column_of
@@ -29,22 +30,27 @@ def remembering(
     """A function from `where` to flags for the documents. It keeps its latest answers."""
 
     @functools.lru_cache(REMEMBERED_FILTERS)
-    def meeting(where: str | tuple[Condition, ...]) -> Bytes | None:
-        conditions = conditions_of(where) if isinstance(where, str) else where
+    def meeting(where: str | tuple[Clause, ...]) -> Bytes | None:
+        clauses = clauses_of(where) if isinstance(where, str) else where
         if keeps_all and not segments:  # any column may yet come
             return None
-        keys = [kept_name(each.reference.column, names) for each in conditions]
-        if not segments or not conditions:
+        keys = {column: kept_name(column, names) for column in columns_in(clauses)}
+        if not segments or not clauses:
             return None
-        flags = map(functools.partial(_meeting, segments), conditions, keys)
+        flags = (_meeting_any(segments, clause, keys) for clause in clauses)
         return functools.reduce(np.bitwise_and, flags)
 
     def flags_for(where: Where) -> Bytes | None:
         if isinstance(where, str):
             return meeting(where)
-        return meeting(tuple(condition.hashable() for condition in conditions_of(where)))
+        return meeting(tuple(clause.hashable() for clause in clauses_of(where)))
 
     return flags_for
+
+
+def _meeting_any(segments: tuple[Segment, ...], clause: Clause, keys: dict[str, str]) -> Bytes:
+    flags = (_meeting(segments, each, keys[each.reference.column]) for each in clause.conditions)
+    return functools.reduce(np.bitwise_or, flags)
 
 
 def _meeting(segments: tuple[Segment, ...], condition: Condition, key: str) -> Bytes:
@@ -56,7 +62,8 @@ def _meeting(segments: tuple[Segment, ...], condition: Condition, key: str) -> B
             for index, segment in zip(indexes, segments, strict=True):
                 judge.learn(Cells(index.witnesses(bound.kind, segment.live), _NO_ROWS))
     convention = judge.notation.convention() if judge.notation else 0
-    return np.concatenate([index.flags(judge.rule, convention) for index in indexes])
+    rule = judge.rule()
+    return np.concatenate([index.flags(rule, convention) for index in indexes])
 
 
 def ids_among(among: Any, holds: Callable[[Column], Any]) -> Column:
