@@ -198,7 +198,10 @@ def _grouping(_context: click.Context, _flag: click.Parameter, names: tuple[str,
 
 
 def by(about: str) -> Decorator:
-    how = "date:month goes by month (or year, quarter, week, day), and label by subfolder."
+    how = (
+        "date:month goes by month (or year, quarter, week, day), label by subfolder, and "
+        "'rating<=2' sets those rows against the rest."
+    )
     return click.option(
         "--by",
         metavar="COLUMN",

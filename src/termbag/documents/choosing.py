@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from termbag.base.wording import listing, sentences
-from termbag.documents.chunks import Wanted
+from termbag.documents.chunks import Wanted, resolved
 from termbag.documents.prose import holds_prose
 from termbag.errors import DataError
+from termbag.notation.columns import CONVENTIONS
+from termbag.notation.dates import PERIODS
 
 # Gives the first values of the named column. It is called only if no name tells which is the text.
 Sample: TypeAlias = Callable[[str], Iterable[Any]]
@@ -48,6 +50,17 @@ def plain_name(name: str) -> str:
     return " ".join(name.split()).casefold()
 
 
+def about_suffix(name: str, is_column: Callable[[str], object]) -> str:
+    """Advice for a name that is a column's with an unknown word after a colon, or else ""."""
+    column, colon, _ = name.partition(":")
+    if not colon or not is_column(column):
+        return ""
+    return (
+        f"To group or compare, a colon may be followed by a period ({', '.join(PERIODS)}) or by "
+        f"how the cells are written ({', '.join(CONVENTIONS)})."
+    )
+
+
 @dataclass(frozen=True)
 class ColumnOptions:
     """The columns that were asked for."""
@@ -85,7 +98,7 @@ class ColumnOptions:
             found = table.find(usual) if usual else None
             return None if found in texts else found
 
-        asked = header if self.wanted == "all" else self.wanted
+        asked = header if self.wanted == "all" else resolved(self.wanted, table.find)
         others = tuple((name, table.needed(name)) for name in asked)
         id_column = optional(self.id, self.usual_id)
         return Choice(texts, id_column, optional(self.label, "label"), others, is_by_prose)
@@ -165,6 +178,7 @@ class _Table(NamedTuple):
     def needed(self, wanted: str, advice: str = "Use one of those.") -> str:
         found = self.find(wanted)
         if found is None:
+            advice = about_suffix(wanted, self.find) or advice
             raise self.error(
                 f"has no column named {wanted!r}. Its columns are {self.listing()}. {advice}"
             )

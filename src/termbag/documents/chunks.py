@@ -2,7 +2,7 @@
 
 import decimal
 import enum
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from termbag.strings.batches import Batch
@@ -23,6 +23,23 @@ ColumnKey: TypeAlias = str | Role
 Values: TypeAlias = Any
 # The input's other columns that a reading is to bring along. None is read unasked.
 Wanted: TypeAlias = tuple[str, ...] | Literal["all"]
+
+
+class Formula(str):
+    """A wanted name, such as `rating<3`, that stands for other columns unless a column has it."""
+
+    operands: Callable[[], Iterable[str]]  # gives their names, or raises if it is malformed
+
+
+def resolved(names: Iterable[str], is_column: Callable[[str], object]) -> list[str]:
+    """The names, with each formula that names no column replaced by the columns that it reads."""
+    found: list[str] = []
+    for name in names:
+        if isinstance(name, Formula) and not is_column(name):
+            found += name.operands()
+        else:
+            found.append(str(name))
+    return list(dict.fromkeys(found))
 
 
 def classes_of(labels: Iterable[Label]) -> list[Label]:

@@ -32,6 +32,7 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 SIGN = "<=|>=|!=|==|=|<|>"
 QUOTED = "\"[^\"]+\"|'[^']+'"
 _WRITTEN = re.compile(rf"\s*({QUOTED}|.+?)\s*({SIGN})\s*(.*?)\s*", re.DOTALL)
@@ -86,6 +87,14 @@ def one_of(column: str, given: Any) -> Condition:
     values = tuple(None if is_missing(value) else value for value in stripped)
     written = f"{column} in {list(values)!r:.80}"
     return Condition(written, Reference(column), "=", values, is_parsed=False)
+
+
+def opposite_of(condition: Condition) -> str:
+    """How the opposite of a parsed condition is written: `rating>=3` for `rating<3`."""
+    found = _WRITTEN.fullmatch(condition.written)
+    assert found is not None
+    start, stop = found.span(2)
+    return condition.written[:start] + _OPPOSITES[condition.sign] + condition.written[stop:]
 
 
 def _is_quoted(text: str) -> bool:

@@ -16,6 +16,7 @@ from termbag.documents.chunks import (
     Role,
     Values,
     Wanted,
+    resolved,
     take_values,
     values_as_list,
 )
@@ -275,8 +276,9 @@ def _in_any_case(text: str | None, cells: Cells) -> str | None:
 
 def _rows_of(chunk: Chunk, rows: np.ndarray, first: int, wanted: Wanted) -> Chunk:
     columns: dict[ColumnKey, Any] = {Role.POSITION: first + rows}
+    names = chunk.columns if wanted == "all" else resolved(wanted, chunk.columns.__contains__)
     for key, values in chunk.columns.items():
-        if isinstance(key, Role) or wanted == "all" or key in wanted:
+        if isinstance(key, Role) or key in names:
             columns[key] = take_values(values, rows.tolist())
     return Chunk(chunk.batch.take(rows), columns)
 

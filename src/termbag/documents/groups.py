@@ -1,5 +1,8 @@
 """`by`: from some columns, or a group for each text, to each document's group."""
 
+import contextlib
+import functools
+import re
 import warnings
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
@@ -8,16 +11,17 @@ import numpy as np
 
 from termbag.base.arrays import Int64s
 from termbag.base.wording import listing, plural
-from termbag.documents.chunks import Role, classes_of
-from termbag.documents.conditions import Where
+from termbag.documents.chunks import ColumnKey, Formula, Role, classes_of, resolved
+from termbag.documents.clauses import clauses_of, columns_in, conditions_in
+from termbag.documents.conditions import SIGN, Where, opposite_of
 from termbag.documents.documents import Documents, may_have_columns
-from termbag.documents.filters import filtered
+from termbag.documents.filters import filtered, judged
 from termbag.documents.joining import column_of
 from termbag.documents.labels import refuse_label_lists
 from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import Metadata
 from termbag.documents.references import BLANK, Cells, Reference, as_text, column_named, key_among
-from termbag.errors import DataError, TermbagWarning
+from termbag.errors import DataError, SettingError, TermbagWarning
 from termbag.notation.columns import DATES, NUMBERS, Notation, read_wholly
 from termbag.notation.dates import PERIODS
 from termbag.tables.columns import Column, pick, to_list
@@ -62,12 +66,19 @@ class Grouping(NamedTuple):
 
     def lists_groups(self, metadata: Metadata) -> bool:
         """Whether what might have named columns names none, and has a group for each document."""
-        is_known = any(key_among(name, metadata.column_keys()) for name in self.wanted)
+        is_known = self.names_any(metadata.column_keys())
         return self.is_listed and not is_known and len(self.columns) == metadata.count
+
+    def names_any(self, keys: list[ColumnKey]) -> bool:
+        """Whether it names one of these columns, by itself or in a condition."""
+        names = list(self.wanted)
+        with contextlib.suppress(SettingError):  # what looked like a condition may be a group
+            names += resolved(self.wanted, lambda name: key_among(name, keys))
+        return any(key_among(name, keys) for name in names)
 
     @property
     def wanted(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(Reference.parse(text).column for text in self.columns))
+        return tuple(dict.fromkeys(map(_wanted_name, self.columns)))
 
     def groups(self, metadata: Metadata) -> Groups:
         """Given groups must be the metadata's labels by now, as they are when nothing is asked."""
@@ -78,7 +89,7 @@ class Grouping(NamedTuple):
             return _one_way(labels, Reference("label"))
         if self.lists_groups(metadata):
             return _one_way(list(self.columns), Reference("label"))
-        ways = {text: _by_column(metadata, Reference.parse(text)) for text in self.columns}
+        ways = {text: _by_name(metadata, text) for text in self.columns}
         return _crossed(ways) if len(ways) > 1 else ways[self.columns[0]]
 
 
@@ -88,7 +99,7 @@ def grouped_documents(
     """The documents to read. Given groups become their labels before any row is left out."""
     grouping = Grouping.of(by)
     documents = as_documents(texts, ids, grouping.given)
-    names_role = any(key_among(name, Role) for name in grouping.wanted)
+    names_role = grouping.names_any(list(Role))
     if grouping.is_listed and not names_role and not may_have_columns(documents):
         return filtered(as_documents(documents, labels=by), where), Grouping(given=by)
     return filtered(documents, where), grouping
@@ -117,8 +128,37 @@ def _labels_of(metadata: Metadata) -> list[Any]:
     return to_list(column)
 
 
-def _by_column(metadata: Metadata, reference: Reference) -> Groups:
-    return _one_way(to_list(column_named(metadata, reference.column)), reference)
+def _wanted_name(text: str) -> str:
+    column = Reference.parse(text).column
+    if not re.search(SIGN, text):
+        return column
+    formula = Formula(column)
+    formula.operands = functools.partial(_tested_columns, text)
+    return formula
+
+
+def _tested_columns(written: str) -> list[str]:
+    return columns_in(clauses_of(written))
+
+
+def _by_name(metadata: Metadata, text: str) -> Groups:
+    """By the column of this name, or else by the condition that it spells."""
+    name = _wanted_name(text)
+    if isinstance(name, Formula) and key_among(name, metadata.column_keys()) is None:
+        return _by_condition(metadata, text.strip())
+    return _one_way(to_list(column_named(metadata, name)), Reference.parse(text))
+
+
+def _by_condition(metadata: Metadata, written: str) -> Groups:
+    """The rows that meet it, those that do not, and those whose cells cannot tell."""
+    clauses = clauses_of(written)
+    (meets, is_known), tally = judged(clauses, metadata)
+    tally.check(clauses, f"gives {BLANK} for {{}}")
+    first, *others = conditions_in(clauses)
+    names = [written, f"not ({written})" if others else opposite_of(first), BLANK]
+    all_codes = np.where(is_known, ~meets, names.index(BLANK))
+    used, codes = np.unique(all_codes, return_inverse=True)
+    return Groups([names[code] for code in used], codes, {})
 
 
 def _one_way(values: list[Any], reference: Reference) -> Groups:

@@ -5,9 +5,9 @@ from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from termbag.documents.chunks import Wanted
+from termbag.documents.chunks import Wanted, resolved
 from termbag.documents.metadata import Metadata
-from termbag.documents.references import column_named
+from termbag.documents.references import column_named, key_among
 from termbag.errors import SettingError
 from termbag.tables.columns import Column, as_cells, as_text, take
 
@@ -28,8 +28,9 @@ def wanted_by(keep: Keep) -> Wanted:
 
 
 def refuse_missing(metadata: Metadata, wanted: Wanted) -> None:
-    for name in () if wanted == "all" else wanted:
-        column_named(metadata, name)
+    if wanted != "all":
+        for name in resolved(wanted, lambda name: key_among(name, metadata.column_keys())):
+            column_named(metadata, name)
 
 
 def kept_columns(

@@ -8,17 +8,16 @@ import numpy as np
 
 from termbag.base.arrays import Int64s
 from termbag.base.wording import listing
-from termbag.documents.choosing import plain_name
+from termbag.documents.choosing import about_suffix, plain_name
 from termbag.documents.chunks import ColumnKey, Role, Wanted
 from termbag.documents.metadata import Metadata
 from termbag.documents.values import is_missing
 from termbag.errors import DataError
-from termbag.notation.columns import DATES, NUMBERS
+from termbag.notation.columns import CONVENTIONS
 from termbag.notation.dates import PERIODS
 from termbag.tables.columns import Column
 
 BLANK = "(blank)"
-_CONVENTIONS = (*DATES.conventions, *NUMBERS.conventions)
 _CONTAINERS = (list, tuple, set, Mapping, np.ndarray)
 _ROLES = {"label": Role.LABEL, "id": Role.ID}
 
@@ -38,7 +37,7 @@ class Reference(NamedTuple):
             suffix = suffix.strip().lower()
             if column and suffix in PERIODS and reference.period is None:
                 reference = reference._replace(column=column.strip(), period=suffix)
-            elif column and suffix in _CONVENTIONS and reference.convention is None:
+            elif column and suffix in CONVENTIONS and reference.convention is None:
                 reference = reference._replace(column=column.strip(), convention=suffix)
             else:
                 return reference
@@ -57,10 +56,10 @@ def no_column_error(name: str, keys: Iterable[ColumnKey]) -> DataError:
     names = [key for key in keys if isinstance(key, str)]
     names += [usual for usual, role in _ROLES.items() if role in keys and usual not in names]
     there = f" There is {listing(names, 30)}." if names else ""
-    return DataError(
-        f"The documents have no column {name!r}.{there} Columns come from a table, and a Bag has "
-        "those that it was told to keep."
+    advice = about_suffix(name, lambda column: key_among(column, keys)) or (
+        "Columns come from a table, and a Bag has those that it was told to keep."
     )
+    return DataError(f"The documents have no column {name!r}.{there} {advice}")
 
 
 def column_named(metadata: Metadata, name: str) -> Column:

@@ -22,6 +22,7 @@ NUMBERS = Kind(
     "number", number_readings, ("point", "comma"), ("a decimal point", "a decimal comma")
 )
 DATES = Kind("date", date_readings, ("dmy", "mdy"), ("the day first", "the month first"))
+CONVENTIONS = (*DATES.conventions, *NUMBERS.conventions)
 
 
 class Notation:

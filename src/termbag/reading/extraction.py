@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator, Sequence
 
 from termbag.documents.choosing import plain_name
-from termbag.documents.chunks import Chunk, ColumnKey, Role, Values, take_values
+from termbag.documents.chunks import Chunk, ColumnKey, Role, Values, resolved, take_values
 from termbag.documents.pages import Page, page_batch, with_null_blanks
 from termbag.documents.values import as_label_names, as_names
 from termbag.errors import DataError, UnreadableError
@@ -136,7 +136,7 @@ def file_columns(sources: Sequence[Source], options: ReadOptions) -> dict[Column
     columns: dict[ColumnKey, Values] = {Role.LABEL: labels} if any(labels) else {}
     if options.wanted == "all":
         return columns
-    for name in options.wanted:
+    for name in resolved(options.wanted, lambda _: False):
         if plain_name(name) == "label":
             columns[name] = labels
         elif plain_name(name) == "id":

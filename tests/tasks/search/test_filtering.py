@@ -34,6 +34,8 @@ def read_with(where, rows):
         with warnings.catch_warnings(action="ignore"):
             return termbag.Index(list(rows.values()), ids=list(rows), where=where).ids
     except termbag.DataError as error:
+        if "leaves out no row" in str(error):
+            return list(rows)
         return [] if str(error).startswith("No row") else None
 
 
