@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from termbag.base.wording import listing, sentences
 from termbag.documents.chunks import Wanted, resolved
-from termbag.documents.prose import holds_prose
+from termbag.documents.text_columns import TextColumns, text_columns
 from termbag.errors import DataError
 from termbag.notation.columns import CONVENTIONS
 from termbag.notation.dates import PERIODS
@@ -29,6 +29,7 @@ class Choice(NamedTuple):
     label: str | None
     others: tuple[tuple[str, str], ...] = ()  # each as it was asked for, and as the table names it
     is_by_prose: bool = False  # the text column was found by what it holds
+    passed_over: tuple[str, ...] = ()  # for it, though they hold phrases too
 
     @property
     def names(self) -> list[str]:
@@ -88,8 +89,9 @@ class ColumnOptions:
         table = _Table(header, source, sample, other_names or OtherNames())
         asked_texts = self.text or table.evident_text()
         is_by_prose = not asked_texts
+        passed_over: list[str] = []
         if is_by_prose:
-            asked_texts = [self._prose_column(table)]
+            asked_texts, passed_over = self._prose_column(table)
         texts = [table.text_column(name) for name in asked_texts]
 
         def optional(given: str | None, usual: str | None) -> str | None:
@@ -101,19 +103,26 @@ class ColumnOptions:
         asked = header if self.wanted == "all" else resolved(self.wanted, table.find)
         others = tuple((name, table.needed(name)) for name in asked)
         id_column = optional(self.id, self.usual_id)
-        return Choice(texts, id_column, optional(self.label, "label"), others, is_by_prose)
+        label_column = optional(self.label, "label")
+        return Choice(texts, id_column, label_column, others, is_by_prose, tuple(passed_over))
 
-    def _prose_column(self, table: "_Table") -> str:
-        found = table.with_prose(table.header) or table.with_prose(table.other_names.fields)
-        if len(found) > 1:
-            taken = {plain_name(self.id or "id"), plain_name(self.label or "label")}
-            found = [name for name in found if plain_name(name) not in taken] or found
-        if len(found) == 1:
-            return found[0]
-        problem = f"Its columns are {table.listing()}, and none holds prose."
-        if found:
-            problem = f"Several hold prose: {table.listing(found)}."
-        raise table.error(f"has no column named 'text'. {problem} Choose one with text=NAME.")
+    def _prose_column(self, table: "_Table") -> TextColumns:
+        taken = {plain_name(self.id or "id"), plain_name(self.label or "label")}
+        free = [name for name in table.header if plain_name(name) not in taken]
+        for names in (free, table.header, table.other_names.fields):
+            found = text_columns({name: table.sample(name) for name in names})
+            if len(found.candidates) == 1:
+                return found
+            if found.candidates:
+                raise table.error(
+                    "has no column named 'text', and several hold free text: "
+                    f"{table.listing(found.candidates)}. Choose one with text=NAME. To join them, "
+                    "repeat the flag, or in Python give termbag.read a list."
+                )
+        raise table.error(
+            f"has no column named 'text'. Its columns are {table.listing()}, and none holds prose. "
+            "Choose one with text=NAME."
+        )
 
 
 class _Table(NamedTuple):
@@ -150,9 +159,6 @@ class _Table(NamedTuple):
             return ["text"]
         leaves = self._leaves()
         return leaves if len(leaves) == 1 else []
-
-    def with_prose(self, names: Sequence[str]) -> list[str]:
-        return [name for name in names if holds_prose(self.sample(name))]
 
     def find(self, wanted: str) -> str | None:
         """A column's own name wins over any other, and the exact spelling over a loose one."""

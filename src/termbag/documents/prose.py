@@ -16,7 +16,7 @@ _UNSPACED_WORD = re.compile(
 )
 
 
-def _is_prose(value: Any) -> bool:
+def is_prose(value: Any) -> bool:
     """A few words, which outnumber the numbers and codes among them."""
     if not isinstance(value, str):
         return False
@@ -28,5 +28,5 @@ def _is_prose(value: Any) -> bool:
 
 def holds_prose(values: Iterable[Any]) -> bool:
     """Whether these cells of a column are mostly what someone wrote."""
-    verdicts = [_is_prose(value) for value in values if isinstance(value, str) and value.strip()]
+    verdicts = [is_prose(value) for value in values if isinstance(value, str) and value.strip()]
     return any(verdicts) and sum(verdicts) >= _LEAST_SHARE * len(verdicts)

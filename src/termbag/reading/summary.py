@@ -26,6 +26,7 @@ class Summary:
     bytes_in_all: int = 0
     columns: dict[str, None] = field(default_factory=dict)
     is_by_prose: bool = False  # a text column was found by what it holds
+    passed_over: dict[str, None] = field(default_factory=dict)  # columns, for that one
     is_in_memory: bool = False
     late_headers: dict[str, None] = field(default_factory=dict)
     table_doubts: dict[str, str] = field(default_factory=dict)  # how each was read, if a guess
@@ -43,6 +44,7 @@ class Summary:
     def note_choice(self, choice: Choice) -> None:
         self.columns.update(dict.fromkeys(choice.texts))
         self.is_by_prose |= choice.is_by_prose
+        self.passed_over.update(dict.fromkeys(choice.passed_over))
 
     def note_unreadable(self, name: str, reason: str) -> None:
         self.skipped.append(name)
@@ -114,6 +116,11 @@ class Summary:
             )
         return doubts
 
+    def _reason_for_columns(self) -> str:
+        if self.passed_over:
+            return f", as it has longer texts than {listing(self.passed_over)}"
+        return ", as no other holds prose" if self.is_by_prose else ""
+
     def __str__(self) -> str:
         origin = "a table" if self.is_in_memory else plural(self.files, "file")
         notes = [f"Read {plural(self.documents, 'document')} from {origin}"]
@@ -124,8 +131,7 @@ class Summary:
         if self.unread_sheets:
             notes.append(f"sheet {listing(self.unread_sheets)} not read")
         if self.columns:
-            reason = ", as no other holds prose" if self.is_by_prose else ""
-            notes.append(f"column {listing(self.columns)}{reason}")
+            notes.append(f"column {listing(self.columns)}{self._reason_for_columns()}")
         if self.late_headers:
             notes.append(f"header on {', '.join(self.late_headers)}")
         if self.empty:
