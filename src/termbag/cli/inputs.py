@@ -1,6 +1,8 @@
 """What a command reads: texts, and saved files."""
 
 import contextlib
+import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -8,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import termbag
 from termbag.cli import console, windows
 from termbag.cli.outputs import OutputOptions, SaveOptions
+from termbag.errors import MissingInputError
 
 if TYPE_CHECKING:
     from termbag.reading.file_documents import Files
@@ -35,7 +38,15 @@ class InputOptions:
     def open(self) -> "Files":
         arguments = dict(vars(self))
         del arguments["paths"]
-        documents: Files = termbag.read(windows.with_matches(self.paths), **arguments)
+        try:
+            documents: Files = termbag.read(windows.with_matches(self.paths), **arguments)
+        except MissingInputError as error:
+            if not any(map(_may_be_text, self.paths)):
+                raise
+            raise MissingInputError(
+                f"{error} To give a text itself, pipe it in, with - as the input: "
+                "echo TEXT | termbag ... -"
+            ) from None
         return documents
 
     @contextlib.contextmanager
@@ -56,6 +67,11 @@ class InputOptions:
             yield documents
         if documents.summary.files:
             console.say(str(documents.summary))
+
+
+def _may_be_text(name: str) -> bool:
+    is_like_path = name == "-" or re.search(r"\.\w+$|^\S*[/\\*]", name)
+    return not is_like_path and not os.path.exists(name)
 
 
 def load(path: str, load_kind: Callable[..., Loaded], settings: Mapping[str, Any]) -> Loaded:

@@ -15,6 +15,7 @@ from termbag.documents.chunks import ColumnKey, Formula, Role, classes_of, resol
 from termbag.documents.clauses import clauses_of, columns_in, conditions_in
 from termbag.documents.conditions import SIGN, Where, opposite_of
 from termbag.documents.documents import Documents, may_have_columns
+from termbag.documents.file_names import warn_of_file_names
 from termbag.documents.filters import filtered, judged
 from termbag.documents.joining import column_of
 from termbag.documents.labels import refuse_label_lists
@@ -98,6 +99,7 @@ def grouped_documents(
 ) -> tuple[Documents, Grouping]:
     """The documents to read. Given groups become their labels before any row is left out."""
     grouping = Grouping.of(by)
+    warn_of_file_names(texts)
     documents = as_documents(texts, ids, grouping.given)
     names_role = grouping.names_any(list(Role))
     if grouping.is_listed and not names_role and not may_have_columns(documents):

@@ -16,6 +16,11 @@ from termbag.reading import files, objects, streams, urls
 from termbag.reading.damage import naming_damage
 from termbag.reading.source import Source, changed_error
 
+_PATTERN_ADVICE = (
+    "Patterns are not expanded: give the folder, or the files that match, as glob.glob(pattern) "
+    "lists them, or a shell if the pattern has no quotes."
+)
+
 
 class Listing(NamedTuple):
     """The sources in an input, and the names of the files that were passed over."""
@@ -158,8 +163,9 @@ def _input_named(name: str, is_only_input: bool) -> Input:
         return _File(name)
     if os.path.exists(name):
         return _Spooled(name, _Pipe(name, Path(name).absolute()).fetch)
+    advice = _PATTERN_ADVICE if "*" in name else "Check the path."
     raise MissingInputError(
-        f"There is no file or folder named {without_secrets(name)!r:.200}. Check the path."
+        f"There is no file or folder named {without_secrets(name)!r:.200}. {advice}"
     )
 
 

@@ -111,8 +111,8 @@ class Summary:
         if self.hard_wrapped:
             doubts.append(
                 f"{self.hard_wrapped} looks like prose wrapped at a margin, but each line was read "
-                "as a document. Use split=paragraph to keep sentences whole, or split=line if "
-                "lines are meant."
+                "as a document, so phrases across line ends are missed. Use split=paragraph to "
+                "keep sentences whole, or split=line if lines are meant."
             )
         return doubts
 
