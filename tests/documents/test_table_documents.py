@@ -168,3 +168,26 @@ def test_nested_columns_can_be_filtered_and_kept():
     frame = pl.DataFrame({"text": ["aa", "bb"], **nested})
     [row] = termbag.Vectorizer().tokens(frame, keep=list(nested), where="text=bb")
     assert (row["tags"], row["shop"]) == (["y", "z"], {"town": "b"})
+
+
+def test_one_record_is_not_taken_for_texts_by_id():
+    index = termbag.Index({"text": "plain soup"})
+    record = {"id": "n2", "text": "wombat stew", "label": "law"}
+    with pytest.raises(TypeError, match="Put the record in a list"):
+        index.upsert(record)
+    with pytest.raises(TypeError, match="Give columns as a DataFrame"):
+        index.upsert({"id": ["n2"], "text": ["wombat stew"]})
+    assert index.upsert(termbag.read([record], id="id")).ids == ["text", "n2"]
+
+
+def test_a_reading_notes_a_column_of_ids_that_it_did_not_use():
+    def is_noted(texts, **arguments):
+        return read_and_count(texts, list, **arguments)[1].has_unused_id_column
+
+    rows = [{"ID": 7, "text": "tea"}]
+    assert is_noted(rows)
+    assert is_noted(termbag.read(rows), labels=["a"], where="id=7")
+    assert not is_noted(rows, ids=[7])
+    assert not is_noted(termbag.read(rows, id="id"))
+    assert not is_noted(pd.DataFrame(rows).set_index("ID", drop=False))
+    assert not is_noted([{"text": "tea"}])

@@ -5,7 +5,7 @@ from typing import Any
 
 from termbag.documents.chunks import Wanted
 from termbag.documents.conditions import Where
-from termbag.documents.documents import chunks_of, numbering_of
+from termbag.documents.documents import chunks_of, has_unused_id_column, numbering_of
 from termbag.documents.filters import filtered
 from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import Counts, Metadata, count_chunks
@@ -26,4 +26,6 @@ def read_and_count(
     them.
     """
     documents = filtered(as_documents(texts, ids, labels), where)
-    return count_chunks(chunks_of(documents, wanted), count, numbering_of(documents))
+    counts, metadata = count_chunks(chunks_of(documents, wanted), count, numbering_of(documents))
+    metadata.has_unused_id_column = has_unused_id_column(documents)
+    return counts, metadata

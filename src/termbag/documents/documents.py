@@ -20,6 +20,7 @@ class Documents(abc.ABC):
     """Texts with their ids and labels. Iterating gives the texts, from the start each time."""
 
     _may_have_labels = True
+    _has_unused_id_column = False
     _numbering = Numbering()  # Documents that wrap others take theirs
 
     @abc.abstractmethod
@@ -85,6 +86,11 @@ def may_have_labels(documents: Documents) -> bool:
 def may_have_columns(documents: Documents) -> bool:
     """False if it is known, without reading them, that they are not from a table."""
     return documents._may_have_columns()
+
+
+def has_unused_id_column(documents: Documents) -> bool:
+    """Whether they are a table in memory with a column `id` that does not give their ids."""
+    return documents._has_unused_id_column
 
 
 def find_classes(documents: Documents) -> list[Label]:

@@ -25,6 +25,7 @@ from termbag.documents.conditions import Condition, Judge, Where
 from termbag.documents.documents import (
     Documents,
     chunks_of,
+    has_unused_id_column,
     labelled_by,
     may_have_columns,
     may_have_labels,
@@ -291,6 +292,7 @@ class _Filtered(Documents):
         self._clauses = clauses
         self._may_have_labels = may_have_labels(documents)
         self._numbering = numbering_of(documents)
+        self._has_unused_id_column = has_unused_id_column(documents)
 
     def _may_have_columns(self) -> bool:
         return may_have_columns(self._documents)

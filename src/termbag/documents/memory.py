@@ -14,6 +14,7 @@ from termbag.documents.chunks import Chunk, Label, Role, Values, Wanted, classes
 from termbag.documents.documents import (
     Documents,
     chunks_of,
+    has_unused_id_column,
     labelled_by,
     may_have_columns,
     may_have_labels,
@@ -126,6 +127,7 @@ class _Named(Documents):
         self._values: Values = None if isinstance(given, Mapping) else given_values(given, field)
         self._may_have_labels = field == "labels" or may_have_labels(documents)
         self._numbering = numbering_of(documents)
+        self._has_unused_id_column = field != "ids" and has_unused_id_column(documents)
 
     def _may_have_columns(self) -> bool:
         return may_have_columns(self._documents)
@@ -190,7 +192,18 @@ def _with_own_ids(texts: TextInput) -> Documents:
     if isinstance(texts, list | tuple):
         return InMemory(texts)
     if isinstance(texts, Mapping):
+        _refuse_record(texts)
         return _Named(InMemory(list(texts.values())), "ids", list(texts))
     documents = InMemory(texts)
     index = pandas_index(texts)
     return documents if index is None else _Named(documents, "ids", index)
+
+
+def _refuse_record(texts: Mapping[Any, Any]) -> None:
+    if "id" in texts and "text" in texts:
+        advice = "Put the record in a list. To use its id, write termbag.read([record], id='id')."
+        if isinstance(texts["text"], list | tuple | np.ndarray):
+            advice = "Put a record in a list. Give columns as a DataFrame."
+        raise InputTypeError(
+            f"A dict stands for texts by their ids, but this has the keys 'id' and 'text'. {advice}"
+        )

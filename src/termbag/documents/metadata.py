@@ -30,6 +30,7 @@ class Metadata:
     def __init__(self, numbering: Numbering, start: int = 0) -> None:
         self.count = 0
         self.numbering = numbering
+        self.has_unused_id_column = False  # a table in memory had one, and its ids are others
         self._start = start  # the first document's position, if these are not the whole input
         self._pieces: dict[ColumnKey, list[ColumnPiece]] = {}
         self._joined: dict[ColumnKey, Column] = {}

@@ -47,6 +47,8 @@ class TableDocuments(Documents):
         self._reader = reader
         self._options = options
         self._may_have_labels = bool(options.label) or "label" in map(plain_name, reader.header)
+        has_ids = bool(options.id) or plain_name(reader.index_name) == "id"
+        self._has_unused_id_column = not has_ids and "id" in map(plain_name, reader.header)
 
     def __len__(self) -> int:
         if self._reader.is_one_shot:  # `list` asks, and carries on after a TypeError

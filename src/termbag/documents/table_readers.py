@@ -32,6 +32,7 @@ class TableReader(abc.ABC):
 
     header: list[str]
     fields: Sequence[str] = ()  # inside its columns, each as a dotted path
+    index_name = ""
     is_one_shot = False
     has_begun = False  # to give rows that it cannot give again
 
@@ -64,6 +65,7 @@ class _Pandas(TableReader):
     def __init__(self, frame: Any) -> None:
         self._frame = frame
         self.header = list(map(str, frame.columns))
+        self.index_name = str(frame.index.name or "")
 
     def _column(self, name: str) -> Any:
         return self._frame.iloc[:, self.header.index(name)]
