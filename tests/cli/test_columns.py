@@ -149,3 +149,18 @@ def test_a_frame_keeps_its_index_and_types():
     assert found.shares["rating"] == [1] * 6 + [2] * 6
     bag = termbag.Vectorizer().fit_transform(frame, keep="rating", where="rating=3")
     assert list(bag.kept) == [{"id": 112, "rating": 3}]
+
+
+def test_a_topics_words_read_as_plain_text_and_a_workbook_has_the_summary(command):
+    flags = (*INPUT, "--topics", 4, "--top", 3)
+    words = "charged, support, no refund"
+    assert words in command("topics", *flags, "--assign").column("words")
+    assert command("topics", *flags, "--save", "topics.termbag", "-o", "out.xlsx").status == 0
+    terms, summary = openpyxl.load_workbook("out.xlsx").worksheets
+    assert next(terms.values) == ("topic", "rank", "term", "score")
+    header, *rows = summary.values
+    assert header == ("topic", "documents", "words", "id", "example")
+    assert rows[-1][:3] == (4, 4, words)
+    assert rows[-1][4] == ROWS[int(rows[-1][3]) - 1]["comment"]
+    assigned = command("predict", "topics.termbag", "-", stdin=b"qwerty\ncharged by support\n")
+    assert assigned.column("words") == ["", words]

@@ -52,3 +52,11 @@ def test_only_what_is_sure_and_loses_nothing_is_typed():
         ["2026-01-31T10:00:00+02:00"],
     ):
         assert typed_cells(texts) == texts
+
+
+def test_a_few_other_cells_stay_text_among_numbers_or_dates():
+    assert typed_cells(["4,5", "k.A.", "1", "", "1"]) == [4.5, "k.A.", 1, None, 1]
+    day = date(2026, 2, 1)
+    assert typed_cells(["01.02.2026"] * 3 + ["soon", "0"]) == [day, day, day, "soon", "0"]
+    for texts in (["01067", "50667", "80331", "n/a"], ["good", "bad", "5"], ["1.2.10", "1.3.11"]):
+        assert typed_cells(texts) == texts

@@ -1,5 +1,7 @@
 """How a column writes its numbers or dates. Its cells decide that together."""
 
+import math
+import random
 from collections.abc import Callable, Iterable
 from datetime import time
 from typing import Any, NamedTuple
@@ -7,6 +9,8 @@ from typing import Any, NamedTuple
 from termbag.errors import DataError
 from termbag.notation.dates import date_readings, has_zone, is_dotted
 from termbag.notation.numbers import is_code, number_readings
+
+_SAMPLE_CELLS = 500
 
 
 class Kind(NamedTuple):
@@ -108,18 +112,49 @@ def read_wholly(cells: list[Any], kind: Kind, convention: str | None = None) -> 
 
 
 def typed_cells(texts: list[str | None]) -> list[Any]:
-    """Numbers or dates, if all that are not blank are such and lose nothing; else the texts."""
-    cells = list({text.strip() for text in texts if text} - {""})
-    if any(has_zone(cell) for cell in cells):
+    """If most cells are numbers, or most are dates, those become such. The others stay text.
+
+    All stay text if one would lose something, as 007 would, or if their notation is in doubt.
+    """
+    cells = [(text or "").strip() for text in texts]
+    filled = list(filter(None, cells))
+    value_of = _numbers_in(filled) if _are_mostly(_is_number, filled) else _dates_in(filled)
+    if not value_of:
         return texts
-    if any(number_readings(cell) != (None, None) for cell in cells):
-        values = None if any(map(is_code, cells)) else read_wholly(cells, NUMBERS)
-        values = values and [float(value) for value in values]
-    else:
-        values = read_wholly(cells, DATES)
-        if values and all(moment.time() == time() for moment in values):
-            values = [moment.date() for moment in values]
-    if not values or float("inf") in values or -float("inf") in values:
-        return texts
-    value_of = dict(zip(cells, values, strict=True))
-    return [value_of.get((text or "").strip()) for text in texts]
+    pairs = zip(cells, texts, strict=True)
+    return [value_of.get(cell, text) if cell else None for cell, text in pairs]
+
+
+def _is_number(cell: str) -> bool:
+    return number_readings(cell) != (None, None)
+
+
+def _is_date(cell: str) -> bool:
+    return not _is_number(cell) and any(date_readings(cell))
+
+
+def _are_mostly(is_of_kind: Callable[[str], bool], cells: list[str]) -> bool:
+    """Judged by a sample, since looking for a date in every comment is slow."""
+    sample = random.Random(0).sample(cells, min(len(cells), _SAMPLE_CELLS))
+    return sum(map(is_of_kind, sample)) > len(sample) / 2
+
+
+def _numbers_in(cells: list[str]) -> dict[str, Any]:
+    numbers = list(filter(_is_number, set(cells)))
+    exact = None if any(map(is_code, numbers)) else read_wholly(numbers, NUMBERS)
+    values = list(map(float, exact or ()))
+    if not values or not all(map(math.isfinite, values)):
+        return {}
+    return dict(zip(numbers, values, strict=True))
+
+
+def _dates_in(cells: list[str]) -> dict[str, Any]:
+    if not _are_mostly(_is_date, cells):
+        return {}
+    dates = list(filter(_is_date, dict.fromkeys(cells)))
+    moments = None if any(map(has_zone, dates)) else read_wholly(dates, DATES)
+    if not moments:
+        return {}
+    if all(moment.time() == time() for moment in moments):
+        moments = [moment.date() for moment in moments]
+    return dict(zip(dates, moments, strict=True))

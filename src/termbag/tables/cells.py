@@ -116,7 +116,7 @@ def format_numbers(numbers: NDArray[Any]) -> Strings:
 def _joined(items: Strings, lists: ListColumn, separator: str) -> Strings:
     joined = Categorical(join_columns([separator, items]), lists.items.numbers).decoded()
     bounds = joined.offsets[lists.offsets]
-    starts = np.minimum(bounds[:-1] + 1, bounds[1:])  # past the first separator, if there is one
+    starts = np.minimum(bounds[:-1] + len(separator), bounds[1:])  # past the first one, if any
     return Strings.spans(joined.data, starts, bounds[1:] - starts)
 
 
@@ -126,8 +126,10 @@ def _lists_as_json(lists: ListColumn) -> Strings:
 
 
 def lists_as_text(lists: ListColumn) -> Strings:
-    """Words are joined by spaces. Where that would be ambiguous, a cell holds a JSON list."""
+    """Joined by their own separator, or by spaces, or where that is ambiguous, as a JSON list."""
     items = lists.items.strings
+    if lists.separator is not None:
+        return _joined(items, lists, lists.separator)
     return _lists_as_json(lists) if b" " in items.to_bytes() else _joined(items, lists, " ")
 
 

@@ -5,7 +5,7 @@ In a NumPy array a blank is NaN, NaT or None. Whole numbers and booleans with bl
 
 import itertools
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -53,10 +53,15 @@ class TextCells(Categorical):
 
 @dataclass(frozen=True)
 class ListColumn:
-    """A list of strings in each row: row i holds `items[offsets[i]:offsets[i + 1]]`."""
+    """A list of strings in each row: row i holds `items[offsets[i]:offsets[i + 1]]`.
+
+    With a `separator`, CSV and xlsx join a list by it, for a person to read. Without one they
+    write it so that a program can take it apart.
+    """
 
     items: Categorical
     offsets: NDArray[np.int64]
+    separator: str | None = None
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -89,6 +94,14 @@ class NamedColumns:
     def __len__(self) -> int:
         return len(next(iter(self._data.values())))
 
+    def _further_sheets(self) -> Mapping[str, "NamedColumns"]:
+        return {}
+
+
+def further_sheets(table: NamedColumns) -> Mapping[str, NamedColumns]:
+    """What a workbook holds after the table itself, by the name of each sheet."""
+    return table._further_sheets()
+
 
 def columns_of(table: NamedColumns) -> dict[str, Column]:
     """A table's own columns, as they are stored."""
@@ -101,7 +114,8 @@ def take(column: Column, rows: NDArray[Any]) -> Column:
         return type(column)(column.strings, column.numbers[rows])
     if isinstance(column, ListColumn):
         cells, offsets = ranges(column.offsets, rows)
-        return ListColumn(Categorical(column.items.strings, column.items.numbers[cells]), offsets)
+        items = Categorical(column.items.strings, column.items.numbers[cells])
+        return ListColumn(items, offsets, column.separator)
     if isinstance(column, ArrowColumn):
         return ArrowColumn(column.array.take(to_arrow(rows)))
     return column.take(rows)
@@ -117,7 +131,7 @@ def pick(column: Column, numbers: NDArray[Any]) -> Column:
     if isinstance(column, Categorical):
         return Categorical(column.strings, np.append(column.numbers, -1)[numbers])
     if isinstance(column, ListColumn):
-        with_empty_row = ListColumn(column.items, np.append(column.offsets, column.offsets[-1]))
+        with_empty_row = replace(column, offsets=np.append(column.offsets, column.offsets[-1]))
         return take(with_empty_row, np.where(is_blank, len(column), numbers))
     if isinstance(column, ArrowColumn):
         return take(column, np.ma.array(numbers, mask=is_blank))

@@ -1,10 +1,11 @@
-"""Writing an Excel workbook of one sheet."""
+"""Writing an Excel workbook."""
 
 import datetime
+import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from termbag.base.atomic import scratch_beside
 from termbag.errors import DataError
@@ -16,10 +17,13 @@ from termbag.tables.columns import (
     NamedColumns,
     TextCells,
     columns_of,
+    further_sheets,
     is_numeric,
     to_list,
 )
 from termbag.tables.values import is_number, simplified, value_text
+
+Rows: TypeAlias = Iterable[Iterable[Any]]
 
 _SHEET_ROWS = 1_048_576
 _SHEET_COLUMNS = 16_384
@@ -45,7 +49,8 @@ def refuse_large_sheet(rows: int, columns: int) -> None:
         )
 
 
-def write_rows(rows: Iterable[Iterable[Any]], path: Path) -> None:
+def write_rows(rows: Rows, path: Path, further: Mapping[str, Rows] | None = None) -> None:
+    """`further` has the rows of any more sheets, by name."""
     import xlsxwriter
 
     with scratch_beside(path) as scratch:
@@ -58,6 +63,8 @@ def write_rows(rows: Iterable[Iterable[Any]], path: Path) -> None:
         workbook = xlsxwriter.Workbook(path, options)
         try:
             _Sheet(workbook).fill(rows)
+            for name, its_rows in (further or {}).items():
+                _Sheet(workbook, name).fill(its_rows)
             workbook.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
@@ -75,14 +82,14 @@ def _fits_as_number(value: Any) -> bool:
 class _Sheet:
     """A worksheet that is filled row by row, with each value in a cell of its own type."""
 
-    def __init__(self, workbook: Any) -> None:
-        self._sheet = workbook.add_worksheet()
+    def __init__(self, workbook: Any, name: str | None = None) -> None:
+        self._sheet = workbook.add_worksheet(name)
         self._time_formats = {
             kind: workbook.add_format({"num_format": pattern})
             for kind, pattern in _TIME_FORMATS.items()
         }
 
-    def fill(self, rows: Iterable[Iterable[Any]]) -> None:
+    def fill(self, rows: Rows) -> None:
         widths: dict[int, int] = {}
         for row, values in enumerate(rows):
             refuse_large_sheet(row + 1, 1)
@@ -142,4 +149,9 @@ def _sheet_rows(pages: Iterable[NamedColumns]) -> Iterator[Iterable[Any]]:
 
 
 def write_pages(pages: Iterable[NamedColumns], path: Path) -> None:
-    write_rows(_sheet_rows(pages), path)
+    pages = iter(pages)
+    first = list(itertools.islice(pages, 1))
+    further = {
+        name: _sheet_rows([table]) for page in first for name, table in further_sheets(page).items()
+    }
+    write_rows(_sheet_rows(itertools.chain(first, pages)), path, further)

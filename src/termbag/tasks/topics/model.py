@@ -1,5 +1,6 @@
 """Topics as a model that assigns new texts, and how it is saved."""
 
+import dataclasses
 import os
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -34,6 +35,7 @@ from termbag.vectorizing.model import Model, load_file
 from termbag.vectorizing.weighting import FittedWeighting
 
 _LISTED_TOPICS = 50
+_WORD_SEPARATOR = ", "
 
 
 class Learned(NamedTuple):
@@ -70,7 +72,8 @@ class TopicModel(Table):
         threads = self.settings.threads
         topics, columns = ranked_terms(learned.words, terms, len(terms), threads)
         super().__init__({"topic": topics + 1, **columns}, describe(self.settings))
-        self._word_lists = term_lists(learned.words, terms, len(terms), threads)
+        word_lists = term_lists(learned.words, terms, len(terms), threads)
+        self._word_lists = dataclasses.replace(word_lists, separator=_WORD_SEPARATOR)
         listed: dict[str, Column] = {
             "topic": np.arange(len(learned.sizes)) + 1,
             "documents": learned.sizes,
@@ -87,6 +90,9 @@ class TopicModel(Table):
     def __repr__(self) -> str:
         table = for_screen(self.summary, display.terminal_width())
         return display.as_text(preview_of(table, _LISTED_TOPICS))
+
+    def _further_sheets(self) -> dict[str, Table]:
+        return {"summary": self.summary}
 
     def _repr_html_(self) -> str:
         return display.as_html(preview_of(self.summary, _LISTED_TOPICS))
@@ -179,7 +185,7 @@ def weighted(rows: Rows, weighting: FittedWeighting) -> Any:
 def for_screen(summary: Table, width: int) -> Table:
     """A summary whose words get most of the width. A typical text stands in for its id."""
     columns = dict(columns_of(summary))
-    lines = [", ".join(words) for words in summary["words"]]
+    lines = [_WORD_SEPARATOR.join(words) for words in summary["words"]]
     columns["words"] = Strings.of(lines)
     if "example" in columns:
         del columns["id"]
