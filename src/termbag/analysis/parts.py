@@ -102,3 +102,10 @@ class Parts:
 def are_parts(terms: Strings, columns: np.ndarray) -> np.ndarray:
     """Which of these columns stand for parts."""
     return np.asarray(terms.data[terms.offsets[columns]] == ord(PART_MARK))
+
+
+def are_grams(terms: Strings) -> np.ndarray:
+    """Which of these terms are runs of four characters of a word."""
+    characters_before = running_total(terms.data[: terms.offsets[-1]] & 0xC0 != 0x80)
+    is_that_long = np.diff(characters_before[terms.offsets]) == len(PART_MARK) + _GRAM
+    return np.asarray(is_that_long & are_parts(terms, np.arange(len(terms))))

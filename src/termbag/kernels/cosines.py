@@ -24,8 +24,7 @@ from typing import NamedTuple
 from termbag.base.arrays import Float32s, Floats, Int32s, Int64s, UInt64s
 from termbag.kernels.heap import Ranking, offer, sort_best_first
 from termbag.kernels.jit.decorators import helper, inline, kernel
-from termbag.kernels.jit.instructions import choose
-from termbag.kernels.postings import SparseRows
+from termbag.kernels.postings import SparseRows, last_posting_up_to
 from termbag.kernels.sorting import sort
 
 TAILS = 4  # levels
@@ -136,14 +135,10 @@ def _plan(
 def _look_up(postings: SparseRows, scratch: SearchScratch, step: int, document: int) -> float:
     """What a step adds to one document's score, by binary search."""
     scratch.cost[0] += _LOOK_UP_COST * POSTING_COST
-    low = scratch.starts[step]
-    span = _postings_size(scratch, step)
-    while span > 1:
-        half = span >> 1
-        low = choose(postings.members[low + half] <= document, low + half, low)
-        span -= half
-    is_there = postings.members[low] == document
-    return float(scratch.weights[step] * postings.weights[low] * is_there)
+    size = _postings_size(scratch, step)
+    posting = last_posting_up_to(postings.members, scratch.starts[step], size, document)
+    is_there = postings.members[posting] == document
+    return float(scratch.weights[step] * postings.weights[posting] * is_there)
 
 
 @helper

@@ -7,6 +7,7 @@ from termbag.base.arrays import Bytes, Floats, Int32s, Int64s
 from termbag.kernels.cells import FULL_CELL, Cells
 from termbag.kernels.intern import MISSING, HashTable, find
 from termbag.kernels.jit.decorators import inline, kernel
+from termbag.kernels.jit.instructions import choose
 from termbag.kernels.scan import Stream
 
 TOP_IMPACT = 255
@@ -48,6 +49,16 @@ class Bounds(NamedTuple):
 def is_allowed(index: InvertedIndex, document: int) -> bool:
     """Whether a document may be found."""
     return not len(index.allowed) or index.allowed[document] != 0
+
+
+@inline
+def last_posting_up_to(members: Int32s, start: int, size: int, document: int) -> int:
+    """Among `size` postings, the last that is not past this document, or else the first."""
+    while size > 1:
+        half = size >> 1
+        start = choose(members[start + half] <= document, start + half, start)
+        size -= half
+    return start
 
 
 @inline

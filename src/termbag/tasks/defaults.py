@@ -11,7 +11,7 @@ from termbag.settings import Settings, names_in
 _EVERY_TASK = {"strip_markup": True, "fold": True, "symbols": True}
 _FOR_OUR_WORDS = ("symbols", "segment", "loose")  # a token pattern says for itself what a word is
 _FOR_WORDS = ("drop_numbers", "negation", "phrases", *_FOR_OUR_WORDS)
-_LIMITS = ("min_count", "min_df", "max_df", "max_terms")
+TERM_LIMITS = ("min_count", "min_df", "max_df", "max_terms")
 _LONG_DOCUMENT = 1000  # terms
 
 
@@ -29,7 +29,7 @@ def task_settings(given: Mapping[str, Any], **defaults: Any) -> Settings:
     if given.get("token_pattern") is not None:
         unsuited += _FOR_OUR_WORDS
     if given.get("vocabulary") is not None or given.get("hashing"):
-        unsuited += [*_LIMITS, "loose"]
+        unsuited += [*TERM_LIMITS, "loose"]
     suited = {name: defaults[name] for name in defaults.keys() - unsuited}
     return settings_with_language(suited | dict(given))
 

@@ -10,6 +10,7 @@ from termbag.strings.batches import Batch, Texts
 from termbag.tasks.search.feedback import FEEDBACK_HITS, expanded
 from termbag.tasks.search.matches import Matches
 from termbag.tasks.search.operators import may_have_operators
+from termbag.tasks.search.partial_matches import best_true_matches
 from termbag.tasks.search.questions import Question
 from termbag.tasks.search.rankers import Ranker
 
@@ -52,9 +53,9 @@ def answer_all(ranker: Ranker, queries: Sequence[Batch], options: SearchOptions)
     """Plain queries are answered together, on all threads, and the rest one by one."""
     weighted = ranker.weigh(queries)
     if options.expand:
-        hits = ranker.match(weighted, FEEDBACK_HITS, options.allowed)
+        hits = best_true_matches(ranker, queries, weighted, FEEDBACK_HITS, options.allowed)
         weighted = expanded(ranker, weighted, hits)
-    matches = ranker.match(weighted, options.top, options.allowed)
+    matches = best_true_matches(ranker, queries, weighted, options.top, options.allowed)
     is_special = ~weighted.has_terms
     if options.operators:
         is_special |= np.array(_with_operators(queries), bool)

@@ -84,7 +84,9 @@ class Collection:
         oldest = self.segments[0]
         is_in_oldest = len(self.segments) == 1 or documents.max(initial=0) < self.firsts[1]
         if is_in_oldest and oldest.columns.columns.keys() >= set(names):
-            ids, texts, columns = oldest.ids, oldest.content.texts, oldest.columns.columns
+            ids = oldest.ids
+            texts = oldest.content.texts
+            columns = oldest.columns.columns
         else:
             distinct, documents = np.unique(documents, return_inverse=True)
             ids, texts, columns = self._gathered(distinct, names)

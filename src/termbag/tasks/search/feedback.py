@@ -15,11 +15,11 @@ from termbag.base.threads import in_parallel
 from termbag.counting.merging import merge
 from termbag.counting.rows import Rows
 from termbag.counting.shard import Shard
-from termbag.kernels.heap import Ranking, heaviest_cells
 from termbag.kernels.postings import SparseRows
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
-from termbag.strings.ragged import ranges, running_total
+from termbag.strings.ragged import ranges, row_numbers, running_total
+from termbag.tasks.ranking import heaviest
 from termbag.tasks.search.matches import Matches
 from termbag.tasks.search.rankers import Ranker, Weighted
 from termbag.tasks.search.term_counts import TermCounts
@@ -109,9 +109,7 @@ def _matrix(cells: SparseRows, width: int) -> Any:
 
 def _heaviest(matrix: Any, top: int) -> SparseRows:
     """The `top` heaviest cells of each row of a CSR matrix with sorted indices."""
-    offsets = running_total(np.minimum(np.diff(matrix.indptr), top))
-    best = Ranking(np.empty(offsets[-1], np.int32), np.empty(offsets[-1]))
-    heaviest_cells(matrix.indptr, matrix.indices, matrix.data, offsets, best)
+    offsets, best = heaviest(matrix, top, threads=1)
     return SparseRows(offsets, *best)
 
 
@@ -123,12 +121,8 @@ def _stacked(parts: list[SparseRows]) -> SparseRows:
     )
 
 
-def _row_of_each(cells: SparseRows) -> Int64s:
-    return np.arange(len(cells.offsets) - 1).repeat(np.diff(cells.offsets))
-
-
 def _row_totals(cells: SparseRows, values: Floats) -> Floats:
-    return np.bincount(_row_of_each(cells), values, len(cells.offsets) - 1).astype(float)
+    return np.bincount(row_numbers(cells.offsets), values, len(cells.offsets) - 1).astype(float)
 
 
 def _with_added(ranker: Ranker, queries: Weighted, terms: Strings, added: SparseRows) -> Weighted:
@@ -141,15 +135,16 @@ def _with_added(ranker: Ranker, queries: Weighted, terms: Strings, added: Sparse
     idf = ranker.idf_in_query(known)[members]
 
     occurrences = _row_totals(own, own.weights[:count] / idf[:count])
-    added_rows = _row_of_each(added)
+    added_rows = row_numbers(added.offsets)
     shares = added.weights / _row_totals(added, added.weights)[added_rows]
     added_weights = shares * occurrences[added_rows] * idf[count:]
 
-    rows = np.concatenate([_row_of_each(own), added_rows])
+    rows = np.concatenate([row_numbers(own.offsets), added_rows])
     weights = np.concatenate([own.weights[:count], added_weights])
     cells = _summed(rows, members, weights, len(occurrences))
     if WeightingScheme.of(ranker.pipeline.settings).is_cosine:
-        cells.weights[:] /= np.sqrt(_row_totals(cells, cells.weights**2))[_row_of_each(cells)]
+        lengths = np.sqrt(_row_totals(cells, cells.weights**2))
+        cells.weights[:] /= lengths[row_numbers(cells.offsets)]
     return queries._replace(terms=known, cells=cells)
 
 

@@ -15,7 +15,13 @@ from termbag.analysis.scanner import Tokens
 from termbag.base.arrays import Int64s
 from termbag.kernels.scan import Stream
 from termbag.strings.batches import Batch, Texts, TokenLists
-from termbag.strings.ragged import positions_within, ranges, running_total
+from termbag.strings.ragged import (
+    positions_in,
+    positions_within,
+    ranges,
+    row_numbers,
+    running_total,
+)
 from termbag.tasks.search.positions import WordPositions, as_indexed
 from termbag.tasks.search.targets import Run, Targets
 
@@ -41,7 +47,7 @@ def find_occurrences(
     The occurrences come hit by hit, and target by target within each.
     """
     chosen, offsets = ranges(targets.offsets, queries)
-    hits = np.arange(len(queries)).repeat(np.diff(offsets))
+    hits = row_numbers(offsets)
     keys = targets.keys[chosen]
     codes = _codes(analyzer, targets, words, keys)
     firsts = words.stream.offsets[rows][hits]
@@ -70,7 +76,7 @@ def _without(
         return found
     places = found.hits * total + found.positions
     sizes = lengths[found.keys[is_excluded]]
-    covered = places[is_excluded].repeat(sizes) + positions_within(sizes)
+    covered = positions_in(places[is_excluded], sizes)
     return found.take(~np.isin(places, covered))
 
 

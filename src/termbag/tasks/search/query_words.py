@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from termbag.analysis.aligning import align
+from termbag.analysis.parts import are_grams
 from termbag.base.state import lazy
 from termbag.strings.batches import Batch, Texts, TokenLists
 from termbag.strings.packed import Strings
@@ -68,7 +71,8 @@ class QueryWords:
         all_terms = self._analyzer.word_by_word.token_lists([alone])
         words = []
         for word, terms in zip(indexed, all_terms, strict=True):
-            has_term = self.visible.has_any_term(Strings.of(terms))
+            packed = Strings.of(terms)
+            has_term = self.visible.has_any_term(packed.take(np.flatnonzero(~are_grams(packed))))
             is_missing = not has_term and self._is_absent(word)
             words.append(QueryWord(word, False, is_missing, not terms, has_term))
         return words

@@ -15,6 +15,7 @@ from termbag.strings.packed import Strings
 from termbag.tasks.search.feedback import FEEDBACK_HITS, expanded
 from termbag.tasks.search.matches import Matches
 from termbag.tasks.search.operators import Clause, cut_at_wildcards, may_have_operators, parse
+from termbag.tasks.search.partial_matches import TrueMatches, best_true_matches, matches_grams
 from termbag.tasks.search.positions import Phrase, as_indexed
 from termbag.tasks.search.rankers import Ranker, Weighted
 
@@ -159,6 +160,8 @@ class Question:
     def scores(self, allowed: Bytes | None = None) -> Floats:
         """Every document's score."""
         scores = self._ranker.scores(self.weighted)
+        if matches_grams(self._ranker):
+            scores *= TrueMatches(self._ranker, [self.scored_text], self.weighted).flags(0)
         for literal in self.literals:
             counts = self._ranker.collection.phrase_counts(literal.phrase)
             self._ranker.add_phrase_scores(counts, scores)
@@ -169,4 +172,5 @@ class Question:
     def match(self, top: int, allowed: Bytes | None) -> Matches:
         if self.literals:
             return Matches.best_of(self.scores(allowed), top)
-        return self._ranker.match(self.weighted, top, self._allowed(allowed))
+        allowed = self._allowed(allowed)
+        return best_true_matches(self._ranker, [self.scored_text], self.weighted, top, allowed)

@@ -27,6 +27,7 @@ from termbag.kernels.search import Queries
 from termbag.settings import Settings
 from termbag.strings.batches import Batch
 from termbag.strings.packed import Strings
+from termbag.tasks.defaults import TERM_LIMITS
 from termbag.tasks.search.collection import Collection
 from termbag.tasks.search.matches import Matches
 from termbag.tasks.search.postings import EVERY_DOCUMENT, Postings, sparse_rows
@@ -36,8 +37,6 @@ from termbag.vectorizing.model import Model
 from termbag.vectorizing.pipeline import Pipeline
 from termbag.vectorizing.queries import shares_in_query
 from termbag.vectorizing.weighting import IDF, WeightingScheme
-
-_LIMITS = {"min_count", "min_df", "max_df", "max_terms"}
 
 
 class KnownTerms(NamedTuple):
@@ -54,6 +53,10 @@ class Weighted(NamedTuple):
     terms: KnownTerms
     cells: SparseRows  # the members are indices in `terms`
     has_terms: np.ndarray  # for each query, whether it has any, known or not
+
+    def only(self, query: int) -> "Weighted":
+        cells = self.cells._replace(offsets=self.cells.offsets[query : query + 2])
+        return Weighted(self.terms, cells, self.has_terms[query : query + 1])
 
 
 class Ranker(abc.ABC):
@@ -117,10 +120,14 @@ class Ranker(abc.ABC):
         members = members[: offsets[-1]]
         order = np.argsort(query.terms.document_frequencies[members], kind="stable")
         scores = np.zeros(self.collection.size)
-        parts = self._postings, query.terms.columns, self.collection.firsts
-        for postings, columns, first in zip(*parts, strict=False):
-            add_scores(postings.inverted, columns[members[order]], weights[order], scores[first:])
+        for (index, first), columns in zip(self.indexes(), query.terms.columns, strict=True):
+            add_scores(index, columns[members[order]], weights[order], scores[first:])
         return scores
+
+    def indexes(self) -> list[tuple[InvertedIndex, int]]:
+        """Each segment's postings, with the number of its first document."""
+        pairs = zip(self._postings, self.collection.firsts, strict=False)
+        return [(postings.inverted, first) for postings, first in pairs]
 
     def add_phrase_scores(self, counts: Int32s, scores: Floats) -> None:
         """Score something that each document holds so many times, as BM25 would a term."""
@@ -245,6 +252,6 @@ def _limits_terms(pipeline: Pipeline) -> bool:
     settings = pipeline.settings
     # A max_df of 1.0 is all the documents, and one of 1 is a single one.
     has_limit = any(
-        repr(getattr(settings, name)) != repr(getattr(Settings, name)) for name in _LIMITS
+        repr(getattr(settings, name)) != repr(getattr(Settings, name)) for name in TERM_LIMITS
     )
     return has_limit or pipeline.fixed is not None
