@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 from typing import NamedTuple
 
 import pytest
@@ -7,6 +8,9 @@ import pytest
 from termbag.base import threads
 from termbag.cli.main import run
 from termbag.kernels.jit.decorators import KERNELS
+
+# LangChain would send each call to its tracing service, if the developer's shell said so.
+os.environ["LANGSMITH_TRACING_V2"] = "false"
 
 
 class Outcome(NamedTuple):

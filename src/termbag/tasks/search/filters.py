@@ -1,20 +1,21 @@
 """`where` and `among`: which of an index's documents a search may find."""
 
 import functools
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Protocol
 
 import numpy as np
 
 from termbag.base.arrays import Bytes
 from termbag.documents.arrow import is_table
 from termbag.documents.column_index import REMEMBERED_FILTERS
-from termbag.documents.conditions import Condition, Judge, Where, conditions_of
+from termbag.documents.conditions import Condition, Judge, Rule, Where, conditions_of
 from termbag.documents.given import given_values
 from termbag.documents.ids import as_integers, one_or_several
 from termbag.documents.joining import column_of
 from termbag.documents.references import Cells
 from termbag.errors import InputTypeError
+from termbag.notation.columns import Kind
 from termbag.strings.packed import Strings
 from termbag.tables.columns import Column, as_text
 from termbag.tasks.search.kept_columns import kept_name
@@ -23,33 +24,45 @@ from termbag.tasks.search.segments import Segment
 _NO_ROWS = np.zeros(0, np.int64)
 
 
+class Filterable(Protocol):
+    """One segment's values under one name, ready for conditions, as in a `ColumnIndex`."""
+
+    def witnesses(self, kind: Kind, live: Bytes) -> list[Any]: ...
+
+    def flags(self, rule: Rule, convention: int) -> Bytes: ...
+
+
 def remembering(
     segments: tuple[Segment, ...], names: list[str], keeps_all: bool
 ) -> Callable[[Where], Bytes | None]:
     """A function from `where` to flags for the documents. It keeps its latest answers."""
 
     @functools.lru_cache(REMEMBERED_FILTERS)
-    def meeting(where: str | tuple[Condition, ...]) -> Bytes | None:
+    def meeting_all(where: str | tuple[Condition, ...]) -> Bytes | None:
         conditions = conditions_of(where) if isinstance(where, str) else where
         if keeps_all and not segments:  # any column may yet come
             return None
         keys = [kept_name(each.reference.column, names) for each in conditions]
         if not segments or not conditions:
             return None
-        flags = map(functools.partial(_meeting, segments), conditions, keys)
-        return functools.reduce(np.bitwise_and, flags)
+        return functools.reduce(np.bitwise_and, map(meeting_one, conditions, keys))
+
+    def meeting_one(condition: Condition, key: str) -> Bytes:
+        indexes = [each.columns.index_of(key, each.ids, each.content.texts) for each in segments]
+        return meeting(condition, segments, indexes)
 
     def flags_for(where: Where) -> Bytes | None:
         if isinstance(where, str):
-            return meeting(where)
-        return meeting(tuple(condition.hashable() for condition in conditions_of(where)))
+            return meeting_all(where)
+        return meeting_all(tuple(condition.hashable() for condition in conditions_of(where)))
 
     return flags_for
 
 
-def _meeting(segments: tuple[Segment, ...], condition: Condition, key: str) -> Bytes:
+def meeting(
+    condition: Condition, segments: tuple[Segment, ...], indexes: Sequence[Filterable]
+) -> Bytes:
     """The live rows of all the segments settle together how the column is written."""
-    indexes = [each.columns.index_of(key, each.ids, each.content.texts) for each in segments]
     judge = Judge(condition)
     for bound in condition.bounds:
         if judge.notation is None:

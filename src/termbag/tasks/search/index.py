@@ -225,7 +225,7 @@ class Index(Stateful[Snapshot]):
         >>> Index(["Oil prices rose", "Rain again"]).suggest("oil pirces")
         'oil prices'
         """
-        text = _one_query(query)
+        text = one_query(query)
         snapshot = self._state
         if (ranker := snapshot.ranker) is None:
             return None
@@ -246,7 +246,7 @@ class Index(Stateful[Snapshot]):
         if (ranker := snapshot.ranker) is None:
             return np.zeros(0)
         allowed = snapshot.allowed(where, among)
-        question = Question(_one_query(query), ranker, operators)
+        question = Question(one_query(query), ranker, operators)
         if expand:
             question.expand(allowed)
         return question.scores(allowed).compress(ranker.collection.live)
@@ -269,7 +269,7 @@ class Index(Stateful[Snapshot]):
         snapshot = self._state
         ranker, document = _located(snapshot, id)
         allowed = snapshot.allowed(where, among)
-        question = Question(_one_query(query), ranker, operators)
+        question = Question(one_query(query), ranker, operators)
         if expand:
             question.expand(allowed)
         return explanation(ranker, question, document)
@@ -282,7 +282,7 @@ class Index(Stateful[Snapshot]):
 
         analyzer = self._state.pipeline.analyzer
         width = checked("width", width, _POSITIVE)
-        return Snippets(analyzer, _one_query(query).to_list(), width, operators).marked([text])[0]
+        return Snippets(analyzer, one_query(query).to_list(), width, operators).marked([text])[0]
 
     def to_vectorizer(self) -> Vectorizer:
         """A Vectorizer with these very settings, fitted on the documents as they stand."""
@@ -329,7 +329,7 @@ def _refuse_unsearchable(ranker: Ranker) -> None:
         raise DataError(ranker.why_no_terms)
 
 
-def _one_query(query: str) -> Texts:
+def one_query(query: str) -> Texts:
     if not isinstance(query, str):
         raise InputTypeError(f"The query {query!r:.40} is not a text. Give one query, as a string.")
     return Texts.of([query])

@@ -18,6 +18,7 @@ from termbag.errors import DataError, TermbagWarning
 from termbag.storage import Arrays, Saved
 from termbag.strings.packed import Strings
 from termbag.tables.columns import Column, as_cells, to_list
+from termbag.tasks.search.fields import FieldIndex
 from termbag.tasks.search.gathering import blank_cells, gathered
 
 OWN_COLUMNS = ("id", "text")  # an index has these whatever it keeps
@@ -122,6 +123,16 @@ class KeptColumns:
         if key not in self._indexes:
             self._indexes[key] = ColumnIndex(self._values(key, ids, texts))
         return self._indexes[key]
+
+    @lazy
+    def _field_indexes(self) -> dict[tuple[str, str], FieldIndex]:
+        return {}
+
+    def field_index_of(self, key: str, path: str) -> FieldIndex:
+        """The same for one field of a column whose cells are dicts."""
+        if (key, path) not in self._field_indexes:
+            self._field_indexes[key, path] = FieldIndex(to_list(self.columns[key]), path)
+        return self._field_indexes[key, path]
 
     def _values(self, key: str, ids: Column, texts: Strings) -> list[Any]:
         values = to_list(self.columns[key]) if key in self.columns else [None] * len(ids)
