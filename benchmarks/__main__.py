@@ -18,6 +18,7 @@ SUITES = (
     "files",
     "scale",
     "search",
+    "retriever",
     "similar",
     "near_duplicates",
     "answers",

@@ -28,7 +28,7 @@ SIZES = (100_000, 1_000_000)
 _CHECKED = 100
 
 
-def _headlines(texts):
+def headlines(texts):
     """Each text's first line, cut to eight plain words."""
     words = (re.findall("[a-z]+", text.partition("\n")[0].lower())[:8] for text in texts)
     return [" ".join(each) for each in words if each][:QUERIES]
@@ -121,7 +121,7 @@ def _size_row(index, texts, scratch):
 def _speed_rows(inputs):
     texts = corpora.texts(inputs.long[-1])
     added = corpora.texts(inputs.long[0])[:ADDED]
-    queries = _headlines(corpora.texts(inputs.long[0]))
+    queries = headlines(corpora.texts(inputs.long[0]))
     building, index = timed_warm(termbag.Index, texts)
     Bm25s(texts[:100])
     yield _row("building", "bm25s", timed(Bm25s, texts)[0], building)

@@ -46,8 +46,8 @@ def test_examples(page, folder, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
     names = {}
     for kind, block in blocks_of(page):
-        if "import torch" in block:
-            pytest.importorskip("torch")
+        for heavy in re.findall(r"\b(?:import|from) (torch|bertopic)\b", block):
+            pytest.importorskip(heavy)
         if kind == "console":
             run_console(block)
         elif kind == "python":
