@@ -51,9 +51,9 @@ def get(port, path):
 
 def test_the_server_answers_as_the_library_does(port):
     index = termbag.Index(termbag.read("reviews.csv"), keep="label")
-    hits = json.loads(get(port, "/search?q=soup+-cold&top=2")[1])["hits"]
+    hits = json.loads(get(port, "/search?q=friendly+-soup&top=2")[1])["hits"]
     assert len(hits) == 2
-    assert hits == list(index.search("soup -cold", 2, operators=True))
+    assert hits == list(index.search("friendly -soup", 2, operators=True))
     assert "Did you mean 'soup'?" in json.loads(get(port, "/search?q=suop")[1])["note"]
     for mistake in ("", "q=soup&top=0", "q=soup&top=x", f"q={'a' * 1001}"):
         assert get(port, f"/search?{mistake}")[0] == 400
