@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Self, TypeAlias
 
 from termbag.base.checks import checked, whole
+from termbag.documents.arrow import is_table
 from termbag.documents.conditions import Condition, conditions_of
 from termbag.documents.given import require_one_each
 from termbag.errors import InputTypeError, SettingError, import_extra
@@ -82,9 +83,11 @@ class TermbagRetriever(BaseRetriever):
         return cls._from_records(records, options)
 
     @classmethod
-    def from_documents(cls, documents: Iterable[Document], **options: Any) -> Self:
-        """`options` are those of `from_texts`."""
-        return cls._from_records(_records(documents), options)
+    def from_documents(
+        cls, documents: Iterable[Document], *, ids: Iterable[str] | None = None, **options: Any
+    ) -> Self:
+        """`ids` take the place of the Documents' own. `options` are those of `from_texts`."""
+        return cls._from_records(_records(documents, ids), options)
 
     @classmethod
     def _from_records(cls, records: Records, options: dict[str, Any]) -> Self:
@@ -108,7 +111,7 @@ class TermbagRetriever(BaseRetriever):
         conditions = _conditions(filter)
         if ids is None and not conditions:
             raise SettingError("delete was given no ids and no condition. Give either, or both.")
-        named = None if ids is None else list(map(str, [ids] if isinstance(ids, str) else ids))
+        named = None if ids is None else _named(ids)
         return self.index.discard(named, _conditions(self.filter) + conditions)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -177,8 +180,14 @@ def _refuse_operators(filter: Mapping[str, Any]) -> None:
             )
 
 
+def _named(ids: Any) -> list[str]:
+    is_one = isinstance(ids, str) or not isinstance(ids, Iterable)
+    return [str(ids)] if is_one else list(map(str, ids))
+
+
 def _listed(values: Iterable[Any], name: str) -> list[Any]:
-    if isinstance(values, str | Mapping | Document) or not isinstance(values, Iterable):
+    is_other_iterable = isinstance(values, str | set | Mapping | Document) or is_table(values)
+    if is_other_iterable or not isinstance(values, Iterable):
         raise InputTypeError(f"{name}={values!r:.40} is not a list. Give one item per document.")
     return list(values)
 
@@ -189,15 +198,17 @@ def _one_each(given: Iterable[Any] | None, count: int, name: str, default: Any) 
     return values
 
 
-def _records(documents: Iterable[Document]) -> Records:
+def _records(documents: Iterable[Document], ids: Iterable[Any] | None = None) -> Records:
     documents = _listed(documents, "documents")
     for row, document in enumerate(documents):
         if not isinstance(document, Document):
             raise InputTypeError(
                 f"The document at index {row} is {document!r:.40}. Give LangChain's Documents."
             )
+    if ids is None:
+        ids = [document.id for document in documents]
     return Records(
         [document.page_content for document in documents],
         [document.metadata for document in documents],
-        [document.id for document in documents],
+        _one_each(ids, len(documents), "ids", None),
     )

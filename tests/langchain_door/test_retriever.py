@@ -8,6 +8,7 @@ from pathlib import Path
 
 import bm25s
 import numpy as np
+import pandas as pd
 import pytest
 from langchain_classic.retrievers import EnsembleRetriever
 from langchain_core.documents import Document
@@ -125,6 +126,18 @@ def test_filters_apply_inside_the_search(menu, filter, expected):
     assert ids(TermbagRetriever(index=menu.index, k=2, filter=filter).invoke("tea")) == expected
 
 
+@pytest.mark.parametrize(
+    ("filter", "expected"),
+    [({"v": 1}, "12"), ({"v": True}, "0"), ("v=false", "4"), ("v<1", "3"), ({"v": "x"}, "6")],
+)
+def test_a_key_may_hold_values_of_any_types(filter, expected):
+    values = [True, 1, 1.0, 0, False, Document("has no hash"), ["x", {"a": 1}]]
+    retriever = TermbagRetriever.from_documents(
+        [Document("tea", metadata={"v": value}) for value in values], ids=range(7)
+    )
+    assert ids(retriever.invoke("tea", filter=filter)) == list(expected)
+
+
 def test_a_call_cannot_widen_the_retrievers_filter(menu):
     menu.filter = {"tags": "hot"}
     assert ids(menu.invoke("tea", filter="price>=3")) == ["black"]
@@ -238,6 +251,8 @@ def test_another_index_is_refused(keep, folder):
         (lambda menu: TermbagRetriever(filters={"price": 3}), "filters"),
         (lambda menu: menu.from_documents(MENU, filters={"price": 3}), "filters"),
         (lambda menu: menu.from_texts("tea"), "not a list"),
+        (lambda menu: menu.from_texts(pd.DataFrame({"text": ["tea"]})), "not a list"),
+        (lambda menu: menu.from_texts(["tea", "cake"], ids={"a", "b"}), "not a list"),
         (lambda menu: menu.from_texts(["tea", None]), "text at index 1"),
         (lambda menu: menu.from_texts(["tea"], [{}, {}]), "metadatas"),
         (lambda menu: menu.from_texts(["tea"], ["a.txt"]), "metadata at index 0"),

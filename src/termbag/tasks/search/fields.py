@@ -1,6 +1,6 @@
 """One field of many dicts, made ready for conditions. A field may hold a list of values."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from termbag.base.arrays import Bytes
 from termbag.documents.column_index import ColumnIndex
 from termbag.documents.conditions import Rule
 from termbag.documents.nested import field
+from termbag.documents.references import as_text
 from termbag.notation.columns import Kind
 from termbag.strings.ragged import running_total
 
@@ -22,6 +23,12 @@ def _items_of(value: Any) -> list[Any]:
     return [value]
 
 
+def _as_cell(item: Any) -> Any:
+    """Cells are told apart as a dict's keys are: they must hash, and 1 would be taken for True."""
+    is_like_boolean = type(item) in (int, float) and item in (0, 1)
+    return as_text(item) if is_like_boolean or not isinstance(item, Hashable) else item
+
+
 class FieldIndex:
     """A list meets a condition if any of its items does, and meets `!=` if all do."""
 
@@ -30,7 +37,7 @@ class FieldIndex:
         self._sizes = np.fromiter(map(len, items), np.int64, len(items))
         self._starts = running_total(self._sizes)[:-1]
         self._has_several = bool((self._sizes > 1).any())
-        self._items = ColumnIndex([item for each in items for item in each])
+        self._items = ColumnIndex([_as_cell(item) for each in items for item in each])
 
     def witnesses(self, kind: Kind, live: Bytes) -> list[Any]:
         if self._has_several and len(live):
