@@ -75,9 +75,10 @@ def _rows(documents, queries):
 
 
 def reports(inputs):
-    documents = _documents(corpora.texts(inputs.long[-1]))
-    queries = headlines(corpora.texts(inputs.long[0]))[:QUERIES]
+    texts = corpora.texts(inputs.long[0])
+    documents = _documents(texts)
+    queries = headlines(texts)[:QUERIES]
     with tracing_context(enabled=False):
         rows = [row for some in (documents[:SMALL], documents) for row in _rows(some, queries)]
-    size = f"documents of {corpora.name(inputs.long[-1])}"
+    size = f"documents of {corpora.name(inputs.long[0])}"
     yield Report("retriever", [size, "work", "BM25Retriever", "termbag", "ratio"], rows)
