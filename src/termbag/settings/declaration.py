@@ -171,11 +171,7 @@ class Settings:
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
-        known = cls.__dataclass_fields__.keys()
-        for name in given.keys() - known:
-            guess = _SKLEARN_NAMES.get(name) or difflib.get_close_matches(name, known, 1)
-            advice = f"Use {guess[0]}." if guess else f"There are: {', '.join(known)}."
-            raise UnknownSettingError(f"There is no setting named {name}. {advice}")
+        refuse_unknown(given)
         return cls(**given)
 
     @property
@@ -219,6 +215,15 @@ class Settings:
         for name in word_settings:
             if self.unit != "word" and name in given:
                 raise SettingError(f"{name} works on words, and unit is {self.unit!r}. Drop one.")
+
+
+def refuse_unknown(given: Mapping[str, Any]) -> None:
+    """Raise for a name that is no setting, and say which was probably meant."""
+    known = Settings.__dataclass_fields__.keys()
+    for name in given.keys() - known:
+        guess = _SKLEARN_NAMES.get(name) or difflib.get_close_matches(name, known, 1)
+        advice = f"Use {guess[0]}." if guess else f"There are: {', '.join(known)}."
+        raise UnknownSettingError(f"There is no setting named {name}. {advice}")
 
 
 def names_in(*groups: str) -> list[str]:

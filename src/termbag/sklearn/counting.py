@@ -19,16 +19,17 @@ from termbag.counting.prune import Limits, columns_of, prune
 from termbag.counting.rows import Rows
 from termbag.counting.shard import Shard
 from termbag.sklearn import parents, private
+from termbag.sklearn.converting import Converts
 from termbag.sklearn.paths import CannotCountError, ExplainsPath, Path, engine_input
 from termbag.sklearn.pickling import StampsPickles, pack_terms, unpack_terms
-from termbag.sklearn.vocabulary import DictColumns
+from termbag.sklearn.vocabulary import DictColumns, packed
 
 _LAZY = "_columns"
 _FALLBACK = "_fallback"
 
 
 @parents.with_parents_help
-class CountVectorizer(ExplainsPath, StampsPickles, parents.CountVectorizer):
+class CountVectorizer(Converts, ExplainsPath, StampsPickles, parents.CountVectorizer):
     """`sklearn.feature_extraction.text.CountVectorizer`, with the same parameters and results."""
 
     # This and `fit` are named here for `super(TfidfVectorizer, self)`, which would otherwise find
@@ -96,6 +97,17 @@ class CountVectorizer(ExplainsPath, StampsPickles, parents.CountVectorizer):
             names: NDArray[Any] = super().get_feature_names_out(input_features)
             return names
         return np.fromiter(columns.terms.to_list(), object, columns.width)
+
+    def _become_theirs(self) -> None:
+        getattr(self, "vocabulary_", None)  # builds it
+        self.__dict__.pop(_LAZY, None)
+        self.__dict__.pop(_FALLBACK, None)
+        super()._become_theirs()
+
+    def _settle_in(self) -> None:
+        if (columns := packed(self.__dict__.get("vocabulary_"))) is not None:
+            self.__dict__[_LAZY] = columns
+            del self.vocabulary_
 
     def _unseen_columns(self) -> Vocabulary | None:
         state = self.__dict__

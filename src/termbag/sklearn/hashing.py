@@ -10,6 +10,7 @@ from termbag.counting.columns import HashedColumns
 from termbag.counting.passes import count_known
 from termbag.errors import SettingError
 from termbag.sklearn import parents, private
+from termbag.sklearn.converting import Converts
 from termbag.sklearn.paths import CannotCountError, ExplainsPath, engine_input
 from termbag.sklearn.pickling import StampsPickles
 from termbag.strings.packed import Strings
@@ -30,7 +31,7 @@ class _StrictColumns(HashedColumns):
 
 @parents.with_parents_help
 class HashingVectorizer(  # type: ignore[call-arg]
-    ExplainsPath, StampsPickles, parents.HashingVectorizer, auto_wrap_output_keys=None
+    Converts, ExplainsPath, StampsPickles, parents.HashingVectorizer, auto_wrap_output_keys=None
 ):
     """`sklearn.feature_extraction.text.HashingVectorizer`, with the same parameters and results."""
 

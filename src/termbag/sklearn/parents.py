@@ -15,8 +15,13 @@ TfidfTransformer = text.TfidfTransformer
 TfidfVectorizer = text.TfidfVectorizer
 
 
+def parent_of(kind: type) -> type:
+    """The class of scikit-learn's that one of ours, or a subclass of it, stands in for."""
+    return next(each for each in kind.__mro__ if each.__module__ == MODULE)
+
+
 def with_parents_help(kind: Kind) -> Kind:
     """Add scikit-learn's account of the parameters to the docstring of our class of that name."""
-    parent = next(each for each in kind.__mro__ if each.__module__ == MODULE)
+    parent = parent_of(kind)
     kind.__doc__ = "\n\n".join(inspect.cleandoc(each.__doc__ or "") for each in (kind, parent))
     return kind

@@ -73,7 +73,7 @@ class CannotCountError(Exception):
 
 @functools.lru_cache(maxsize=256)
 def _overridden(kind: type) -> frozenset[str]:
-    parent = next(each for each in kind.__mro__ if each.__module__ == parents.MODULE)
+    parent = parents.parent_of(kind)
     return frozenset(
         name for name in _HOOKS if getattr(kind, name, None) is not getattr(parent, name, None)
     )

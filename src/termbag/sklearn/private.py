@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import scipy.sparse
-from sklearn import _config, base
+from sklearn import _config, base, utils
 
 # Users override these to change how a document is analyzed.
 ANALYSIS_HOOKS = (
@@ -67,3 +67,7 @@ def transformer_of(vectorizer: Any) -> Any:
 
 def set_transformer(vectorizer: Any, transformer: Any) -> None:
     vectorizer._tfidf = transformer
+
+
+def first_column(table: Any) -> Any:
+    return utils._safe_indexing(table, 0, axis=1)

@@ -13,6 +13,7 @@ from termbag.counting.matrices import check_indices, suits_kernels
 from termbag.counting.rows import Rows
 from termbag.kernels.weigh import NO_NORM, Formula
 from termbag.sklearn import parents, private
+from termbag.sklearn.converting import Converts
 from termbag.sklearn.counting import CountVectorizer
 from termbag.sklearn.paths import CannotCountError
 from termbag.sklearn.pickling import StampsPickles
@@ -48,7 +49,9 @@ def _is_refused(formula: Formula, weights: NDArray[Any]) -> bool:
 
 
 @parents.with_parents_help
-class TfidfTransformer(StampsPickles, parents.TfidfTransformer, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+class TfidfTransformer(  # type: ignore[call-arg]
+    Converts, StampsPickles, parents.TfidfTransformer, auto_wrap_output_keys=None
+):
     """`sklearn.feature_extraction.text.TfidfTransformer`, with the same parameters and results."""
 
     def fit(self, X: Any, y: Any = None) -> Self:  # noqa: N803
@@ -128,6 +131,11 @@ class TfidfVectorizer(CountVectorizer, parents.TfidfVectorizer):
             return self._weighted(self._known_rows(raw_documents))
         except CannotCountError as error:
             return self._weighted(self._count_by_parent(error))
+
+    def _become_theirs(self) -> None:
+        if isinstance(transformer := vars(self).get(private.TRANSFORMER), Converts):
+            private.set_transformer(self, transformer.to_sklearn())
+        super()._become_theirs()
 
     def _fit_weights(self, documents: Iterable[Any]) -> Any:
         """Return the counts: as Rows, or as a matrix if the parent class made them."""

@@ -13,6 +13,15 @@ from termbag.strings.packed import Strings
 _ABSENT = object()
 
 
+def packed(vocabulary: Any) -> Vocabulary | None:
+    """The terms in the order of their columns, if a plain dict numbers some strings from 0."""
+    if type(vocabulary) is not dict or set(map(type, vocabulary)) != {str}:
+        return None
+    if set(vocabulary.values()) != set(range(len(vocabulary))):
+        return None
+    return Vocabulary(Strings.of(sorted(vocabulary, key=vocabulary.__getitem__)))
+
+
 class DictColumns:
     """Serves one call. As in scikit-learn, a bad entry matters only if a document has its term."""
 

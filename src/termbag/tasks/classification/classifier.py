@@ -9,24 +9,33 @@ from typing import Any, NamedTuple, Self, Unpack
 import numpy as np
 
 from termbag import storage
-from termbag.base.arrays import Floats
+from termbag.base.arrays import Floats, Int64s
 from termbag.base.checks import checked, number, one_of, optional
 from termbag.base.limits import MOST_CLASSES
 from termbag.base.state import Stateful
 from termbag.base.wording import listing, sentences
+from termbag.counting.passes import Counted
 from termbag.documents.chunks import Label
 from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
+from termbag.documents.given import require_one_each
 from termbag.documents.keeping import Keep, beside, kept_columns, wanted_by
 from termbag.documents.labels import class_codes
 from termbag.documents.memory import TextInput
 from termbag.documents.values import as_value
 from termbag.errors import DataError, NotFittedError, SettingError, TermbagWarning
 from termbag.settings import SettingArguments, Settings, shows_settings
+from termbag.strings.batches import Batch
 from termbag.tables.table import Table, take_rows
 from termbag.tasks.classification import features, predicting, saving, training
 from termbag.tasks.classification.evaluation import Evaluation, Tally, evaluation_of
-from termbag.tasks.classification.targets import known_targets, labelled_rows, training_targets
+from termbag.tasks.classification.scoring import Scorer
+from termbag.tasks.classification.targets import (
+    Targets,
+    known_targets,
+    labelled_rows,
+    training_targets,
+)
 from termbag.tasks.classification.training import Trained
 from termbag.tasks.defaults import task_settings
 from termbag.vectorizing.choosing import choose_and_count
@@ -39,18 +48,38 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
 }
 
 
+class _Examples(NamedTuple):
+    """Texts whose words have been counted."""
+
+    pipeline: Pipeline  # that counted them
+    counted: Counted
+    texts: list[Batch] | None  # if their characters are to be counted too
+    has_default_max_terms: bool
+
+    def train(self, kind: str, labelled: Int64s, targets: Targets, calibrate: bool) -> Trained:
+        pipeline = self._pipeline_for(len(targets.classes))
+        return training.train(
+            kind, pipeline, self.counted, self.texts, labelled, targets, calibrate
+        )
+
+    def _pipeline_for(self, classes: int) -> Pipeline:
+        max_terms = self.pipeline.settings.max_terms
+        if not self.has_default_max_terms or max_terms is None:
+            return self.pipeline
+        room = training.MOST_WEIGHTS // classes
+        return features.with_max_terms(self.pipeline, min(max_terms, room))
+
+
 class _State(NamedTuple):
     pipeline: Pipeline  # as it was asked for; a trained model has the one that was used
     has_default_max_terms: bool
     wants_characters: bool
     trained: Trained | None = None
 
-    def pipeline_for(self, classes: int) -> Pipeline:
-        max_terms = self.pipeline.settings.max_terms
-        if not self.has_default_max_terms or max_terms is None:
-            return self.pipeline
-        room = training.MOST_WEIGHTS // classes
-        return features.with_max_terms(self.pipeline, min(max_terms, room))
+    def examples(self, batches: Iterable[Batch]) -> _Examples:
+        held = features.HeldTexts(self.wants_characters)
+        chosen, counted = choose_and_count(self.pipeline, held.noting(batches))
+        return _Examples(chosen, counted, held.batches, self.has_default_max_terms)
 
 
 def _checked_separator(separator: object) -> str | None:
@@ -136,20 +165,11 @@ class Classifier(Stateful[_State]):
         them. Rows with a blank label are left out, with a warning.
         """
         separator = _checked_separator(separator)
-        state = self._state
-        held = features.HeldTexts(state.wants_characters)
-        (chosen, counted), metadata = read_and_count(
-            texts,
-            lambda batches: choose_and_count(state.pipeline, held.noting(batches)),
-            ids,
-            labels,
-            where=where,
-        )
+        examples, metadata = read_and_count(texts, self._state.examples, ids, labels, where=where)
         rows, given = labelled_rows(metadata)
         targets = training_targets(given, separator)
         training.check_classes(targets)
-        pipeline = state._replace(pipeline=chosen).pipeline_for(len(targets.classes))
-        trained = training.train(self.classifier, pipeline, counted, held.batches, rows, targets)
+        trained = examples.train(self.classifier, rows, targets, calibrate=True)
         trained = trained._replace(separator=separator)
         self._change(lambda latest: latest._replace(trained=trained))
         return self
@@ -257,6 +277,25 @@ def _check_unlearned(labels: list[Label]) -> None:
             TermbagWarning,
             stacklevel=3,
         )
+
+
+def fit_targets(
+    classifier: Classifier, texts: TextInput, targets: Targets, calibrate: bool
+) -> None:
+    """`fit`, for classes that the caller has put in order and numbered."""
+    training.check_classes(targets)
+    examples, metadata = read_and_count(texts, classifier._state.examples)
+    rows = np.arange(targets.members.shape[0])
+    require_one_each(metadata.count, rows, "labels")
+    trained = examples.train(classifier.classifier, rows, targets, calibrate)
+    classifier._change(lambda latest: latest._replace(trained=trained))
+
+
+def margins_of(classifier: Classifier, texts: TextInput) -> tuple[Floats, Scorer]:
+    """Each text's margin for each class, even with no known word, and what they are read by."""
+    trained = classifier._required()
+    margins, _ = read_and_count(texts, functools.partial(predicting.all_margins, trained))
+    return margins, trained.scorer
 
 
 def uses_characters(classifier: Classifier) -> bool:

@@ -52,6 +52,11 @@ def _parts(trained: Trained, batches: Iterable[Batch]) -> Iterator[_Part]:
             yield _Part(words, known[rows], margins)
 
 
+def all_margins(trained: Trained, batches: Iterable[Batch]) -> Floats:
+    """A row for each text and a column for each class."""
+    return np.concatenate([part.margins for part in _parts(trained, batches)])
+
+
 def probabilities(trained: Trained, batches: Iterable[Batch]) -> Floats:
     """A row for each text and a column for each class. NaN if no word is known."""
     shares = [

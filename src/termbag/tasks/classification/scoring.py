@@ -68,14 +68,16 @@ class Scorer(NamedTuple):
         most = 1 if targets.is_multilabel else MOST_FAVOUR
         return cls(targets.is_multilabel, (_RARE * sizes.mean() / sizes).clip(1, most))
 
+    def logits(self, margins: Floats) -> Floats:
+        """The probabilities are their softmax, or with several labels their logistic function."""
+        return self.sharpness * margins + (self.offset - np.log(self.favours))
+
     def probabilities(self, margins: Floats) -> Floats:
-        shares: Floats
+        logits = self.logits(margins)
         if self.is_multilabel:
-            shares = _logistic(self.sharpness * margins + self.offset)
-        else:
-            shares = np.exp(self.sharpness * (margins - margins.max(1, keepdims=True)))
-            shares /= self.favours
-            shares /= shares.sum(1, keepdims=True)
+            return _logistic(logits)
+        shares: Floats = np.exp(logits - logits.max(1, keepdims=True))
+        shares /= shares.sum(1, keepdims=True)
         return shares
 
     def given(self, margins: Floats, known: NDArray[np.bool_], min_score: float | None) -> Any:

@@ -70,8 +70,12 @@ def train(
     texts: list[Batch] | None,
     labelled: Int64s,
     targets: Targets,
+    calibrate: bool,
 ) -> Trained:
-    """Learn the labelled rows. With `texts`, their character n-grams are features too."""
+    """Learn the labelled rows. With `texts`, their character n-grams are features too.
+
+    Without `calibrate` there is no trial, so the probabilities only rank the classes.
+    """
     shard, rows = features.labelled_counts(counted, labelled)
     blocks = [features.fit_counts(pipeline, shard, rows)]
     classes = len(targets.classes)
@@ -97,11 +101,15 @@ def train(
 
     cells = sum(len(block.rows.counts) for block in blocks)
     threads = share_count(_CELL_COST * cells, pipeline.settings.threads)
+    models = [block.model for block in blocks]
+    if not calibrate:
+        scorer = Scorer(targets.is_multilabel, favours=np.ones(classes))
+        return Trained(models, learn(threads), targets.classes, scorer, tally=None)
     is_small = classes * sum(block.rows.width for block in blocks) <= _FEW_WEIGHTS
     at_once = min(2, threads) if kind == "linear" and is_small else 1
     jobs: list[Callable[[int], Any]] = [try_out, learn]
     (tally, scorer), network = in_parallel(lambda job: job(threads // at_once), jobs, at_once)
-    return Trained([block.model for block in blocks], network, targets.classes, scorer, tally)
+    return Trained(models, network, targets.classes, scorer, tally)
 
 
 def _network(

@@ -1,0 +1,56 @@
+"""A `y`, in the forms that scikit-learn's classifiers take, as Targets."""
+
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import NDArray
+from sklearn.utils.multiclass import is_multilabel
+from sklearn.utils.validation import column_or_1d
+
+from termbag.documents.values import as_value, is_missing
+from termbag.errors import DataError
+from termbag.tasks.classification.targets import Targets
+
+_SEVERAL_LABELS = (list, tuple, set, frozenset, np.ndarray)
+
+
+def _refuse_other_than_classes(cells: NDArray[Any]) -> None:
+    for row, label in enumerate(cells.tolist()):
+        if type(label) in (str, int, bool):
+            continue
+        if isinstance(label, _SEVERAL_LABELS):
+            raise DataError(
+                f"y has {label!r:.60} at position {row:,}. For several labels to a text, give a "
+                "matrix of 0 and 1, such as MultiLabelBinarizer().fit_transform(y)."
+            )
+        if is_missing(label):
+            raise DataError(f"y has no label at position {row:,}. Label the row, or leave it out.")
+        if isinstance(label, float) and not label.is_integer():
+            raise DataError(
+                f"y has {label} at position {row:,}, so it is continuous. Give classes, or put a "
+                "TextVectorizer before a regressor."
+            )
+
+
+def _labels(y: Any) -> NDArray[Any]:
+    cells = np.asarray(y, object)  # or NumPy would turn a NaN among strings into "nan"
+    if not cells.ndim:
+        raise DataError(f"y is {y!r:.40}. Give a list, an array or a column of labels.")
+    if cells.shape[1:] == (1,):
+        cells = cells[:, 0]
+    _refuse_other_than_classes(cells)
+    labels: NDArray[Any] = column_or_1d(y, warn=True)
+    return labels
+
+
+def classes_and_targets(y: Any) -> tuple[NDArray[Any], Targets]:
+    """The classes are the labels in NumPy's order, or the numbers of a matrix's columns."""
+    if is_multilabel(y):
+        flags = y if scipy.sparse.issparse(y) else np.asarray(y, np.int64)
+        members = scipy.sparse.csr_matrix(flags > 0, dtype=np.int64)
+        classes = np.arange(members.shape[1])
+        return classes, Targets(classes.tolist(), members, is_multilabel=True)
+    classes, codes = np.unique(_labels(y), return_inverse=True)
+    members = scipy.sparse.identity(len(classes), np.int64, "csr")[codes]
+    return classes, Targets(list(map(as_value, classes)), members, is_multilabel=False)
