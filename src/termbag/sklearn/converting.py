@@ -3,6 +3,8 @@
 import copy
 from typing import Any, Self
 
+import numpy as np
+
 from termbag.errors import InputTypeError
 from termbag.sklearn import parents
 
@@ -69,4 +71,7 @@ def to_sklearn(model: Any) -> Any:
         _refuse_without_equal(type(each))
         if isinstance(each, Converts):
             each._become_theirs()
+        elif isinstance(each, np.ma.MaskedArray) and each.dtype == object:
+            # A search's results hold these, whose cells NumPy copies without noting them.
+            each.data[...] = to_sklearn(each.data)
     return copied

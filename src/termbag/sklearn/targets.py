@@ -9,7 +9,7 @@ from sklearn.utils.multiclass import is_multilabel
 from sklearn.utils.validation import column_or_1d
 
 from termbag.documents.values import as_value, is_missing
-from termbag.errors import DataError
+from termbag.errors import DataError, InputTypeError
 from termbag.tasks.classification.targets import Targets
 
 _SEVERAL_LABELS = (list, tuple, set, frozenset, np.ndarray)
@@ -40,17 +40,27 @@ def _labels(y: Any) -> NDArray[Any]:
     if cells.shape[1:] == (1,):
         cells = cells[:, 0]
     _refuse_other_than_classes(cells)
-    labels: NDArray[Any] = column_or_1d(y, warn=True)
+    labels: NDArray[Any] = column_or_1d(np.asarray(y), warn=True)
     return labels
+
+
+def _flags(y: Any) -> Any:
+    """`y` as a sparse matrix of texts by labels, or None unless it is a matrix of 0 and 1."""
+    if not is_multilabel(y):
+        return None
+    flags = scipy.sparse.csr_matrix(y if scipy.sparse.issparse(y) else np.asarray(y, np.int64))
+    return (flags > 0).astype(np.int64) if flags.max() <= 1 else None
 
 
 def classes_and_targets(y: Any) -> tuple[NDArray[Any], Targets]:
     """The classes are the labels in NumPy's order, or the numbers of a matrix's columns."""
-    if is_multilabel(y):
-        flags = y if scipy.sparse.issparse(y) else np.asarray(y, np.int64)
-        members = scipy.sparse.csr_matrix(flags > 0, dtype=np.int64)
+    if (members := _flags(y)) is not None:
         classes = np.arange(members.shape[1])
         return classes, Targets(classes.tolist(), members, is_multilabel=True)
-    classes, codes = np.unique(_labels(y), return_inverse=True)
+    labels = _labels(y)
+    try:
+        classes, codes = np.unique(labels, return_inverse=True)
+    except TypeError as error:
+        raise InputTypeError(f"y cannot be sorted ({error}). Give labels of one type.") from None
     members = scipy.sparse.identity(len(classes), np.int64, "csr")[codes]
     return classes, Targets(list(map(as_value, classes)), members, is_multilabel=False)
