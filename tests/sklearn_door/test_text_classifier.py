@@ -59,6 +59,15 @@ def test_every_text_gets_its_likeliest_class(examples, kind, calibrate):
     np.testing.assert_allclose(scipy.special.softmax(logits, 1), shares)
 
 
+def test_a_text_of_which_nothing_is_known_gets_the_classes_shares():
+    model = TextClassifier().fit(*UNEVEN)
+    shares = np.array([60, 120, 9]) / 189
+    np.testing.assert_allclose(model.predict_proba(["", None, "qqq"]), [shares] * 3)
+    assert model.predict(["", "awfull", "middlingly"]).tolist() == ["good", "bad", "mixed"]
+    tagger = TextClassifier().fit(TEXTS, FLAGS)
+    np.testing.assert_allclose(tagger.predict_proba([""])[0], FLAGS.mean(0), atol=0.01)
+
+
 def test_no_texts_give_no_rows():
     model = TextClassifier().fit(*UNEVEN)
     assert (model.predict([]).shape, model.predict_proba([]).shape) == ((0,), (0, 3))
@@ -102,7 +111,7 @@ def test_a_column_of_labels_is_taken_with_scikit_learns_warning():
     [
         (None, "y is None"),
         ("label", "y is 'label'"),
-        ([], "Give at least two classes|no labels"),
+        ([], "y is empty"),
         (["a", "a", "a", "a"], "only label is 'a'"),
         (["a", "b"] * 3, "4 texts and 6 labels"),
         (["a", "b", None, "b"], "no label at position 2"),

@@ -37,6 +37,8 @@ def _labels(y: Any) -> NDArray[Any]:
     cells = np.asarray(y, object)  # or NumPy would turn a NaN among strings into "nan"
     if not cells.ndim:
         raise DataError(f"y is {y!r:.40}. Give a list, an array or a column of labels.")
+    if not len(cells):
+        raise DataError("y is empty. Give a label for each text.")
     if cells.shape[1:] == (1,):
         cells = cells[:, 0]
     _refuse_other_than_classes(cells)

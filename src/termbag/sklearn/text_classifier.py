@@ -16,10 +16,10 @@ from termbag.sklearn.targets import classes_and_targets
 from termbag.tasks.classification.classifier import (
     Classifier,
     fit_targets,
-    margins_of,
+    logits_of,
     restore_classifier,
 )
-from termbag.tasks.classification.scoring import Scorer
+from termbag.tasks.classification.scoring import prior_logits, probabilities_of
 
 
 @settings_as_parameters(left_open=Settings.__dataclass_fields__)
@@ -42,6 +42,10 @@ class TextClassifier(ClassifierMixin, TextEstimator):
     ----------
     classes_ : ndarray
         The labels, sorted. If `y` was a matrix, the numbers of its columns.
+    multilabel_ : bool
+        Whether `y` was a matrix.
+    prior_logits_ : ndarray
+        What a text gets if nothing in it is known: the logits of the classes' shares of `y`.
     classifier_ : termbag.Classifier
         The fitted model.
 
@@ -78,31 +82,30 @@ class TextClassifier(ClassifierMixin, TextEstimator):
         classes, targets = classes_and_targets(y)
         fit_targets(classifier, texts_in(X), targets, calibrate)
         self.classes_ = classes
+        self.multilabel_ = targets.is_multilabel
+        self.prior_logits_ = prior_logits(targets)
         self.classifier_ = classifier
         return self
 
     def predict(self, X: TextInput) -> NDArray[Any]:  # noqa: N803
         """Each text's likeliest class, or a 0/1 matrix of the labels more likely than not."""
-        margins, scorer = self._margins(X)
-        logits = scorer.logits(margins)
-        if scorer.is_multilabel:
+        logits = self._logits(X)
+        if self.multilabel_:
             return (logits > 0).astype(np.int64)
         labels: NDArray[Any] = self.classes_[logits.argmax(1)]
         return labels
 
     def predict_proba(self, X: TextInput) -> Floats:  # noqa: N803
         """A row for each text, and a column for each of `classes_`."""
-        margins, scorer = self._margins(X)
-        return scorer.probabilities(margins)
+        return probabilities_of(self._logits(X), self.multilabel_)
 
     def decision_function(self, X: TextInput) -> Floats:  # noqa: N803
         """The logits of `predict_proba`. With two classes, just the log odds of the second."""
-        margins, scorer = self._margins(X)
-        logits = scorer.logits(margins)
-        if len(self.classes_) == 2 and not scorer.is_multilabel:
+        logits = self._logits(X)
+        if len(self.classes_) == 2 and not self.multilabel_:
             return logits[:, 1] - logits[:, 0]
         return logits
 
-    def _margins(self, texts: TextInput) -> tuple[Floats, Scorer]:
+    def _logits(self, texts: TextInput) -> Floats:
         check_is_fitted(self)
-        return margins_of(self.classifier_, texts_in(texts))
+        return logits_of(self.classifier_, texts_in(texts), self.prior_logits_)

@@ -29,7 +29,6 @@ from termbag.strings.batches import Batch
 from termbag.tables.table import Table, take_rows
 from termbag.tasks.classification import features, predicting, saving, training
 from termbag.tasks.classification.evaluation import Evaluation, Tally, evaluation_of
-from termbag.tasks.classification.scoring import Scorer
 from termbag.tasks.classification.targets import (
     Targets,
     known_targets,
@@ -291,11 +290,11 @@ def fit_targets(
     classifier._change(lambda latest: latest._replace(trained=trained))
 
 
-def margins_of(classifier: Classifier, texts: TextInput) -> tuple[Floats, Scorer]:
-    """Each text's margin for each class, even with no known word, and what they are read by."""
-    trained = classifier._required()
-    margins, _ = read_and_count(texts, functools.partial(predicting.all_margins, trained))
-    return margins, trained.scorer
+def logits_of(classifier: Classifier, texts: TextInput, if_unknown: Floats) -> Floats:
+    """Each text's logit for each class. A text of which nothing is known gets `if_unknown`."""
+    answer = functools.partial(predicting.logits, classifier._required(), if_unknown)
+    logits, _ = read_and_count(texts, answer)
+    return logits
 
 
 def uses_characters(classifier: Classifier) -> bool:

@@ -28,6 +28,7 @@ class _Part(NamedTuple):
 
     words: Any  # the matrix of their first block
     known: NDArray[np.bool_]  # whether each has a word that the training texts had
+    has_characters: NDArray[np.bool_]  # whether each has such a character n-gram
     margins: Floats
 
 
@@ -47,14 +48,23 @@ def _parts(trained: Trained, batches: Iterable[Batch]) -> Iterator[_Part]:
         blocks = [Counts(model, model.count(piece)) for model in trained.models]
         matrices = [block.matrix() for block in blocks]
         known = blocks[0].knows_a_term()
+        has_characters = np.zeros_like(known)
+        for characters in matrices[1:]:
+            has_characters |= np.diff(characters.indptr) > 0
         for rows, margins in trained.network.margins_in_parts(matrices):
             words = matrices[0] if len(margins) == len(known) else matrices[0][rows]
-            yield _Part(words, known[rows], margins)
+            yield _Part(words, known[rows], has_characters[rows], margins)
 
 
-def all_margins(trained: Trained, batches: Iterable[Batch]) -> Floats:
-    """A row for each text and a column for each class."""
-    return np.concatenate([part.margins for part in _parts(trained, batches)])
+def logits(trained: Trained, if_unknown: Floats, batches: Iterable[Batch]) -> Floats:
+    """A row for each text. It is `if_unknown` if no word or character n-gram is known."""
+    found = []
+    for part in _parts(trained, batches):
+        has_evidence = part.known | part.has_characters
+        found.append(
+            np.where(has_evidence[:, None], trained.scorer.logits(part.margins), if_unknown)
+        )
+    return np.concatenate(found)
 
 
 def probabilities(trained: Trained, batches: Iterable[Batch]) -> Floats:

@@ -39,6 +39,23 @@ def _logistic(log_odds: Floats) -> Floats:
     return shares
 
 
+def probabilities_of(logits: Floats, is_multilabel: bool) -> Floats:
+    """Each row's softmax, or with several labels each cell's logistic function."""
+    if is_multilabel:
+        return _logistic(logits)
+    shares: Floats = np.exp(logits - logits.max(1, keepdims=True))
+    shares /= shares.sum(1, keepdims=True)
+    return shares
+
+
+def prior_logits(targets: Targets) -> Floats:
+    """The logits whose probabilities are the classes' shares of the rows."""
+    if not targets.is_multilabel:
+        return np.log(targets.sizes)
+    others = targets.members.shape[0] - targets.sizes
+    return np.log((targets.sizes + 1) / (others + 1))  # finite for a label on no row, or on all
+
+
 def _logistic_fit(margins: Floats, goals: Floats) -> tuple[float, float]:
     """A sharpness and an offset, by Newton's method. It takes evidence to move the offset."""
     inputs = np.stack([margins, np.ones_like(margins)])
@@ -69,16 +86,10 @@ class Scorer(NamedTuple):
         return cls(targets.is_multilabel, (_RARE * sizes.mean() / sizes).clip(1, most))
 
     def logits(self, margins: Floats) -> Floats:
-        """The probabilities are their softmax, or with several labels their logistic function."""
         return self.sharpness * margins + (self.offset - np.log(self.favours))
 
     def probabilities(self, margins: Floats) -> Floats:
-        logits = self.logits(margins)
-        if self.is_multilabel:
-            return _logistic(logits)
-        shares: Floats = np.exp(logits - logits.max(1, keepdims=True))
-        shares /= shares.sum(1, keepdims=True)
-        return shares
+        return probabilities_of(self.logits(margins), self.is_multilabel)
 
     def given(self, margins: Floats, known: NDArray[np.bool_], min_score: float | None) -> Any:
         """A CSR matrix of rows by classes, with a 1 for each label that is given."""
