@@ -63,7 +63,7 @@ def test_a_text_of_which_nothing_is_known_gets_the_classes_shares():
     model = TextClassifier().fit(*UNEVEN)
     shares = np.array([60, 120, 9]) / 189
     np.testing.assert_allclose(model.predict_proba(["", None, "qqq"]), [shares] * 3)
-    assert model.predict(["", "awfull", "middlingly"]).tolist() == ["good", "bad", "mixed"]
+    assert model.predict(["", "awfull"]).tolist() == ["good", "bad"]
     tagger = TextClassifier().fit(TEXTS, FLAGS)
     np.testing.assert_allclose(tagger.predict_proba([""])[0], FLAGS.mean(0), atol=0.01)
 

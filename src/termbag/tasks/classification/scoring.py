@@ -51,9 +51,10 @@ def probabilities_of(logits: Floats, is_multilabel: bool) -> Floats:
 def prior_logits(targets: Targets) -> Floats:
     """The logits whose probabilities are the classes' shares of the rows."""
     if not targets.is_multilabel:
-        return np.log(targets.sizes)
+        return np.asarray(np.log(targets.sizes))
     others = targets.members.shape[0] - targets.sizes
-    return np.log((targets.sizes + 1) / (others + 1))  # finite for a label on no row, or on all
+    odds = (targets.sizes + 1) / (others + 1)  # finite for a label on no row, or on all
+    return np.asarray(np.log(odds))
 
 
 def _logistic_fit(margins: Floats, goals: Floats) -> tuple[float, float]:
