@@ -18,6 +18,8 @@ import scipy.sparse
 import termbag
 from benchmarks import corpora
 from benchmarks.measure import TERMBAG, Report, check, duration, run, timed
+from termbag.langchain import TermbagRetriever
+from termbag.sklearn import TextClassifier, TextVectorizer
 
 THREE = ["I love dogs", "I hate dogs and knitting", "Knitting is my hobby and my passion"]
 PNG = b"\x89PNG"
@@ -73,6 +75,9 @@ def _functions(corpus):
     def finds_first(hits):
         return hits[0]["text"] == texts[0]
 
+    def retrieves_first(retriever):
+        return retriever.invoke(texts[0])[0].page_content == texts[0]
+
     return [
         ("read", lambda: list(termbag.read("in.jsonl")), lambda found: found == texts),
         ("Vectorizer.fit", lambda: termbag.Vectorizer().fit(texts).terms, every_term),
@@ -124,6 +129,17 @@ def _functions(corpus):
             "Classifier.evaluate",
             lambda: classifier.evaluate(texts, labels),
             lambda found: found.accuracy > 0.5,
+        ),
+        (
+            "TextVectorizer.fit_transform",
+            lambda: TextVectorizer().fit_transform(texts),
+            whole_matrix,
+        ),
+        ("TextClassifier.fit", lambda: TextClassifier().fit(texts, labels).classes_, _has_rows(2)),
+        (
+            "TermbagRetriever.from_texts",
+            lambda: TermbagRetriever.from_texts(texts),
+            retrieves_first,
         ),
         ("topics", lambda: termbag.topics(texts, 2).assignments, a_row_each),
         ("Topics.assign", lambda: corpus.topics.assign(texts), a_row_each),

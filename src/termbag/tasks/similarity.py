@@ -28,7 +28,7 @@ from termbag.tables.table import Table
 from termbag.tasks.cosines.choosing import greatest_cosines
 from termbag.tasks.defaults import cosine_weighting, describe, task_settings
 from termbag.tasks.duplicates.copies import emptied, first_copies
-from termbag.tasks.duplicates.grouping import NEAR_DUPLICATE, group_leaders, group_table
+from termbag.tasks.duplicates.grouping import NEAR_DUPLICATE, ROUNDING, group_leaders, group_table
 from termbag.tasks.given_bags import bag_settings, selected_rows, stacked, weighted_anew
 from termbag.tasks.search.matches import Matches
 from termbag.vectorizing.bag import Bag, contents_of
@@ -37,18 +37,16 @@ from termbag.vectorizing.contents import BagContents
 from termbag.vectorizing.model import Model
 from termbag.vectorizing.pipeline import Pipeline
 
-_TOLERANCE = 1e-12  # a text's cosine with its copy may round to just under 1
-
 
 def nearest(queries: Any, others: Any, top: int, min_score: float, threads: int | None) -> Matches:
     """Rows have length 1. If `others` is `queries`, a row is not its own neighbour."""
     # Ties go to earlier rows, so a later copy is never among the top. Leaving it out keeps many
     # copies of one text from costing quadratic time.
     top = min(top, others.shape[0])
-    cutoff = Cutoff(top, max(min_score - _TOLERANCE, 0.0), others is queries)
+    cutoff = Cutoff(top, max(min_score - ROUNDING, 0.0), others is queries)
     distinct = emptied(others, first_copies(others)[1] > top)
     matches = greatest_cosines(queries, distinct, cutoff, threads)
-    return matches._replace(scores=np.where(matches.scores > 1 - _TOLERANCE, 1.0, matches.scores))
+    return matches._replace(scores=np.where(matches.scores > 1 - ROUNDING, 1.0, matches.scores))
 
 
 class _Compared(NamedTuple):

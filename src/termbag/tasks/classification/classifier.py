@@ -201,8 +201,8 @@ class Classifier(Stateful[_State]):
             raise SettingError(
                 f"label={label!r} is not one of the classes. Use one of {listing(trained.classes)}."
             )
-        request = predicting.Request(wanted, _checked_min_score(min_score), explain)
-        answer = functools.partial(predicting.predictions, trained, request)
+        options = predicting.PredictOptions(wanted, _checked_min_score(min_score), explain)
+        answer = functools.partial(predicting.predictions, trained, options)
         kept = wanted_by(keep)
         (answers, note), metadata = read_and_count(texts, answer, ids, None, kept, where)
         columns = beside({"id": metadata.ids(), **answers}, kept_columns(metadata, kept))

@@ -7,8 +7,8 @@ import numpy as np
 
 from termbag.base.arrays import Float32s
 from termbag.tasks.classification.network import Layer, Network
+from termbag.tasks.classification.solvers import solve
 from termbag.tasks.classification.targets import Targets
-from termbag.tasks.solvers import solve
 
 _HIDDEN_UNITS = 32
 _BATCH_ROWS = 128

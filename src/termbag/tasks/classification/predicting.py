@@ -83,7 +83,7 @@ def given_labels(trained: Trained, min_score: float | None, batches: Iterable[Ba
     return scipy.sparse.vstack(given, "csr")
 
 
-class Request(NamedTuple):
+class PredictOptions(NamedTuple):
     """What `predict` was asked for."""
 
     wanted: int | None  # the one class to score, if any
@@ -121,17 +121,17 @@ def _evidence(trained: Trained, part: _Part, chosen: Int64s) -> Any:
     return positive_part(trained.network.evidence(part.words, chosen, rivals))
 
 
-def _answers(trained: Trained, request: Request, part: _Part) -> _Answers:
+def _answers(trained: Trained, options: PredictOptions, part: _Part) -> _Answers:
     scorer = trained.scorer
     shares = scorer.probabilities(part.margins)
     chosen = part.margins.argmax(1)
     lists = []
-    if request.wanted is not None:
-        chosen[:] = request.wanted
+    if options.wanted is not None:
+        chosen[:] = options.wanted
     elif scorer.is_multilabel:
-        lists = _lists(scorer.given(part.margins, part.known, request.min_score), shares)
+        lists = _lists(scorer.given(part.margins, part.known, options.min_score), shares)
     scores = np.where(part.known, shares[np.arange(len(chosen)), chosen], np.nan)
-    evidence = _evidence(trained, part, chosen) if request.explain else None
+    evidence = _evidence(trained, part, chosen) if options.explain else None
     return _Answers(chosen, scores, scores < shares.max(1), lists, evidence)
 
 
@@ -149,26 +149,26 @@ def _about(count: Any, sentence: str) -> str:
 
 
 def predictions(
-    trained: Trained, request: Request, batches: Iterable[Batch]
+    trained: Trained, options: PredictOptions, batches: Iterable[Batch]
 ) -> tuple[dict[str, Column], str]:
     """The columns that `predict` adds to the ids, and a note on them."""
     model = trained.models[0]
-    spellings = Spellings(model.pipeline) if request.explain else None
+    spellings = Spellings(model.pipeline) if options.explain else None
     if spellings is not None:
         batches = spellings.noting(batches)
-    parts = [_answers(trained, request, part) for part in _parts(trained, batches)]
+    parts = [_answers(trained, options, part) for part in _parts(trained, batches)]
     scores = np.concatenate([part.scores for part in parts])
     is_unknown = np.isnan(scores)
     notes = [_about(is_unknown.sum(), "No label for {} with no known word.")]
-    if trained.scorer.is_multilabel and request.wanted is None:
+    if trained.scorer.is_multilabel and options.wanted is None:
         columns = _list_columns(trained, parts)
     else:
-        is_unsure = scores < (request.min_score or 0)
+        is_unsure = scores < (options.min_score or 0)
         chosen = np.concatenate([part.chosen for part in parts])
         chosen[is_unknown | is_unsure] = -1
         columns = {"label": pick(column_of(trained.classes), chosen), "score": scores}
         notes.append(_about(is_unsure.sum(), "No label for {} with a lower score than was asked."))
-        if request.wanted is None:
+        if options.wanted is None:
             is_favoured = np.concatenate([part.is_favoured for part in parts]) & ~is_unsure
             favoured = "Rare labels win close calls, so {} got one though another is likelier."
             notes.append(_about(is_favoured.sum(), favoured))

@@ -10,6 +10,7 @@ import scipy
 
 from termbag.base.arrays import Int64s
 from termbag.base.wording import plural
+from termbag.counting.prune import refuse_no_documents
 from termbag.documents.chunks import Label, classes_of
 from termbag.documents.ids import id_at
 from termbag.documents.labels import class_codes, refuse_label_lists, required_labels
@@ -54,8 +55,7 @@ def _is_blank(label: Label) -> bool:
 
 def labelled_rows(metadata: Metadata) -> tuple[Int64s, list[Label]]:
     """The rows whose label is not blank, and their labels. A warning tells of the others."""
-    if not metadata.count:
-        raise DataError("There are no documents. Check that the input is not empty.")
+    refuse_no_documents(metadata.count)
     labels = required_labels(metadata.labels())
     blank = [row for row, label in enumerate(labels) if _is_blank(label)]
     if not blank:

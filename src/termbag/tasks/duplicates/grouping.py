@@ -16,7 +16,7 @@ from termbag.tasks.duplicates.copies import first_copies
 from termbag.tasks.duplicates.joining import join_close_rows
 
 NEAR_DUPLICATE = 0.8
-_TOLERANCE = 1e-12  # a text's cosine with its copy may round to just under 1
+ROUNDING = 1e-12  # a text's cosine with its copy may round to just under 1
 _ABOVE_ZERO = 1e-300
 
 
@@ -25,7 +25,7 @@ def group_leaders(matrix: Any, min_score: float, threads: int | None) -> Int64s:
     parents, earlier = first_copies(matrix)
     is_empty = np.diff(matrix.indptr) == 0
     parents[is_empty] = np.flatnonzero(is_empty)
-    floor = max(min_score - _TOLERANCE, _ABOVE_ZERO)
+    floor = max(min_score - ROUNDING, _ABOVE_ZERO)
     join_close_rows(matrix, np.flatnonzero(earlier == 0), floor, parents, threads)
     flatten_groups(parents)
     return parents
