@@ -5,7 +5,7 @@ import pytest
 
 import termbag
 from termbag.documents.chunks import Chunk, Role
-from termbag.documents.clauses import clauses_of
+from termbag.documents.conditions import clauses_of
 from termbag.documents.filters import Filter, Tally
 from termbag.strings.batches import Texts
 

@@ -50,7 +50,7 @@ def _index_of(
     inputs: InputOptions, keep: Keep, settings: SettingArguments, output: OutputOptions
 ) -> "termbag.Index":
     """Files are indexed whole, so that --where gives the scores that a saved index would."""
-    from termbag.documents.clauses import clauses_of, columns_in
+    from termbag.documents.conditions import clauses_of, columns_in
     from termbag.documents.keeping import wanted_by
     from termbag.documents.references import wanted_with
 

@@ -1,4 +1,4 @@
-"""One condition of `where` or `by`: how it is written, and which cells meet it."""
+"""The conditions of `where` and `by`: how they are written, and which cells meet them."""
 
 import operator
 import re
@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple, TypeAlias
 
-import numpy as np
-
-from termbag.documents.references import BLANK, Cells, Reference, as_text
+from termbag.documents.joints import QUOTED, SIGN, cut_at_joints
+from termbag.documents.references import BLANK, Reference, as_text
 from termbag.documents.values import is_missing
 from termbag.errors import SettingError
-from termbag.notation.columns import DATES, NUMBERS, Kind, Notation
+from termbag.notation.columns import DATES, NUMBERS, Kind
 from termbag.notation.dates import (
     PERIODS,
     date_readings,
@@ -33,8 +32,6 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
 }
 _OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-SIGN = "<=|>=|!=|==|=|<|>"
-QUOTED = "\"[^\"]+\"|'[^']+'"
 _WRITTEN = re.compile(rf"\s*({QUOTED}|.+?)\s*({SIGN})\s*(.*?)\s*", re.DOTALL)
 _FURTHER_CONDITION = re.compile(r"[\s&|,;][^<>=]*[<>=]")
 
@@ -75,6 +72,60 @@ class Condition(NamedTuple):
         return self._replace(values=tuple(texts))
 
 
+class Clause(NamedTuple):
+    """Conditions of which a row must meet at least one."""
+
+    conditions: tuple[Condition, ...]
+
+    @property
+    def written(self) -> str:
+        return " or ".join(condition.written for condition in self.conditions)
+
+    def hashable(self) -> "Clause":
+        return Clause(tuple(condition.hashable() for condition in self.conditions))
+
+
+def clauses_of(where: Where) -> tuple[Clause, ...]:
+    if where is None:
+        return ()
+    if isinstance(where, str):
+        return _written_clauses(where)
+    if isinstance(where, Mapping):
+        return tuple(Clause((one_of(str(column), values),)) for column, values in where.items())
+    parts = list(where) if isinstance(where, Iterable) else [where]
+    if not all(isinstance(part, str | Mapping) for part in parts):
+        raise SettingError(
+            f"where={where!r:.60} is not a condition. Give a text such as 'rating<=2', a list of "
+            "those, or a dict from a column to its values."
+        )
+    return tuple(clause for part in parts for clause in clauses_of(part))
+
+
+def conditions_in(clauses: Iterable[Clause]) -> list[Condition]:
+    return [condition for clause in clauses for condition in clause.conditions]
+
+
+def columns_in(clauses: Iterable[Clause]) -> list[str]:
+    return [condition.reference.column for condition in conditions_in(clauses)]
+
+
+def conditions_of(where: Where) -> tuple[Condition, ...]:
+    """For a caller that can only require them all."""
+    clauses = clauses_of(where)
+    for clause in clauses:
+        if len(clause.conditions) > 1:
+            raise SettingError(f"where={clause.written!r} cannot use 'or' here. Give a dict.")
+    return tuple(conditions_in(clauses))
+
+
+def _written_clauses(written: str) -> tuple[Clause, ...]:
+    pieces, are_alternatives = cut_at_joints(written)
+    conditions = tuple(map(_parsed, pieces))
+    if are_alternatives:
+        return (Clause(conditions),)
+    return tuple(Clause((condition,)) for condition in conditions)
+
+
 def one_of(column: str, given: Any) -> Condition:
     is_several = isinstance(given, Iterable) and not isinstance(given, str | bytes)
     listed = list(given) if is_several else [given]
@@ -101,11 +152,11 @@ def _is_quoted(text: str) -> bool:
     return len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
 
 
-def parsed(written: str) -> Condition:
+def _parsed(written: str) -> Condition:
     found = _WRITTEN.fullmatch(written)
     if found is None or found[3].startswith(("<", ">", "=")):
         raise SettingError(
-            f"{written!r} is not a condition. Give a column, one of "
+            f"where={written!r} is not a condition. Give a column, one of "
             f"{' '.join(_COMPARISONS)}, and a value, all in quotes: 'rating<=2'."
         )
     name, sign, text = found.groups()
@@ -188,64 +239,3 @@ class Rule(NamedTuple):
         if isinstance(cell, bool) and self.is_parsed:
             return str(cell).lower() in map(str.lower, self.texts)
         return as_text(cell) in self.texts
-
-
-class Judge:
-    """Applies one condition to a column that comes a piece at a time.
-
-    `learn` each piece. Its verdicts can be had once the column's notation is in no doubt.
-    """
-
-    def __init__(self, condition: Condition) -> None:
-        self.condition = condition
-        self._rule = Rule.of(condition)  # its bound is the first of whose kind a cell was seen
-        self.notation: Notation | None = None
-
-    @property
-    def is_in_doubt(self) -> bool:
-        """Whether a later cell may yet tell how the column, or the bound, is to be read."""
-        if self.notation is None or self._rule.bound is None:
-            return False
-        needs_order = self._rule.bound.if_month_first is not None
-        return self.notation.is_in_doubt or (needs_order and not self.notation.settled)
-
-    def rule(self) -> Rule:
-        """A bound such as 01/02/2026 is read as the column's own dates are."""
-        bound = self._rule.bound
-        if bound is None or bound.if_month_first is None or self.notation is None:
-            return self._rule
-        is_month_first = self.notation.convention()
-        if not self.notation.settled:
-            raise SettingError(
-                f"{self.condition.written!r} is unclear. Write {bound.value} or "
-                f"{bound.if_month_first}."
-            )
-        value = bound.if_month_first if is_month_first else bound.value
-        return self._rule._replace(bound=Bound(bound.kind, value, bound.period))
-
-    def learn(self, cells: Cells) -> list[tuple[Any, Any]] | None:
-        """The cells' readings as numbers or dates, if they are compared as such."""
-        if self.notation is None:
-            self._choose_bound(cells)
-        return self.notation.learn(cells.distinct) if self.notation else None
-
-    def _choose_bound(self, cells: Cells) -> None:
-        column, _, convention = self.condition.reference
-        for bound in self.condition.bounds:
-            if any(bound.kind.readings(cell) != (None, None) for cell in cells.distinct):
-                self._rule = self._rule._replace(bound=bound)
-                self.notation = Notation(bound.kind, column, convention)
-                return
-
-    def values(self, cells: Cells, readings: list[tuple[Any, Any]] | None) -> list[Any]:
-        """The number or date in each distinct cell, or None."""
-        if readings is None or self.notation is None:
-            return [None] * len(cells.distinct)
-        return self.notation.choose(readings)
-
-    def verdicts(self, cells: Cells, values: list[Any]) -> np.ndarray:
-        """Whether each row meets the condition."""
-        rule = self.rule()
-        distinct = [*map(rule.meets, cells.distinct, values), rule.meets(None, None)]
-        verdicts: np.ndarray = np.array(distinct)[cells.numbers]
-        return verdicts

@@ -20,8 +20,14 @@ from termbag.documents.chunks import (
     take_values,
     values_as_list,
 )
-from termbag.documents.clauses import Clause, clauses_of, columns_in, conditions_in
-from termbag.documents.conditions import Condition, Judge, Where
+from termbag.documents.conditions import (
+    Clause,
+    Condition,
+    Where,
+    clauses_of,
+    columns_in,
+    conditions_in,
+)
 from termbag.documents.documents import (
     Documents,
     chunks_of,
@@ -31,6 +37,7 @@ from termbag.documents.documents import (
     may_have_labels,
     numbering_of,
 )
+from termbag.documents.judging import Judge
 from termbag.documents.metadata import Metadata
 from termbag.documents.references import Cells, key_among, no_column_error, quoted, wanted_with
 from termbag.errors import DataError, TermbagWarning

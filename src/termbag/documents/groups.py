@@ -12,12 +12,12 @@ import numpy as np
 from termbag.base.arrays import Int64s
 from termbag.base.wording import listing, plural
 from termbag.documents.chunks import ColumnKey, Formula, Role, classes_of, resolved
-from termbag.documents.clauses import clauses_of, columns_in, conditions_in
-from termbag.documents.conditions import SIGN, Where, opposite_of
+from termbag.documents.conditions import Where, clauses_of, columns_in, conditions_in, opposite_of
 from termbag.documents.documents import Documents, may_have_columns
 from termbag.documents.file_names import warn_of_file_names
 from termbag.documents.filters import filtered, judged
 from termbag.documents.joining import column_of
+from termbag.documents.joints import SIGN
 from termbag.documents.labels import refuse_label_lists
 from termbag.documents.memory import TextInput, as_documents
 from termbag.documents.metadata import Metadata

@@ -10,8 +10,7 @@ from termbag.base.limits import MOST_HEADER_ROWS
 from termbag.base.wording import listing
 from termbag.documents.arrow import is_table
 from termbag.documents.chunks import Chunk, Label, Wanted, classes_of
-from termbag.documents.clauses import clauses_of
-from termbag.documents.conditions import Where
+from termbag.documents.conditions import Where, clauses_of
 from termbag.documents.documents import Documents
 from termbag.documents.ids import Numbering
 from termbag.documents.table_readers import reader_for

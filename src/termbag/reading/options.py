@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from termbag.documents.choosing import ColumnOptions
-from termbag.documents.clauses import Clause
+from termbag.documents.conditions import Clause
 
 SPLITS = ("file", "paragraph", "line", "sentence")
 

@@ -1,21 +1,22 @@
 """`where` and `among`: which of an index's documents a search may find."""
 
 import functools
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Protocol
 
 import numpy as np
 
 from termbag.base.arrays import Bytes
 from termbag.documents.arrow import is_table
-from termbag.documents.clauses import Clause, clauses_of, columns_in
-from termbag.documents.column_index import REMEMBERED_FILTERS
-from termbag.documents.conditions import Condition, Judge, Where
+from termbag.documents.column_index import REMEMBERED_FILTERS, ColumnIndex
+from termbag.documents.conditions import Clause, Condition, Rule, Where, clauses_of, columns_in
 from termbag.documents.given import given_values
 from termbag.documents.ids import as_integers, one_or_several
 from termbag.documents.joining import column_of
+from termbag.documents.judging import Judge
 from termbag.documents.references import Cells
 from termbag.errors import InputTypeError
+from termbag.notation.columns import Kind
 from termbag.strings.packed import Strings
 from termbag.tables.columns import Column, as_text
 from termbag.tasks.search.kept_columns import kept_name
@@ -24,38 +25,63 @@ from termbag.tasks.search.segments import Segment
 _NO_ROWS = np.zeros(0, np.int64)
 
 
+class Filterable(Protocol):
+    """One segment's values under one name, ready for conditions, as in a `ColumnIndex`."""
+
+    def witnesses(self, kind: Kind, live: Bytes) -> list[Any]: ...
+
+    def flags(self, rule: Rule, convention: int) -> Bytes: ...
+
+
 def remembering(
     segments: tuple[Segment, ...], names: list[str], keeps_all: bool
 ) -> Callable[[Where], Bytes | None]:
     """A function from `where` to flags for the documents. It keeps its latest answers."""
 
     @functools.lru_cache(REMEMBERED_FILTERS)
-    def meeting(where: str | tuple[Clause, ...]) -> Bytes | None:
+    def meeting_all(where: str | tuple[Clause, ...]) -> Bytes | None:
         clauses = clauses_of(where) if isinstance(where, str) else where
         if keeps_all and not segments:  # any column may yet come
             return None
         keys = {column: kept_name(column, names) for column in columns_in(clauses)}
         if not segments or not clauses:
             return None
-        flags = (_meeting_any(segments, clause, keys) for clause in clauses)
-        return functools.reduce(np.bitwise_and, flags)
+        indexes = {column: _indexes_of(segments, key) for column, key in keys.items()}
+        return meeting_clauses(clauses, segments, indexes)
 
     def flags_for(where: Where) -> Bytes | None:
         if isinstance(where, str):
-            return meeting(where)
-        return meeting(tuple(clause.hashable() for clause in clauses_of(where)))
+            return meeting_all(where)
+        return meeting_all(tuple(clause.hashable() for clause in clauses_of(where)))
 
     return flags_for
 
 
-def _meeting_any(segments: tuple[Segment, ...], clause: Clause, keys: dict[str, str]) -> Bytes:
-    flags = (_meeting(segments, each, keys[each.reference.column]) for each in clause.conditions)
-    return functools.reduce(np.bitwise_or, flags)
+def _indexes_of(segments: tuple[Segment, ...], key: str) -> list[ColumnIndex]:
+    return [each.columns.index_of(key, each.ids, each.content.texts) for each in segments]
 
 
-def _meeting(segments: tuple[Segment, ...], condition: Condition, key: str) -> Bytes:
+def meeting_clauses(
+    clauses: Sequence[Clause],
+    segments: tuple[Segment, ...],
+    indexes: Mapping[str, Sequence[Filterable]],
+) -> Bytes:
+    """`indexes` has those of each column that the clauses name."""
+
+    def meeting_any(clause: Clause) -> Bytes:
+        flags = (
+            meeting(condition, segments, indexes[condition.reference.column])
+            for condition in clause.conditions
+        )
+        return functools.reduce(np.bitwise_or, flags)
+
+    return functools.reduce(np.bitwise_and, map(meeting_any, clauses))
+
+
+def meeting(
+    condition: Condition, segments: tuple[Segment, ...], indexes: Sequence[Filterable]
+) -> Bytes:
     """The live rows of all the segments settle together how the column is written."""
-    indexes = [each.columns.index_of(key, each.ids, each.content.texts) for each in segments]
     judge = Judge(condition)
     for bound in condition.bounds:
         if judge.notation is None:
