@@ -7,7 +7,7 @@ from typing import Any, Self, TypeAlias
 
 from termbag.base.checks import checked, whole
 from termbag.documents.arrow import is_table
-from termbag.documents.conditions import Condition, conditions_of
+from termbag.documents.conditions import Clause, clauses_of
 from termbag.documents.given import require_one_each
 from termbag.errors import InputTypeError, SettingError, import_extra
 from termbag.tasks.search.records import Hit, RecordIndex, Records
@@ -159,13 +159,13 @@ def _checked_k(k: Any) -> int:
     return int(checked("k", k, _POSITIVE))
 
 
-def _conditions(filter: Filter) -> tuple[Condition, ...]:
+def _conditions(filter: Filter) -> tuple[Clause, ...]:
     parts = filter if isinstance(filter, list | tuple) else [filter]
     for part in parts:
         if isinstance(part, Mapping):
             _refuse_operators(part)
     try:
-        return conditions_of(filter)
+        return clauses_of(filter)
     except SettingError as error:
         raise SettingError(str(error).replace("where=", "filter=", 1)) from None
 

@@ -164,3 +164,16 @@ def test_a_topics_words_read_as_plain_text_and_a_workbook_has_the_summary(comman
     assert rows[-1][4] == ROWS[int(rows[-1][3]) - 1]["comment"]
     assigned = command("predict", "topics.termbag", "-", stdin=b"qwerty\ncharged by support\n")
     assert assigned.column("words") == ["", words]
+
+
+def test_examples_read_as_plain_text(command, write):
+    sheet = write("a.csv", "text,label\nCold soup. Cold fish.,bad\nFine tea.,good\n")
+    found = command("keywords", sheet, "--by", "label", "--top", 1, "--examples", 2)
+    assert found.column("examples") == ["Cold soup. | Cold fish.", "Fine tea."]
+
+
+def test_a_message_shows_a_date_as_a_date():
+    days = [datetime(2026, 1, 12).date(), datetime(2026, 1, 13).date()]
+    assert "such as '2026-01-12'." in termbag.keywords(["", "tea"], by=days).note
+    with pytest.raises(termbag.DataError, match="in the group '2026-01-12'"):
+        termbag.keywords(["tea"], by=days[:1])

@@ -273,3 +273,10 @@ except ImportError as error:
     print(error)
 """
     assert 'pip install ".[langchain]"' in run_python(code)
+
+
+def test_conditions_may_be_joined_by_a_word():
+    metadatas = [{"year": 2000, "kind": "law"}, {"year": 2020, "kind": "art"}, {"year": 2020}]
+    retriever = TermbagRetriever.from_texts(["tea"] * 3, metadatas, ids=["a", "b", "c"])
+    assert ids(retriever.invoke("tea", filter="year<2010 or kind=art")) == ["a", "b"]
+    assert ids(retriever.invoke("tea", filter="kind!=art and year>2010")) == ["c"]

@@ -88,6 +88,10 @@ class _Column:
     def _named_by(self, texts: Iterable[str]) -> list[int]:
         return [number for text in texts for number in self._by_text.get(text.lower(), ())]
 
+    def other_cases(self, text: str) -> frozenset[str]:
+        cells = (self._cells.distinct[number] for number in self._named_by([text]))
+        return frozenset(cell for cell in cells if isinstance(cell, str) and cell != text)
+
     def flags(self, rule: Rule, convention: int) -> Bytes:
         """The rule judges one cell of each run that must fare alike."""
         values, cell_places, row_places = self._order(rule, convention)
@@ -119,3 +123,7 @@ class ColumnIndex:
     def flags(self, rule: Rule, convention: int) -> Bytes:
         """Whether each row meets the rule. The array is shared, so it must not be changed."""
         return self._flags(rule, convention)
+
+    def other_cases(self, text: str) -> frozenset[str]:
+        """The cells that differ from the text only in case."""
+        return self._column.other_cases(text)

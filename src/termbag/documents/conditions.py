@@ -109,15 +109,6 @@ def columns_in(clauses: Iterable[Clause]) -> list[str]:
     return [condition.reference.column for condition in conditions_in(clauses)]
 
 
-def conditions_of(where: Where) -> tuple[Condition, ...]:
-    """For a caller that can only require them all."""
-    clauses = clauses_of(where)
-    for clause in clauses:
-        if len(clause.conditions) > 1:
-            raise SettingError(f"where={clause.written!r} cannot use 'or' here. Give a dict.")
-    return tuple(conditions_in(clauses))
-
-
 def _written_clauses(written: str) -> tuple[Clause, ...]:
     pieces, are_alternatives = cut_at_joints(written)
     conditions = tuple(map(_parsed, pieces))

@@ -41,7 +41,8 @@ def read_with(where, rows):
 
 def searched_with(where, index):
     try:
-        return index.search("tea", 1000, where=where)["id"]
+        with warnings.catch_warnings(action="ignore"):
+            return index.search("tea", 1000, where=where)["id"]
     except termbag.DataError:
         return None
 
@@ -131,3 +132,15 @@ def test_among_takes_one_id_and_no_mask():
     for wrong in (np.ones(5, bool), [True, False], pd.DataFrame({"a": [1]})):
         with pytest.raises(TypeError, match="among takes ids"):
             index.search("tea", among=wrong)
+
+
+def test_a_value_in_another_case_is_warned_of_only_for_documents_that_may_be_seen():
+    rows = [{"text": "tea", "label": "law", "n": 0}, {"text": "tea", "label": "art", "n": 1}]
+    index = termbag.Index(rows, keep="all")
+    with pytest.warns(termbag.TermbagWarning, match="'label!=Law' keeps .* another case") as caught:
+        index.search("tea", where="label!=Law")
+    assert caught[0].filename == __file__
+    with warnings.catch_warnings(action="error"):
+        assert index.search("tea", where="label!=Law and n=1")["id"] == [1]
+        assert index.search("tea", where="label!=Law", among=[1])["id"] == [1]
+        assert index.remove(0).search("tea", where="label!=Law")["id"] == [1]

@@ -76,7 +76,7 @@ def example_sentences(
         chosen.append(_first_distinct((sentences[hit] for hit in hits), most))
     items = Strings.of(itertools.chain.from_iterable(chosen))
     sizes = np.array([len(each) for each in chosen], np.int64)
-    return ListColumn(Categorical(items, np.arange(len(items))), running_total(sizes))
+    return ListColumn(Categorical(items, np.arange(len(items))), running_total(sizes), " | ")
 
 
 def _sentences_in(

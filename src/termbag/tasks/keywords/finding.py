@@ -20,6 +20,7 @@ from termbag.documents.joining import column_of
 from termbag.documents.keeping import Keep, beside, kept_columns, wanted_by
 from termbag.documents.memory import TextInput
 from termbag.documents.metadata import Metadata
+from termbag.documents.references import quoted
 from termbag.errors import DataError, SettingError
 from termbag.settings import SettingArguments, Settings, names_in, shows_settings
 from termbag.tables.columns import Categorical, Column, pick
@@ -150,7 +151,7 @@ def _by_keyness(bag: Bag, grouping: Grouping, stem: TermMap | None, top: int) ->
     groups = grouping.groups(contents.metadata)
     if len(groups.names) < 2:
         raise DataError(
-            f"Every text is in the group {groups.names[0]!r}. A contrast needs two groups."
+            f"Every text is in the group {quoted(groups.names[0])}. A contrast needs two groups."
         )
     found = keyness(contents.rows, groups.codes, len(groups.names))
     scores = without_pieces(found, contents.terms, stem, used, top)
@@ -175,5 +176,5 @@ def _table(ranked: _Ranked, kept: Wanted) -> Keywords:
     if len(without := np.flatnonzero(np.bincount(rows, minlength=len(names)) == 0)):
         noun = "document" if groups is None else "group"
         example = id_at(names, without[0])
-        note += f" No keywords for {plural(len(without), noun)}, such as {example!r}."
+        note += f" No keywords for {plural(len(without), noun)}, such as {quoted(example)}."
     return Keywords(beside({"id": pick(names, rows), **columns}, more), note)

@@ -1,21 +1,31 @@
 """`where` and `among`: which of an index's documents a search may find."""
 
 import functools
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from termbag.base.arrays import Bytes
 from termbag.documents.arrow import is_table
 from termbag.documents.column_index import REMEMBERED_FILTERS, ColumnIndex
-from termbag.documents.conditions import Clause, Condition, Rule, Where, clauses_of, columns_in
+from termbag.documents.conditions import (
+    Clause,
+    Condition,
+    Rule,
+    Where,
+    clauses_of,
+    columns_in,
+    conditions_in,
+    one_of,
+)
 from termbag.documents.given import given_values
 from termbag.documents.ids import as_integers, one_or_several
 from termbag.documents.joining import column_of
 from termbag.documents.judging import Judge
 from termbag.documents.references import Cells
-from termbag.errors import InputTypeError
+from termbag.errors import InputTypeError, TermbagWarning
 from termbag.notation.columns import Kind
 from termbag.strings.packed import Strings
 from termbag.tables.columns import Column, as_text
@@ -33,13 +43,20 @@ class Filterable(Protocol):
     def flags(self, rule: Rule, convention: int) -> Bytes: ...
 
 
+class _Passing(NamedTuple):
+    """Flags for the documents that meet `where`, and for those that slip past a `!=` by case."""
+
+    flags: Bytes
+    by_case: dict[str, Bytes]  # by the written condition
+
+
 def remembering(
     segments: tuple[Segment, ...], names: list[str], keeps_all: bool
-) -> Callable[[Where], Bytes | None]:
-    """A function from `where` to flags for the documents. It keeps its latest answers."""
+) -> Callable[[Where, Bytes | None], Bytes | None]:
+    """A function from `where`, and any flags of `among`, to flags. It keeps its latest answers."""
 
     @functools.lru_cache(REMEMBERED_FILTERS)
-    def meeting_all(where: str | tuple[Clause, ...]) -> Bytes | None:
+    def meeting_all(where: str | tuple[Clause, ...]) -> _Passing | None:
         clauses = clauses_of(where) if isinstance(where, str) else where
         if keeps_all and not segments:  # any column may yet come
             return None
@@ -47,14 +64,46 @@ def remembering(
         if not segments or not clauses:
             return None
         indexes = {column: _indexes_of(segments, key) for column, key in keys.items()}
-        return meeting_clauses(clauses, segments, indexes)
+        flags = meeting_clauses(clauses, segments, indexes)
+        return _Passing(flags, _in_other_case(clauses, segments, indexes))
 
-    def flags_for(where: Where) -> Bytes | None:
+    def flags_for(where: Where, listed: Bytes | None) -> Bytes | None:
         if isinstance(where, str):
-            return meeting_all(where)
-        return meeting_all(tuple(clause.hashable() for clause in clauses_of(where)))
+            passing = meeting_all(where)
+        else:
+            passing = meeting_all(tuple(clause.hashable() for clause in clauses_of(where)))
+        if passing is None:
+            return listed
+        allowed = passing.flags if listed is None else passing.flags & listed
+        for written, flags in passing.by_case.items():
+            if (flags & allowed).any():  # a hidden document must make no difference
+                warnings.warn(
+                    f"{written!r} keeps documents that have this value in another case. Write it "
+                    "as the column does.",
+                    TermbagWarning,
+                    stacklevel=4,
+                )
+        return allowed
 
     return flags_for
+
+
+def _in_other_case(
+    clauses: Sequence[Clause], segments: tuple[Segment, ...], indexes: dict[str, list[ColumnIndex]]
+) -> dict[str, Bytes]:
+    found = {}
+    for condition in conditions_in(clauses):
+        column = condition.reference.column
+        if (text := condition.excluded_text) is None:
+            continue
+        if cells := [cell for each in indexes[column] for cell in each.other_cases(text)]:
+            flags = _meeting(one_of(column, cells), segments, indexes[column])
+            found[condition.written] = flags & np.concatenate(list(map(_live_flags, segments)))
+    return found
+
+
+def _live_flags(segment: Segment) -> Bytes:
+    return segment.live if len(segment.live) else np.ones(len(segment.ids), np.uint8)
 
 
 def _indexes_of(segments: tuple[Segment, ...], key: str) -> list[ColumnIndex]:
@@ -70,7 +119,7 @@ def meeting_clauses(
 
     def meeting_any(clause: Clause) -> Bytes:
         flags = (
-            meeting(condition, segments, indexes[condition.reference.column])
+            _meeting(condition, segments, indexes[condition.reference.column])
             for condition in clause.conditions
         )
         return functools.reduce(np.bitwise_or, flags)
@@ -78,7 +127,7 @@ def meeting_clauses(
     return functools.reduce(np.bitwise_and, map(meeting_any, clauses))
 
 
-def meeting(
+def _meeting(
     condition: Condition, segments: tuple[Segment, ...], indexes: Sequence[Filterable]
 ) -> Bytes:
     """The live rows of all the segments settle together how the column is written."""

@@ -5,7 +5,6 @@ dict is one cell of a single kept column, and a filter reads its field from thos
 """
 
 import copy
-import functools
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self, Unpack
@@ -14,7 +13,7 @@ import numpy as np
 
 from termbag.base.arrays import Bytes
 from termbag.documents.chunks import Chunk, Role, Wanted
-from termbag.documents.conditions import Condition
+from termbag.documents.conditions import Clause, columns_in
 from termbag.documents.documents import Documents
 from termbag.documents.joining import column_of
 from termbag.errors import InputTypeError, SavedFileError
@@ -23,7 +22,7 @@ from termbag.strings.batches import Texts
 from termbag.tables.columns import to_list
 from termbag.tasks.search.answering import SearchOptions, answer_one
 from termbag.tasks.search.collection import Collection
-from termbag.tasks.search.filters import meeting
+from termbag.tasks.search.filters import meeting_clauses
 from termbag.tasks.search.index import Index, one_query, snapshot_of
 from termbag.tasks.search.snapshot import Snapshot
 
@@ -71,19 +70,20 @@ class Records(Documents):
             yield Chunk(Texts.of(self._texts), {Role.ID: self._ids, _COLUMN: self._metadatas})
 
 
-def _allowed(collection: Collection, conditions: Sequence[Condition]) -> Bytes | None:
+def _allowed(collection: Collection, conditions: Sequence[Clause]) -> Bytes | None:
     """A key that no document has is blank in all, since the next document may bring it."""
-
-    def meeting_one(condition: Condition) -> Bytes:
-        path = condition.reference.column
-        indexes = [each.columns.field_index_of(_COLUMN, path) for each in collection.segments]
-        return meeting(condition, collection.segments, indexes)
-
-    return functools.reduce(np.bitwise_and, map(meeting_one, conditions)) if conditions else None
+    if not conditions:
+        return None
+    segments = collection.segments
+    indexes = {
+        path: [each.columns.field_index_of(_COLUMN, path) for each in segments]
+        for path in columns_in(conditions)
+    }
+    return meeting_clauses(conditions, segments, indexes)
 
 
 def _ids_meeting(
-    snapshot: Snapshot, ids: list[str] | None, conditions: Sequence[Condition]
+    snapshot: Snapshot, ids: list[str] | None, conditions: Sequence[Clause]
 ) -> list[Any]:
     if not snapshot.segments:
         return []
@@ -108,7 +108,7 @@ class RecordIndex(Index):
         self,
         query: str,
         top: int,
-        conditions: Sequence[Condition],
+        conditions: Sequence[Clause],
         *,
         operators: bool,
         expand: bool,
@@ -124,7 +124,7 @@ class RecordIndex(Index):
         metadatas = map(_copied, to_list(stored.columns[_COLUMN]))
         return list(map(Hit, ids, to_list(stored.texts), metadatas, matches.scores.tolist()))
 
-    def discard(self, ids: list[str] | None, conditions: Sequence[Condition]) -> int:
+    def discard(self, ids: list[str] | None, conditions: Sequence[Clause]) -> int:
         """Remove those of these documents, or of all, that meet the conditions. Say how many."""
         with self._writing:
             if removed := _ids_meeting(self._state, ids, conditions):

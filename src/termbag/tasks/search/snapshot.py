@@ -64,21 +64,24 @@ class Snapshot:
         return [name for name in self.kept if name.casefold() not in OWN_COLUMNS]
 
     @lazy
-    def _meeting(self) -> Callable[[Where], Bytes | None]:
+    def _meeting(self) -> Callable[[Where, Bytes | None], Bytes | None]:
         # A ranker may have joined the segments, and it numbers the documents.
         segments = self.ranker.collection.segments if self.ranker else ()
         return remembering(segments, self.column_names, self.kept == "all")
 
     def allowed(self, where: Where, among: Any) -> Bytes | None:
         """Flags for the documents that a search may find, or None if there is no filter."""
-        meeting = None if where is None else self._meeting(where)
+        listed = self._listed(among)
+        return listed if where is None else self._meeting(where, listed)
+
+    def _listed(self, among: Any) -> Bytes | None:
         if among is None or self.ranker is None:
-            return meeting
+            return None
         ids = quickest_to_find(ids_among(among, self.holds), self.segments, self.numbering.as_text)
         found = self.ranker.collection.find(ids if isinstance(ids, Strings) else self.as_held(ids))
         listed = np.zeros(self.ranker.collection.size, np.uint8)
         listed[found[found >= 0]] = 1
-        return listed if meeting is None else listed & meeting
+        return listed
 
     def holds(self, ids: Column) -> NDArray[np.bool_]:
         is_held = np.zeros(len(ids), bool)
