@@ -16,8 +16,9 @@ class Judge:
     `learn` each piece. Its verdicts can be had once the column's notation is in no doubt.
     """
 
-    def __init__(self, condition: Condition) -> None:
+    def __init__(self, condition: Condition, is_private: bool = False) -> None:
         self.condition = condition
+        self._is_private = is_private  # no error may quote a cell
         self._rule = Rule.of(condition)  # its bound is the first of whose kind a cell was seen
         self.notation: Notation | None = None
 
@@ -54,7 +55,7 @@ class Judge:
         for bound in self.condition.bounds:
             if any(bound.kind.readings(cell) != (None, None) for cell in cells.distinct):
                 self._rule = self._rule._replace(bound=bound)
-                self.notation = Notation(bound.kind, column, convention)
+                self.notation = Notation(bound.kind, column, convention, self._is_private)
                 return
 
     def values(self, cells: Cells, readings: list[tuple[Any, Any]] | None) -> list[Any]:

@@ -32,8 +32,11 @@ CONVENTIONS = (*DATES.conventions, *NUMBERS.conventions)
 class Notation:
     """The convention of one column, as far as the cells that it was shown have settled it."""
 
-    def __init__(self, kind: Kind, column: str = "", convention: str | None = None) -> None:
+    def __init__(
+        self, kind: Kind, column: str = "", convention: str | None = None, is_private: bool = False
+    ) -> None:
         self.kind = kind
+        self._is_private = is_private  # its cells may not be quoted in an error
         self._column = column
         self._is_given = convention in kind.conventions
         self._settled = kind.conventions.index(convention) if self._is_given else None
@@ -52,16 +55,20 @@ class Notation:
                 self._doubtful = cell
         return all_readings
 
+    def _named(self, cell: Any) -> str:
+        return "one cell" if self._is_private else repr(cell)
+
     def _settle(self, convention: int, cell: Any) -> None:
         if self._settled is None:
             self._settled = convention
             self._witness = cell
         elif self._settled != convention:
             expected = self.kind.meanings[self._settled]
-            source = "you asked for" if self._is_given else f"{self._witness!r} has"
+            source = "you asked for" if self._is_given else f"{self._named(self._witness)} has"
             raise DataError(
-                f"In the column {self._column!r}, {cell!r} has {self.kind.meanings[convention]}, "
-                f"but {source} {expected}. Write every {self.kind.noun} the same way."
+                f"In the column {self._column!r}, {self._named(cell)} has "
+                f"{self.kind.meanings[convention]}, but {source} {expected}. Write every "
+                f"{self.kind.noun} the same way."
             )
 
     @property
@@ -77,7 +84,7 @@ class Notation:
         if self.is_in_doubt:
             first, second = (f"{self._column}:{name}" for name in self.kind.conventions)
             raise DataError(
-                f"In the column {self._column!r}, {self._doubtful!r} may have "
+                f"In the column {self._column!r}, {self._named(self._doubtful)} may have "
                 f"{' or '.join(self.kind.meanings)}, and no other cell tells. In place of the "
                 f"column's name, write {first!r} for {self.kind.meanings[0]}, or else {second!r}."
             )

@@ -193,3 +193,12 @@ def test_pickled_hits_hold_no_other_text():
     pickled = pickle.dumps(hits)
     assert b"secret" not in pickled
     assert (list(pickle.loads(pickled)), pickle.loads(pickled).note) == (list(hits), hits.note)
+
+
+def test_an_id_column_that_gives_no_ids_is_pointed_out():
+    rows = [{"id": 1, "text": "red apple"}, {"id": 2, "text": "green pear"}]
+    with pytest.warns(termbag.TermbagWarning, match="id='id'"):
+        index = termbag.Index(rows)
+    with pytest.raises(termbag.DataError, match="id='id'"):
+        index.upsert(rows)
+    assert termbag.Index(termbag.read(rows, id="id")).remove(1)[2]["text"] == "green pear"

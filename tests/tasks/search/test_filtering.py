@@ -109,6 +109,7 @@ def test_ids_texts_and_labels_can_be_filtered_by(write):
     assert termbag.Index(["tea"] * 12).search("tea", where="ID>9")["id"] == [10, 11]
 
 
+@pytest.mark.filterwarnings("ignore:The table's column 'id'")
 def test_a_tables_id_is_filtered_by_whether_or_not_it_repeats_the_documents():
     index = termbag.Index([{"text": "tea", "id": 0}], keep="all").add([{"text": "tea", "id": 1}])
     assert index[1] == {"id": 1, "text": "tea"}
@@ -144,3 +145,11 @@ def test_a_value_in_another_case_is_warned_of_only_for_documents_that_may_be_see
         assert index.search("tea", where="label!=Law and n=1")["id"] == [1]
         assert index.search("tea", where="label!=Law", among=[1])["id"] == [1]
         assert index.remove(0).search("tea", where="label!=Law")["id"] == [1]
+
+
+@pytest.mark.parametrize("days", [["31/01/2026", "01/31/2026"], ["01/02/2026", "03/04/2026"]])
+def test_an_error_about_dates_quotes_no_cell_since_it_may_be_hidden(days):
+    index = termbag.Index([{"text": "tea", "day": day} for day in days], keep="day")
+    with pytest.raises(termbag.DataError, match="one cell") as caught:
+        index.search("tea", where="day>2026-01-01", among=[0])
+    assert "/2026" not in str(caught.value)

@@ -139,6 +139,7 @@ def test_an_empty_index_knows_its_columns(folder):
     assert not termbag.Index(keep="all").search("tea", where="stars>1", keep="day")
 
 
+@pytest.mark.filterwarnings("ignore:The table's column 'id'")
 def test_a_name_that_hits_have_too_is_set_apart():
     rows = [{"text": "tea", "score": 7, "id": "x"}, {"text": "tea", "score": 9, "id": "y"}]
     index = termbag.Index(rows, keep="all")

@@ -131,7 +131,7 @@ def _meeting(
     condition: Condition, segments: tuple[Segment, ...], indexes: Sequence[Filterable]
 ) -> Bytes:
     """The live rows of all the segments settle together how the column is written."""
-    judge = Judge(condition)
+    judge = Judge(condition, is_private=True)  # other conditions may hide the cell at fault
     for bound in condition.bounds:
         if judge.notation is None:
             for index, segment in zip(indexes, segments, strict=True):

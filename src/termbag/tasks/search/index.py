@@ -2,6 +2,7 @@
 
 import functools
 import os
+import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any, Self, Unpack
 
@@ -19,7 +20,7 @@ from termbag.documents.ids import one_or_several
 from termbag.documents.joining import column_of
 from termbag.documents.keeping import Keep, beside, refuse_missing, wanted_by
 from termbag.documents.memory import TextInput
-from termbag.errors import DataError, InputTypeError
+from termbag.errors import DataError, InputTypeError, TermbagWarning
 from termbag.settings import SettingArguments, Settings, shows_settings
 from termbag.strings.batches import Batch, Texts
 from termbag.strings.packed import Strings
@@ -48,6 +49,10 @@ from termbag.vectorizing.vectorizer import Vectorizer, fit_shard, vectorizer_of
 
 _POSITIVE = whole()
 _NO_STRINGS = Strings.of([])
+_UNUSED_IDS = (
+    "The table's column 'id' does not give the ids, so remove and upsert will not go by it. "
+    "To use it, give termbag.read(table, id='id'). To use others, give ids=."
+)
 
 
 class Index(Stateful[Snapshot]):
@@ -146,6 +151,8 @@ class Index(Stateful[Snapshot]):
                 refuse_missing(metadata, snapshot.kept)
             elif not snapshot.numbering.earlier:
                 warn_of_lacking(metadata, snapshot.kept)
+            if metadata.has_unused_id_column and not replaces:
+                warnings.warn(_UNUSED_IDS, TermbagWarning, stacklevel=2)
             pipeline, content = found
             return Addition(pipeline, metadata, content)
 

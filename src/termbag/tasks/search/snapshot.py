@@ -166,7 +166,10 @@ def _names_in(segments: tuple[Segment, ...]) -> list[str]:
 def _require_ids(metadata: Metadata) -> None:
     given = metadata.column(Role.ID)
     if given is None or missing_rows(given).any():
+        advice = "Give each an id, or use add"
+        if metadata.has_unused_id_column:
+            advice = "To use the column 'id', give termbag.read(table, id='id')"
         raise DataError(
-            "upsert replaces documents by their ids, and some of these have none. Give each an id, "
-            "or use add. Nothing was changed."
+            "upsert replaces documents by their ids, and some of these have none. "
+            f"{advice}. Nothing was changed."
         )
