@@ -45,6 +45,41 @@ def test_negators_are_those_of_the_language(language, text, expected):
     assert tokens([text], language=language, stop_words=stop_words, stem=None) == [expected]
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("de", "Das Gerät funktioniert nicht", ["gerät", "nicht funktioniert"]),
+        ("de", "Es hat nicht funktioniert", ["nicht funktioniert"]),
+        ("de", "Passt leider nicht mehr und kratzt", ["nicht passt", "leider", "kratzt"]),
+        ("de", "Passt nicht\n\nLieferung gut", ["nicht passt", "lieferung", "gut"]),
+        ("de", "Es passt nicht nur gut", ["passt", "gut"]),
+        ("de", "Gut, oder nicht? Schön. Nicht", ["gut", "schön"]),
+        ("de", "Kein Problem nicht", ["kein problem"]),
+        ("de", "Probleme gab es keine", ["probleme", "gab"]),
+        ("nl", "De app werkt niet meer", ["app", "niet werkt"]),
+        ("da", "Den virker ikke", ["ikke virker"]),
+        ("no", "Pakken ankom aldri", ["pakken", "aldri ankom"]),
+        ("sv", "Den fungerar inte och luktar", ["inte fungerar", "luktar"]),
+        ("fr", "Ça marche pas", ["pas marche"]),
+        ("fr", "Je ne le recommande pas aux amis", ["pas recommande", "amis"]),
+        ("fr", "Il ne marche plus, n'est plus vendu", ["pas marche", "pas vendu"]),
+        ("fr", "Il ne pose pas de problème", ["pose", "pas problème"]),
+        ("fr", "Il marche plus vite", ["marche", "vite"]),
+        ("en", "Like it or not. It works not", ["like", "works"]),
+        ("de,en", "Es passt nicht. I hope not", ["nicht passt", "hope"]),
+    ],
+)
+def test_a_negator_that_follows_its_verb_negates_it(language, text, expected):
+    vectorizer = termbag.Vectorizer(negation=True, symbols=True, language=language, stem=None)
+    assert vectorizer.tokens([text, "nicht"])["tokens"][0] == expected
+
+
+def test_a_verb_before_its_negator_keeps_its_place_in_phrases():
+    settings = {"language": "de", "stop_words": "de", "stem": None, "ngrams": 2, "phrases": True}
+    texts = ["Größe passt nicht", "Schön. Passt nicht"]
+    assert tokens(texts, **settings) == [["größe nicht passt"], []]
+
+
 def test_one_star_reviews_do_not_recommend():
     bad = [
         "I would not recommend this kettle.",

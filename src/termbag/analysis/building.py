@@ -13,6 +13,7 @@ from termbag.analysis.folding import PlainLetters
 from termbag.analysis.links import DropLinks
 from termbag.analysis.markup import StripMarkup
 from termbag.analysis.negation import AfterNegator, languages_with_negators
+from termbag.analysis.paragraphs import ending_phrases_at_blank_lines
 from termbag.analysis.parts import WITHOUT_GRAMS, Parts
 from termbag.analysis.rules import Rule
 from termbag.analysis.segmenting import segment
@@ -135,6 +136,8 @@ def build_analyzer(settings: Settings, stop_words: Iterable[str]) -> Analyzer:
         ngrams=settings.ngram_range,
         phrases=settings.phrases,
     )
+    if negation and settings.token_pattern is None:  # a pattern may reach across a blank line
+        analyzer = ending_phrases_at_blank_lines(analyzer, settings)
     if settings.fold and settings.lemmatize:
         analyzer = _folding_after_lemmas(analyzer)
     return _loosened(analyzer, settings) if settings.loose else analyzer

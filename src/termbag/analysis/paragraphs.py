@@ -9,14 +9,22 @@ from termbag.settings import Settings
 from termbag.strings.batches import Texts
 
 
+@dataclasses.dataclass(frozen=True)
+class MarkBlankLines:
+    """Calling one gives the texts with `separator` in the place of each blank line."""
+
+    separator: bytes
+
+    def __call__(self, texts: Texts) -> Texts:
+        edits = room_for_edits(texts, self.separator)
+        return edited(texts, edits, mark_blank_lines(texts.pointers, edits))
+
+
 def ending_phrases_at_blank_lines(analyzer: Analyzer, settings: Settings) -> Analyzer:
     """It finds the same words, and takes a blank line for punctuation."""
     separator = separator_for(settings)
-    if separator.isspace():  # the token pattern takes punctuation for words
+    mark = MarkBlankLines(separator)
+    takes_punctuation_for_words = separator.isspace()
+    if takes_punctuation_for_words or mark in analyzer.rewrites:
         return analyzer
-
-    def mark(texts: Texts) -> Texts:
-        edits = room_for_edits(texts, separator)
-        return edited(texts, edits, mark_blank_lines(texts.pointers, edits))
-
     return dataclasses.replace(analyzer, rewrites=(*analyzer.rewrites, mark))

@@ -24,7 +24,9 @@ from termbag.settings import NOT_WORD_BY_WORD, SettingArguments
 )
 @options.top(50, "The most phrases to give.")
 @options.inputs
-@options.settings("analysis", refused=NOT_WORD_BY_WORD)
+@options.settings(
+    "analysis", refused=tuple(name for name in NOT_WORD_BY_WORD if name != "negation")
+)
 @options.table_output
 def collocations(
     size: str,

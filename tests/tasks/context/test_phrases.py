@@ -100,6 +100,59 @@ def test_generated_companions_agree_with_a_slow_twin(near, window):
     assert_same(termbag.collocations(texts, near=near, window=window, **PLAIN), expected)
 
 
+def slow_negated_phrases(texts, size):
+    """How often each phrase stands where it cuts none of the negations that a regex finds."""
+    negation = r"nicht( der)* [a-e]{2}\b|\b[a-e]{2}( der)* nicht(?=( der)*( nicht|$))"
+    counts = collections.Counter()
+    for run in (run.strip() for text in texts for run in text.split(".")):
+        words = run.split()
+        spans = [
+            (run[: match.start()].count(" "), run[: match.end()].count(" "))
+            for match in re.finditer(negation, run)
+        ]
+        for first in range(len(words) - size + 1):
+            last = first + size - 1
+            cuts = any(low < first <= high or low <= last < high for low, high in spans)
+            edges = {first, last} - {edge for span in spans for edge in span}
+            if not cuts and not {words[edge] for edge in edges} & {"der", "nicht"}:
+                counts[" ".join(words[first : last + 1])] += 1
+    return counts
+
+
+@pytest.mark.parametrize("size", [2, 3, 4])
+def test_generated_phrases_hold_all_of_a_negation_or_none(size):
+    rng = random.Random(size)
+    pieces = [
+        "aa bb",
+        "cc dd nicht",
+        "nicht ee",
+        "der",
+        "nicht",
+        "bb",
+        "ee aa",
+        "nicht der cc",
+        ".",
+    ]
+    texts = [" ".join(rng.choices(pieces, k=rng.randrange(12))) for _ in range(300)]
+    table = termbag.collocations(texts, size, min_count=1, top=10**6, language="de")
+    expected = slow_negated_phrases(texts, size)
+    assert any("nicht" in phrase for phrase in table["phrase"])
+    assert list(table["count"]) == [expected[phrase] for phrase in table["phrase"]]
+
+
+def test_a_complaint_is_not_listed_as_praise():
+    texts = ["Größe passt nicht", "kein Rückruf erhalten", "schnelle Lieferung"] * 3
+
+    def found(*arguments, **options):
+        return set(termbag.collocations(texts, *arguments, language="de", **options)["phrase"])
+
+    assert found(2) == {"passt nicht", "kein rückruf", "schnelle lieferung"}
+    assert found(3) == {"größe passt nicht", "kein rückruf erhalten"}
+    assert found(near="Größe") == {"nicht passt"}
+    assert found(near="passt") == {"größe"}
+    assert found(negation=False) == {"größe passt", "rückruf erhalten", "schnelle lieferung"}
+
+
 def test_inflections_count_together_under_a_spelling_that_occurs():
     texts = ["Shared libraries", "shared libraries", "sharing library", "a library", "a library"]
     table = termbag.collocations([*texts, "other words to fill the corpus"], language="en")

@@ -16,7 +16,8 @@ PARTS = {
     "en": "The Tory analysts|a factory|it is not good|good games|I don't really like GAMES|"
     "the Bank of England|C++ and C#|an analyst's café|prime minister|never reliable|3.2.1|😍",
     "de": "Die Straße ist gesperrt|auf den Straßen|STRASSE|das ist nicht gut|ein gutes Haus|"
-    "die Häuser der Stadt|Vereinigte Staaten|keine Änderung|über die Änderungen|1.000 Bücher",
+    "die Häuser der Stadt|Vereinigte Staaten|keine Änderung|über die Änderungen|1.000 Bücher|"
+    "die Größe passt nicht|es passt|kein Rückruf erhalten|z. B. per E-Mail",
     "ar": "أخبار اليوم|اخبار المدينة|مرحـــبا بكم|لا يعمل الهاتف|يعمل الطالب في المدرسة|"
     "الولايات المتحدة|كِتَاب جديد|الكتاب في البيت|رئيس الوزراء",
     "ja": "東京の天気は晴れです|私はコーヒーを飲む|ｺｰﾋｰが好きです|ＵＳＢケーブルを買った|"
@@ -165,8 +166,15 @@ TYPED = {
         ("Cold tea; cold, tea; cold\n\ntea", '"cold tea', ["Cold tea"]),
         ("To be or to go", "to be", ["To", "be", "to"]),
     ],
-    "de": [("Die Straße, die Straßen", "STRASSE", ["Straße", "Straßen"])],
-    "fr": [("De l'eau, un château", "l’eau", ["l'eau"])],
+    "de": [
+        ("Die Straße, die Straßen", "STRASSE", ["Straße", "Straßen"]),
+        ("Passt gar nicht. Es passt. Hat nicht gepasst", "passt nicht", ["Passt gar nicht"]),
+        ("Kein Rückruf erhalten. Rückruf erhalten", '"rückruf erhalten"', ["Rückruf erhalten"]),
+    ],
+    "fr": [
+        ("De l'eau, un château", "l’eau", ["l'eau"]),
+        ("Il ne marche plus. Il marche", "ne marche plus", ["marche plus"]),
+    ],
     "tr": [("KIRMIZI Işık", "ışık kırmızı", ["KIRMIZI", "Işık"])],
     "ar": [("مرحـــبا أخبار", "مرحبا اخبار", ["مرحـــبا", "أخبار"])],
     "ja": [("東京でｺｰﾋｰを飲む", "コーヒーを飲む", ["ｺｰﾋｰを飲む"]), ("京都の猫", "京都", ["京都"])],

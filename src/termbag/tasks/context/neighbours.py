@@ -15,7 +15,7 @@ from termbag.documents.chunks import Role
 from termbag.documents.conditions import Where
 from termbag.documents.memory import TextInput
 from termbag.documents.metadata import Metadata
-from termbag.settings import SettingArguments, shows_settings
+from termbag.settings import NOT_WORD_BY_WORD, SettingArguments, shows_settings
 from termbag.strings.interner import number_distinct
 from termbag.strings.ordering import sorted_order
 from termbag.strings.packed import Strings
@@ -87,7 +87,8 @@ def cooccurrences(
     [[0, 1, 0, 1]]
     """
     reach = checked("window", window, _window)
-    text = RunningText(texts, context_settings("cooccurrences", settings, weighting="count"), where)
+    asked = context_settings("cooccurrences", settings, NOT_WORD_BY_WORD, weighting="count")
+    text = RunningText(texts, asked, where)
     fixed = text.pipeline.fixed
     terms, columns = _chosen_columns(text) if fixed is None else _given_columns(text, fixed)
     column_of_word = text.by_word(columns, len(terms))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
+from termbag.analysis.negation import ties
 from termbag.base.arrays import Floats, Int32s, Int64s
 from termbag.base.checks import checked, whole
 from termbag.base.limits import LONGEST_COLLOCATION, WIDEST_WINDOW
@@ -18,9 +19,10 @@ from termbag.documents.memory import TextInput
 from termbag.errors import SettingError
 from termbag.kernels.neighbours import PositionLists
 from termbag.kernels.scan import NEW_PHRASE
-from termbag.settings import SettingArguments, names_in, shows_settings
+from termbag.settings import NOT_WORD_BY_WORD, SettingArguments, names_in, shows_settings
 from termbag.settings.values import ngram_range
 from termbag.strings.batches import Texts
+from termbag.strings.interner import number_distinct
 from termbag.strings.ordering import sorted_order
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import positions_in, running_total
@@ -31,6 +33,10 @@ from termbag.tasks.defaults import describe
 from termbag.tasks.surface_forms import commonest_forms
 
 _USUAL_WINDOW = 5
+_UNFIT = (
+    *(name for name in NOT_WORD_BY_WORD if name != "negation"),
+    *names_in("vocabulary", "weights"),
+)
 
 
 class _Found(NamedTuple):
@@ -90,20 +96,51 @@ def _commonest_spellings(text: RunningText, lists: PositionLists, size: int) -> 
     return join_columns(parts[1:])
 
 
-def symbols_by_word(text: RunningText) -> tuple[Int32s, int]:
-    """The stems' ids, then one for each dropped word. Also how many symbols that makes."""
+def symbols_by_word(text: RunningText) -> tuple[Int32s, int, int]:
+    """The stems' ids, then one for each dropped word, negators first.
+
+    Also how many of those symbols a phrase may start or end with, and how many there are.
+    """
     symbols = text.by_word(text.stem_of_term, -1)
-    dropped = np.flatnonzero(symbols < 0)
-    symbols[dropped] = len(text.stems) + np.arange(len(dropped))
-    return symbols, len(text.stems) + len(dropped)
+    negations = text.negations
+    is_negator = np.zeros(len(symbols), bool)
+    for positions in (negations.firsts, negations.lasts):
+        is_negator[text.words.stream.ids[positions] & ~NEW_PHRASE] = True
+    negators = np.flatnonzero((symbols < 0) & is_negator)
+    dropped = np.append(negators, np.flatnonzero((symbols < 0) & ~is_negator))
+    stems = len(text.stems)
+    symbols[dropped] = stems + np.arange(len(dropped))
+    return symbols, stems + len(negators), stems + len(dropped)
+
+
+class Edges:
+    """Where a phrase may stand: it holds all of a negation or none of it."""
+
+    def __init__(self, text: RunningText) -> None:
+        self._ids = text.words.stream.ids
+        self._is_kept = text.words.term_of_word >= 0
+        self.is_tied = ties(text.negations, len(self._ids))
+
+    def keep_negations_whole(self, starts: NDArray[Any], size: int) -> NDArray[np.bool_]:
+        return np.logical_not(self.is_tied[starts] | self.is_tied[starts + size])
+
+    def allowed(self, lists: PositionLists, size: int) -> PositionLists:
+        """The occurrences that count. A dropped word is at an edge only to negate another."""
+        starts = _all_positions(lists)
+        lasts = starts + (size - 1)
+        is_allowed = self.keep_negations_whole(starts, size)
+        is_allowed &= self._is_kept[self._ids[starts] & ~NEW_PHRASE] | self.is_tied[starts + 1]
+        is_allowed &= self._is_kept[self._ids[lasts] & ~NEW_PHRASE] | self.is_tied[lasts]
+        offsets = np.flatnonzero(is_allowed).searchsorted(running_total(lists.counts))
+        return PositionLists(starts[is_allowed], offsets[:-1], np.diff(offsets))
 
 
 def _phrases(text: RunningText, sizes: tuple[int, int], least: int, top: int) -> Iterator[_Found]:
     """The best of each size. Frequent runs of words grow by a word at a time."""
     shortest, longest = sizes
     threads = text.settings.threads
-    stems = len(text.stems)
-    symbol_of_word, blank = symbols_by_word(text)
+    edges = Edges(text)
+    symbol_of_word, at_edges, blank = symbols_by_word(text)
     symbols = symbols_of(text.words.stream, symbol_of_word, blank, threads, in_phrases=True)
     total = len(symbols.ids) - 1
     word_counts = symbols.counts
@@ -115,7 +152,7 @@ def _phrases(text: RunningText, sizes: tuple[int, int], least: int, top: int) ->
         return counts_at[size][starts].astype(np.int64)
 
     # The second part of a longer phrase may start with a dropped word.
-    lists = position_lists(symbols, stems if longest == 2 else blank)
+    lists = position_lists(symbols, at_edges if longest == 2 else blank)
     lists = some_lists(lists, np.flatnonzero(lists.counts >= least))
     for size in range(2, longest + 1):
         lists = split_lists(symbols.ids, blank, lists, size - 1, least, threads)
@@ -126,8 +163,9 @@ def _phrases(text: RunningText, sizes: tuple[int, int], least: int, top: int) ->
             continue
         starts = lists.positions[lists.starts]
         ends = np.maximum(symbols.ids[starts] & ~NEW_PHRASE, symbols.ids[starts + size - 1])
-        candidates = some_lists(lists, np.flatnonzero(ends < stems))
-        starts = starts[ends < stems]
+        candidates = edges.allowed(some_lists(lists, np.flatnonzero(ends < at_edges)), size)
+        candidates = some_lists(candidates, np.flatnonzero(candidates.counts >= least))
+        starts = candidates.positions[candidates.starts]
         scores = np.full(len(starts), np.inf)
         for cut in range(1, size):
             parts = count_of(starts, cut), count_of(starts + cut, size - cut)
@@ -157,26 +195,48 @@ def _within_window(hits: Int64s, offsets: Int64s, window: int) -> Int64s:
     return positions_in(starts, stops - starts)
 
 
+def _with_negated_words(
+    text: RunningText, ids: Int32s, is_form: NDArray[np.bool_]
+) -> tuple[Strings, Int32s]:
+    """The words and the stem of each, with `not good` as a further word. It edits `ids` to match.
+
+    A word that is dropped, or is the one asked about, has the stem -1.
+    """
+    words = text.words.words
+    stem_of_word = text.by_word(text.stem_of_term, -1)
+    stem_of_word[is_form] = -1
+    places, negators, _, _ = text.negations
+    is_companion = ~is_form[ids[places]]
+    places = places[is_companion]
+    negators = negators[is_companion]
+    pairs, numbers = number_distinct(text.negation.terms(negators, words.take(ids[places])))
+    stems = text.negation.terms(negators, text.stems.take(stem_of_word[ids[places]]))
+    stem_of_pair = np.empty(len(pairs), np.int32)
+    stem_of_pair[numbers] = len(text.stems) + number_distinct(stems).numbers
+    ids[places] = len(words) + numbers
+    return Strings.concatenate([words, pairs]), np.append(stem_of_word, stem_of_pair)
+
+
 def _companions(text: RunningText, word: str, window: int, least: int, top: int) -> _Found:
-    words = text.words
+    stream = text.words.stream
     is_form = _is_form_of(text, word)
-    ids = words.stream.ids & ~NEW_PHRASE
+    ids = stream.ids & ~NEW_PHRASE
     hits = np.flatnonzero(is_form[ids])
-    nearby = ids[_within_window(hits, words.stream.offsets, window)]
-    stems = len(text.stems)
-    stem_of_word = text.by_word(text.stem_of_term, stems)
-    stem_of_word[is_form] = stems
+    words, stem_of_word = _with_negated_words(text, ids, is_form)
+    nearby = ids[_within_window(hits, stream.offsets, window)]
+    stems = int(stem_of_word.max(initial=-1)) + 1
+    stem_of_word[stem_of_word < 0] = stems
 
     def by_stem(word_counts: Int64s) -> Int64s:
         return np.bincount(stem_of_word, word_counts, stems + 1)[:-1].astype(np.int64)
 
-    nearby_counts = np.bincount(nearby, minlength=len(is_form))
+    nearby_counts = np.bincount(nearby, minlength=len(words))
     counts = by_stem(nearby_counts)
-    overall = by_stem(np.bincount(ids, minlength=len(is_form)))
+    overall = by_stem(np.bincount(ids, minlength=len(words)))
     in_windows = np.full(stems, len(nearby) - len(hits))
     scores = association(counts, in_windows, overall, len(ids) - len(hits))
     best = _best(np.where(counts >= least, scores, 0), top)
-    spellings = words.words.take(commonest_forms(stem_of_word, nearby_counts)[best])
+    spellings = words.take(commonest_forms(stem_of_word, nearby_counts)[best])
     return _Found(spellings, counts[best], scores[best])
 
 
@@ -221,7 +281,7 @@ def collocations(  # type: ignore[misc]  # min_count is a setting too
     """`phrase, count, score`: the words that go together, by log-likelihood ratio.
 
     No phrase crosses punctuation or a blank line, or starts or ends with a stop word. Inflections
-    count as one, under their commonest spelling.
+    count as one, under their commonest spelling. A negated word comes only with its negator.
 
     Args:
         texts: The documents, in any form that a Vectorizer takes.
@@ -247,7 +307,7 @@ def collocations(  # type: ignore[misc]  # min_count is a setting too
     if not isinstance(near, str | None):
         raise SettingError(f"near={near!r:.80} cannot be used. Give one word.")
     window = checked("window", _USUAL_WINDOW if window is None else window, whole(1, WIDEST_WINDOW))
-    asked = context_settings("collocations", settings, names_in("vocabulary", "weights"))
+    asked = context_settings("collocations", settings, _UNFIT)
     text = RunningText(texts, asked, where, for_phrases=near is None)
     if near is None:
         columns = best_phrases(text, sizes, least, top)

@@ -1,20 +1,23 @@
 """The first step of collocations and co-occurrences: words as written, and the stem of each."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from termbag.analysis.negation import Negation
 from termbag.analysis.paragraphs import ending_phrases_at_blank_lines
 from termbag.base.arrays import Int32s
+from termbag.base.state import lazy
 from termbag.counting.prune import refuse_no_documents
 from termbag.counting.words import WordStream, all_words
 from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
 from termbag.documents.memory import TextInput
 from termbag.errors import SettingError
-from termbag.settings import NOT_WORD_BY_WORD, Settings, names_in
+from termbag.kernels.negation import Negations
+from termbag.settings import Settings, names_in
 from termbag.strings.batches import Batch
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
@@ -25,11 +28,12 @@ from termbag.vectorizing.pipeline import Pipeline
 
 
 def context_settings(
-    task: str, given: Mapping[str, Any], unfit: Iterable[str] = (), **defaults: Any
+    task: str, given: Mapping[str, Any], unfit: Sequence[str], **defaults: Any
 ) -> Settings:
-    """The task's settings. Those that are `unfit`, or give anything but words, are refused."""
-    settings = readable_settings({"negation": False, "phrases": False, **given}, **defaults)
-    for name in (*NOT_WORD_BY_WORD, *unfit):
+    """The task's settings. Those that are `unfit` are off, and refused if they are given."""
+    off = {name: False for name in ("negation", "phrases") if name in unfit}
+    settings = readable_settings({**off, **given}, **defaults)
+    for name in unfit:
         if name in settings.changed():
             raise SettingError(f"{name} does not apply to {task}. Drop it.")
     return settings
@@ -62,6 +66,16 @@ class RunningText:
         if self._for_phrases:
             self.analyzer = ending_phrases_at_blank_lines(self.analyzer, self.pipeline.settings)
         return all_words(batches, self.analyzer, self.pipeline.settings.threads)
+
+    @lazy
+    def negation(self) -> Negation:
+        """It knows no negator if the setting is off."""
+        return Negation(self.analyzer.negation, self.analyzer.normalizing)
+
+    @lazy
+    def negations(self) -> Negations:
+        words, _, term_of_word, stream = self.words
+        return self.negation.find(stream, self.negation.kinds_of(words), term_of_word)
 
     def stemmed(self, terms: Strings) -> Strings:
         """The stem of each term."""

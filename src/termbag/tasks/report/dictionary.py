@@ -75,6 +75,8 @@ def query_rules(words: Words) -> dict[str, Any]:
         "apostrophe": symbols.apostrophe,
         "elisions": [key.to_bytes(8).lstrip(b"\0").decode() for key in symbols.elisions.tolist()],
         "negators": negation.negators if negation else [],
+        "mayFollow": negation.may_follow.tolist() if negation else [],
+        "closing": negation.closing if negation else 0,
         "kinds": list(negation.kind_of_word.items()) if negation else [],
     }
 

@@ -4,23 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termbag.analysis.negation import Negation, find_negated
 from termbag.base.arrays import Bytes, Int32s, Int64s
 from termbag.counting.columns import Vocabulary
 from termbag.counting.neighbours import position_lists, symbol_counts, symbols_of
-from termbag.counting.words import all_words
-from termbag.documents.documents import Documents, batches_of
+from termbag.documents.documents import Documents
 from termbag.kernels.scan import NEW_PHRASE, Stream
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import rows_of
-from termbag.tasks.context.phrases import symbols_by_word
+from termbag.tasks.context.phrases import Edges, symbols_by_word
 from termbag.tasks.context.running_text import RunningText
 from termbag.tasks.surface_forms import SurfaceCounts
 
 # The part that a word plays in a negation.
 PLAIN = 0
-NEGATOR = 1  # which is joined to a later word
-FIRST_NEGATED = 2  # after negator n, a word's role is FIRST_NEGATED + n
+NEGATOR = 1  # which is joined to another word
+FIRST_NEGATED = 2  # with negator n, a word's role is FIRST_NEGATED + n
 
 
 class Term(NamedTuple):
@@ -55,11 +53,10 @@ class Words:
         self.lengths = np.diff(self.stream.offsets)
         self.uses, self.holders = self.counts_in(self.stream)
         self.is_dropped = self.text.words.term_of_word < 0
-        self.stem_of_word, self.stem_count = symbols_by_word(self.text)
-        self.negation = None
-        if self.analyzer.negation:
-            self.negation = Negation(self.analyzer.negation, self.analyzer.normalizing)
-        self.roles = self._roles(documents)
+        self.stem_of_word, _, self.stem_count = symbols_by_word(self.text)
+        self.negation = self.text.negation if self.analyzer.negation else None
+        self.roles = self._roles()
+        self._edges = Edges(self.text)
         self._vocabulary = Vocabulary(self.spellings)
         threads = self.settings.threads
         stems = symbols_of(
@@ -68,15 +65,10 @@ class Words:
         self._stems = stems.ids
         self._position_lists = position_lists(stems, self.stem_count)
 
-    def _roles(self, documents: Documents) -> Bytes:
+    def _roles(self) -> Bytes:
         roles = np.full(len(self.stream.ids), PLAIN, np.uint8)
-        if self.negation is None:
-            return roles
-        # A blank line ends a phrase but not a negation, so this takes a scan of its own.
-        found = all_words(batches_of(documents), self.analyzer, self.settings.threads)
-        kinds = self.negation.kinds_of(found.words)
-        places, negators = find_negated(found.stream, kinds, found.term_of_word, phrases=False)
-        roles[found.stream.ids == len(found.words)] = NEGATOR
+        places, negators, firsts, lasts = self.text.negations
+        roles[firsts] = roles[lasts] = NEGATOR
         roles[places] = FIRST_NEGATED + negators
         return roles
 
@@ -109,13 +101,17 @@ class Words:
         return self.phrase(text)
 
     def phrase(self, text: str) -> Term | None:
-        """These words in a row, in any of their inflections, with no punctuation between."""
+        """These words in a row, in any of their inflections, with no punctuation between.
+
+        Where they would part a negated word from its negator, they do not count.
+        """
         words = self._ids(text.split(" "))
         if words is None:
             return None
         starts = self._positions(words[0])
         for distance, stem in enumerate(self.stem_of_word[words[1:]], 1):
             starts = starts[self._stems[starts + distance] == stem]  # NEW_PHRASE makes it differ
+        starts = starts[self._edges.keep_negations_whole(starts, len(words))]
         return self._found(text, f'"{text}"', words, starts)
 
     def _ids(self, words: list[str]) -> Int32s | None:
@@ -140,7 +136,7 @@ class Words:
         return Term(text, query, words, len(positions), rows[np.diff(rows, prepend=-1) > 0])
 
     def ids_and_flags(self, positions: Int64s) -> tuple[Int32s, Bytes]:
-        """The words there, and for each its role, above a bit for punctuation before it."""
+        """The words there, and for each its role, above bits for a tie and for punctuation."""
         marked = self.stream.ids[positions]
-        flags = self.roles[positions] << 1 | (marked < 0)
+        flags = self.roles[positions] << 2 | self._edges.is_tied[positions] << 1 | (marked < 0)
         return marked & ~NEW_PHRASE, flags.astype(np.uint8, copy=False)

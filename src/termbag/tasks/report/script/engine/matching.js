@@ -14,12 +14,13 @@ import { readElement, readVarints } from "./payload.js";
 // The part that a word plays in a negation.
 export const ANY_ROLE = -1;
 export const PLAIN = 0;
-const NEGATOR = 1;
 export const FIRST_NEGATED = 2;
 
-// A word's flags are its role, above this bit.
+// A word's flags are its role, above these bits.
 const FOLLOWS_PUNCTUATION = 1;
-const ROLES = 128;
+const TIED = 2; // one negation holds both it and the word before
+const ROLE_SHIFT = 2;
+const ROLES = 64;
 
 export class Stream {
   /**
@@ -62,7 +63,7 @@ export class Stream {
       const end = offsets[document + 1];
       for (let at = offsets[document]; at < end; at++) {
         if (begins[ids[at]] === 0) continue;
-        byRole[flags[at] >> 1]++;
+        byRole[flags[at] >> ROLE_SHIFT]++;
         if (this.goesOn(pattern, at, end)) {
           byDocument[document]++;
           byWord[ids[at]]++;
@@ -80,12 +81,13 @@ export class Stream {
    */
   goesOn({ stems, role, crossesPunctuation }, at, end) {
     if (at + stems.length > end) return false;
-    if (role !== ANY_ROLE && this.flags[at] >> 1 !== role) return false;
+    if (role !== ANY_ROLE && this.flags[at] >> ROLE_SHIFT !== role) return false;
     for (let step = 1; step < stems.length; step++) {
       if (this.stems[this.ids[at + step]] !== stems[step]) return false;
       if (this.flags[at + step] & FOLLOWS_PUNCTUATION && !crossesPunctuation) return false;
     }
-    return true;
+    const isPhrase = stems.length > 1 && !crossesPunctuation;
+    return !(isPhrase && (this.flags[at] | this.flags[at + stems.length]) & TIED);
   }
 
   /**
@@ -102,8 +104,9 @@ export class Stream {
       const { stems, role } = pattern;
       for (let at = start; at < end; at++) {
         if (this.stems[this.ids[at]] === stems[0] && this.goesOn(pattern, at, end)) {
-          const first = role >= FIRST_NEGATED ? this.negatorOf(at, start) : at;
-          found.push([first - start, at + stems.length - 1 - start]);
+          const [first, last] =
+            role >= FIRST_NEGATED ? this.negationAround(at) : [at, at + stems.length - 1];
+          found.push([first - start, last - start]);
         }
       }
     }
@@ -111,15 +114,15 @@ export class Stream {
   }
 
   /**
-   * Where the negator begins that is joined to a word. It is two words if `don't` was cut.
+   * The first and the last word of a negation. Its negator may be at either end.
    * @param {number} negated
-   * @param {number} start Of the document.
    */
-  negatorOf(negated, start) {
-    let at = negated;
-    while (this.flags[at] >> 1 !== NEGATOR) at--;
-    while (at > start && this.flags[at - 1] >> 1 === NEGATOR) at--;
-    return at;
+  negationAround(negated) {
+    let first = negated;
+    let last = negated;
+    while (this.flags[first] & TIED) first--;
+    while (this.flags[last + 1] & TIED) last++;
+    return [first, last];
   }
 
   /** @param {number} document */

@@ -15,6 +15,8 @@ import { ANY_ROLE, FIRST_NEGATED, PLAIN } from "./matching.js";
  * @property {number} apostrophe What one does inside a word.
  * @property {string[]} elisions Words that lose their vowel to the next, as in l'eau.
  * @property {string[]} negators
+ * @property {number[]} mayFollow For each, whether it can stand after what it denies.
+ * @property {number} closing The negator that a word which closes a negation stands for.
  * @property {[string, number][]} kinds The words of negation, and the kind of each.
  */
 
@@ -29,8 +31,13 @@ import { ANY_ROLE, FIRST_NEGATED, PLAIN } from "./matching.js";
 
 // The kinds of word, as in kernels/negation.py.
 const CONTENT = 0;
-const PASSED_OVER = 1;
-const FIRST_NEGATOR = 5;
+const CANCELS = 1;
+const ENDS_CLAUSE = 2;
+const OPENS = 3;
+const PASSED_OVER = 4;
+const PARTITIVE = 5;
+const CLOSES = 8;
+const FIRST_NEGATOR = 9;
 
 const PART = /["“”„«»]([^"“”„«»]*)["“”„«»]?|[^\s"“”„«»]+/gu;
 const ENDS_IN_PUNCTUATION = /\p{P}$/u;
@@ -43,6 +50,7 @@ export class QueryParser {
   constructor(dictionary, rules) {
     this.dictionary = dictionary;
     this.cutter = new Cutter(dictionary, rules);
+    this.rules = rules;
     this.kinds = new Map(rules.kinds);
   }
 
@@ -56,13 +64,14 @@ export class QueryParser {
     const query = { patterns: [], unknown: [], ignored: [] };
     /** @type {Part[]} */
     const stopWords = [];
+    const negations = this.negationsIn(parts);
     for (let at = 0; at < parts.length; at++) {
-      const negated = this.negatedAfter(parts, at);
-      if (negated >= 0) {
-        const text = parts.slice(at, negated + 1).map((part) => part.typed);
-        const role = FIRST_NEGATED + this.kindOf(parts[at]) - FIRST_NEGATOR;
-        this.add(query, { ...parts[negated], typed: text.join(" ") }, role);
-        at = negated;
+      const negation = negations.get(at);
+      if (negation) {
+        const { negated, negator, last } = negation;
+        const text = parts.slice(at, last + 1).map((part) => part.typed);
+        this.add(query, { ...parts[negated], typed: text.join(" ") }, FIRST_NEGATED + negator);
+        at = last;
       } else if (this.isStopWord(parts[at])) {
         stopWords.push(parts[at]);
       } else {
@@ -131,16 +140,23 @@ export class QueryParser {
   }
 
   /**
-   * If a negator is at `at`, where the word is that it joins. Otherwise -1.
+   * Each negation, under the position of its first part.
    * @param {Part[]} parts
-   * @param {number} at
    */
-  negatedAfter(parts, at) {
-    if (this.kindOf(parts[at]) < FIRST_NEGATOR) return -1;
-    let next = at + 1;
-    while (next < parts.length && this.kindOf(parts[next]) === PASSED_OVER) next++;
-    const isContent = next < parts.length && this.kindOf(parts[next]) === CONTENT;
-    return isContent && isOneWord(parts[next]) ? next : -1;
+  negationsIn(parts) {
+    const kinds = parts.map((part) => this.kindOf(part));
+    /** @type {Map<number, { negated: number, negator: number, last: number }>} */
+    const negations = new Map();
+    for (let at = 0; at < kinds.length; at++) {
+      if (kinds[at] < CLOSES) continue;
+      const negator = kinds[at] === CLOSES ? this.rules.closing : kinds[at] - FIRST_NEGATOR;
+      const negated = negatedWord(kinds, at, this.rules.mayFollow[negator] === 1);
+      if (negated < 0 || !isOneWord(parts[negated])) continue;
+      const last = Math.max(at, negated);
+      negations.set(Math.min(at, negated), { negated, negator, last });
+      kinds.fill(ENDS_CLAUSE, 0, last + 1); // no two overlap
+    }
+    return negations;
   }
 
   /** @param {Part} part */
@@ -163,6 +179,30 @@ export class QueryParser {
   isStopWord(part) {
     return this.isDropped(part) && /\p{L}/u.test(part.words[0].text);
   }
+}
+
+/**
+ * Where the word is that the negator at `at` denies, or -1. kernels/negation.py is its twin.
+ * @param {number[]} kinds
+ * @param {number} at
+ * @param {boolean} mayFollow
+ */
+function negatedWord(kinds, at, mayFollow) {
+  /** @param {number} from */
+  const previous = (from) => {
+    let other = from - 1;
+    while (kinds[other] >= PASSED_OVER && kinds[other] < CLOSES) other--;
+    return other;
+  };
+  const before = mayFollow ? previous(at) : -1;
+  const followsContent = kinds[before] === CONTENT;
+  const isOpened = kinds[followsContent ? previous(before) : before] === OPENS;
+  if (kinds[at] === CLOSES && !isOpened) return -1;
+  let after = at + 1;
+  while (kinds[after] >= PASSED_OVER && kinds[after] < FIRST_NEGATOR) after++;
+  if (kinds[after] === CANCELS) return -1;
+  if (kinds[after] !== CONTENT) return followsContent ? before : -1;
+  return isOpened && followsContent && kinds[at + 1] !== PARTITIVE ? before : after;
 }
 
 /** @param {Part} part */
