@@ -97,6 +97,11 @@ class Analyzer:
         """The same steps, without those that join words or cut them up."""
         return replace(self, unit="word", ngrams=(1, 1), negation=(), parts=None)
 
+    def without(self, kind: type) -> "Analyzer":
+        """The same steps, less the rewrites of one kind."""
+        steps = tuple(step for step in self.rewrites if not isinstance(step, kind))
+        return replace(self, rewrites=steps)
+
     def prepare(self, batches: Iterable[Batch]) -> Iterable[Batch]:
         """Do the work that needs the GIL, before the batches are shared among threads."""
         if not self.words.why_re_splits:

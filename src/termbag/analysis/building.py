@@ -10,9 +10,11 @@ from termbag.analysis.analyzer import Analyzer, Rewrite
 from termbag.analysis.contractions import with_whole_contractions
 from termbag.analysis.editing import separator_for
 from termbag.analysis.folding import PlainLetters
+from termbag.analysis.letters import DropLoneLetters
 from termbag.analysis.links import DropLinks
 from termbag.analysis.markup import StripMarkup
 from termbag.analysis.negation import AfterNegator, languages_with_negators
+from termbag.analysis.non_answers import DropNonAnswers
 from termbag.analysis.paragraphs import ending_phrases_at_blank_lines
 from termbag.analysis.parts import WITHOUT_GRAMS, Parts
 from termbag.analysis.rules import Rule
@@ -99,6 +101,15 @@ def _removals(settings: Settings) -> list[Rewrite]:
     return removals
 
 
+def _removals_of_debris(settings: Settings) -> list[Rewrite]:
+    """What a fuller stop list drops, and cannot tell from a word alone."""
+    codes = languages.codes_of_fuller_lists(settings.stop_words)
+    counts_our_words = settings.unit == "word" and settings.token_pattern is None
+    if not codes or not counts_our_words or settings.dictionary is not None:
+        return []
+    return [DropNonAnswers(codes), DropLoneLetters()]
+
+
 def _folding_after_lemmas(analyzer: Analyzer) -> Analyzer:
     """A dictionary knows only real spellings."""
     rule = analyzer.normalizing._replace(fold="forms")
@@ -125,10 +136,12 @@ def build_analyzer(settings: Settings, stop_words: Iterable[str]) -> Analyzer:
     if settings.negation:
         negation = languages_with_negators(languages.codes_in(settings.language))
     splitter = _splitter(settings)
+    stop_words = frozenset(stop_words)
+    of_debris = _removals_of_debris(settings) if stop_words else []
     analyzer = dataclasses.replace(
         splitter,
-        rewrites=(*_removals(settings), *splitter.rewrites),
-        stop_words=frozenset(stop_words),
+        rewrites=(*_removals(settings), *of_debris, *splitter.rewrites),
+        stop_words=stop_words,
         drop_numbers=settings.drop_numbers,
         negation=negation,
         stem=AfterNegator(stem) if stem and negation else stem,

@@ -14,7 +14,7 @@ from termbag.strings.interner import Interner
 from termbag.strings.packed import Strings
 
 _PHRASE_END = " ; "
-_SHORTEST_EDIT = len("<b>")
+_SHORTEST_EDIT = len("e-")
 
 
 def separator_for(settings: Settings) -> bytes:

@@ -21,6 +21,10 @@ _LEAST_SURE_SHARE = 0.25  # of the excerpts
 # Of the main language's excerpts. One language's stop words are another's nouns (war, die, car),
 # so a few stray documents must not bring theirs.
 _LEAST_SECOND_SHARE = 0.15
+# For short texts, which say little one by one and are judged together.
+_FEWEST_POOLED_WORDS = 8
+_LEAST_POOLED_CONFIDENCE = 0.9
+_LEAST_ENGLISH_SHARE = 0.1  # of the words: English prose has four times as many of its stop words
 
 
 @functools.cache
@@ -53,28 +57,52 @@ def _may_be_foreign(excerpt: str) -> bool:
     return foreign + accented > english + 1
 
 
+def _likeliest(text: str) -> tuple[str, float]:
+    likelihoods: Counter[str] = Counter()
+    for code, likelihood in _identifier().rank(text.encode(errors="ignore").decode()):
+        likelihoods[_NEAREST.get(code, code)] += likelihood
+    return likelihoods.most_common(1)[0]
+
+
 def _language_of(excerpt: str) -> str | None:
     """The language's code, or None if there is no telling or termbag has nothing for it."""
-    likelihoods: Counter[str] = Counter()
-    for code, likelihood in _identifier().rank(excerpt.encode(errors="ignore").decode()):
-        likelihoods[_NEAREST.get(code, code)] += likelihood
-    [(code, likelihood)] = likelihoods.most_common(1)
+    code, likelihood = _likeliest(excerpt)
     if likelihood >= _LEAST_CONFIDENCE:
         return code if languages.is_known(code) else None
     has_english = not _stop_words(_ENGLISH).isdisjoint(_WORD.findall(excerpt.lower()))
     return _ENGLISH if has_english and not _may_be_foreign(excerpt) else None
 
 
+def _prose_of(excerpts: Iterable[str]) -> list[str]:
+    return list(filter(_WORD.search, (_NOT_PROSE.sub(" ", excerpt) for excerpt in excerpts)))
+
+
+def looks_english(excerpts: Iterable[str]) -> bool:
+    """Whether enough of the words are English stop words for that to be more than a guess."""
+    words = _WORD.findall(" ".join(_prose_of(excerpts)).lower())
+    english = sum(map(_stop_words(_ENGLISH).__contains__, words))
+    return english >= _LEAST_ENGLISH_SHARE * len(words)
+
+
+def _language_of_all(prose: list[str]) -> str:
+    """The language of excerpts that are too short to tell it one by one."""
+    pooled = " ".join(dict.fromkeys(prose))
+    if looks_english(prose) or len(set(_WORD.findall(pooled))) < _FEWEST_POOLED_WORDS:
+        return _ENGLISH
+    code, likelihood = _likeliest(pooled)
+    is_sure = likelihood >= _LEAST_POOLED_CONFIDENCE and languages.is_known(code)
+    return code if is_sure else _ENGLISH
+
+
 def identify(excerpts: Iterable[str]) -> str:
     """A value for `language`, such as "de" or "de,en": the main languages, commonest first."""
-    prose = [_NOT_PROSE.sub(" ", excerpt) for excerpt in excerpts]
-    prose = list(filter(_WORD.search, prose))
+    prose = _prose_of(excerpts)
     foreign = sum(map(_may_be_foreign, prose))
     if foreign <= _LEAST_FOREIGN_SHARE * len(prose):
-        return _ENGLISH
+        return _language_of_all(prose)
     votes = Counter(filter(None, map(_language_of, prose)))
     if votes.total() < _LEAST_SURE_SHARE * len(prose):
-        return _ENGLISH
+        return _language_of_all(prose)
     ranked = sorted(votes, key=lambda code: (-votes[code], code != _ENGLISH, code))
     least = _LEAST_SECOND_SHARE * votes[ranked[0]]
     return ",".join(code for code in ranked if votes[code] >= least)

@@ -9,7 +9,7 @@ from termbag.errors import SettingError
 from termbag.settings import Settings
 
 AUTO = "auto"  # as a `language`, yet to be chosen; as `stop_words` or `stem`, that language's
-_FULLER = "+"  # after a code: its stop list, with the function words that the usual one lacks
+_FULLER = "+"  # after a code: its stop list, with all else that says nothing
 
 _NAMES = {
     "ar": "arabic",
@@ -112,6 +112,12 @@ def stop_list(languages: str) -> list[str]:
     return entries
 
 
+def codes_of_fuller_lists(stop_words: object) -> tuple[str, ...]:
+    """The languages whose fuller list a `stop_words` setting names."""
+    names = map(str.strip, stop_words.split(",") if isinstance(stop_words, str) else [])
+    return tuple(language_code(name[:-1]) for name in names if name.endswith(_FULLER))
+
+
 def stemmer_name(language: str) -> str:
     if not _has_stemmer(name := _name(language)):
         known = list(filter(_has_stemmer, _NAMES.values()))
@@ -140,11 +146,8 @@ def language_settings(language: str | None, for_search: bool) -> dict[str, str |
     Search ranks a little worse with the fuller stop lists, so it takes the usual ones.
     """
     codes = codes_in(language)
-    lists = [
-        code + _FULLER if _has_more_stop_words(_name(code)) and not for_search else code
-        for code in codes
-        if _has_stop_list(_name(code))
-    ]
+    suffix = "" if for_search else _FULLER
+    lists = [code + suffix for code in codes if _has_stop_list(_name(code))]
     # English stems leave other scripts alone, so they can serve beside Chinese or Thai.
     stemmed = (code for code in codes if code in (codes[0], "en") and _has_stemmer(_name(code)))
     return {"stop_words": ",".join(lists) or None, "stem": next(stemmed, None)}

@@ -4,8 +4,10 @@ import dataclasses
 import enum
 
 from termbag.analysis.analyzer import Analyzer
+from termbag.analysis.letters import DropLoneLetters
 from termbag.analysis.links import DropLinks
 from termbag.analysis.markup import StripMarkup
+from termbag.analysis.non_answers import DropNonAnswers
 from termbag.strings.batches import Batch, Texts
 
 
@@ -14,6 +16,7 @@ class Cause(enum.StrEnum):
 
     NUMBERS = "Numbers were dropped: drop_numbers=False keeps them."
     STOP_WORDS = "Stop words were dropped: stop_words=None keeps them."
+    NON_ANSWERS = "Answers such as n/a were dropped: stop_words=None keeps them."
     LINKS = "Links were dropped: drop_links=False keeps them."
     MARKUP = "HTML was removed: strip_markup=False keeps it."
     TOO_SHORT = "The texts are too short for their n-grams: use a lower ngrams."
@@ -22,7 +25,12 @@ class Cause(enum.StrEnum):
     EMPTY = "The texts are empty: check the text column."
 
 
-_OF_REWRITES: dict[type, Cause] = {StripMarkup: Cause.MARKUP, DropLinks: Cause.LINKS}
+_OF_REWRITES: dict[type, Cause] = {
+    StripMarkup: Cause.MARKUP,
+    DropLinks: Cause.LINKS,
+    DropNonAnswers: Cause.NON_ANSWERS,
+    DropLoneLetters: Cause.STOP_WORDS,
+}
 
 
 def causes_of_no_terms(batch: Batch, analyzer: Analyzer) -> set[Cause]:

@@ -16,8 +16,10 @@ import numpy as np
 from termbag.analysis.aligning import align
 from termbag.analysis.analyzer import Analyzer
 from termbag.analysis.editing import Trail
+from termbag.analysis.letters import DropLoneLetters
 from termbag.analysis.links import DropLinks
 from termbag.analysis.markup import StripMarkup
+from termbag.analysis.non_answers import DropNonAnswers
 from termbag.analysis.scanner import Tokens
 from termbag.base.arrays import Bytes, Int64s
 from termbag.counting.pieces import WHOLE, Pieces
@@ -30,6 +32,7 @@ from termbag.strings.packed import Strings
 
 _COARSE_BYTES = 64
 _FINE_BYTES = 1
+_TRACED = (StripMarkup, DropLinks, DropLoneLetters)
 
 
 class _Narrowed(NamedTuple):
@@ -57,8 +60,8 @@ class Places:
     """Finds words in texts. Make one for a task, and share it among threads."""
 
     def __init__(self, analyzer: Analyzer) -> None:
-        steps = analyzer.rewrites
-        self._removals = [step for step in steps if isinstance(step, StripMarkup | DropLinks)]
+        steps = analyzer.without(DropNonAnswers).rewrites  # it judges whole texts, never pieces
+        self._removals = [step for step in steps if isinstance(step, _TRACED)]
         others = tuple(step for step in steps if step not in self._removals)
         self._analyzer = replace(analyzer, rewrites=others)
 

@@ -1,12 +1,17 @@
 """Each task's own defaults, under the user's settings."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from termbag.analysis.identifying import looks_english
 from termbag.analysis.languages import language_settings, settings_with_language
+from termbag.analysis.sampling import Sample
 from termbag.base.arrays import Int64s
 from termbag.errors import SettingError
 from termbag.settings import Settings, names_in
+from termbag.strings.batches import Batch
+from termbag.vectorizing.choosing import chosen_for
+from termbag.vectorizing.pipeline import Pipeline
 
 _EVERY_TASK = {"strip_markup": True, "fold": True, "symbols": True}
 _FOR_OUR_WORDS = ("symbols", "segment", "loose")  # a token pattern says for itself what a word is
@@ -38,6 +43,17 @@ def readable_settings(given: Mapping[str, Any], **defaults: Any) -> Settings:
     """The settings of a task that shows its terms to people."""
     readable = dict.fromkeys(["drop_links", "segment", "drop_numbers", "negation", "phrases"], True)
     return task_settings(given, language="auto", **readable, **defaults)
+
+
+def with_language(
+    pipeline: Pipeline, batches: Iterable[Batch]
+) -> tuple[Pipeline, Iterable[Batch], str]:
+    """`chosen_for`, and a sentence for the note if English was chosen for want of evidence."""
+    chosen, held = chosen_for(pipeline, batches)
+    chose_english = pipeline.awaits_language and chosen.settings.language == "en"
+    if not chose_english or looks_english(Sample.of(held).excerpts()):
+        return chosen, held, ""
+    return chosen, held, "The language was unclear, so English is assumed: language=CODE sets it."
 
 
 def cosine_weighting(lengths: Int64s) -> str:

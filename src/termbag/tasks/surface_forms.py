@@ -24,9 +24,9 @@ from termbag.strings.batches import Batch
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
 from termbag.tables.cells import join_columns
+from termbag.tasks.defaults import with_language
 from termbag.tasks.given_bags import refuse_hashing
 from termbag.vectorizing.bag import Bag
-from termbag.vectorizing.choosing import chosen_for
 from termbag.vectorizing.contents import BagContents
 from termbag.vectorizing.model import Model
 from termbag.vectorizing.pipeline import Pipeline
@@ -83,16 +83,16 @@ def commonest_forms(families: Int32s, counts: Int64s) -> Int64s:
 
 def _count_as_written(
     pipeline: Pipeline, batches: Iterable[Batch]
-) -> tuple[Pipeline, TermMap | None, Counted]:
-    """The pipeline in its language, the map from written words to their stems, and the counts."""
-    pipeline, batches = chosen_for(pipeline, batches)
+) -> tuple[Pipeline, TermMap | None, Counted, str]:
+    """The pipeline in its language, the map from words to stems, the counts, and any doubt."""
+    pipeline, batches, doubt = with_language(pipeline, batches)
     analyzer, stem = as_written(pipeline.analyzer)
-    return pipeline, stem, pipeline._replace(analyzer=analyzer).count_terms(batches)
+    return pipeline, stem, pipeline._replace(analyzer=analyzer).count_terms(batches), doubt
 
 
 def count_forms(model: Model, batches: Iterable[Batch]) -> Rows:
     """Count new texts as SurfaceCounts did those of a model, whose terms are surface forms."""
-    pipeline, stem, counted = _count_as_written(model.pipeline, batches)
+    pipeline, stem, counted, _ = _count_as_written(model.pipeline, batches)
     seen = np.flatnonzero(model.corpus.counts)  # a given vocabulary may have other forms too
     forms = Strings.concatenate([model.corpus.terms.take(seen), counted.shard.terms])
     stems = forms if stem is None else stemmed_on_threads(forms, stem, pipeline.settings)
@@ -108,7 +108,8 @@ class SurfaceCounts:
     def __init__(self, documents: Documents, settings: Settings, wanted: Wanted = ()) -> None:
         refuse_hashing(settings)
         count = functools.partial(_count_as_written, Pipeline.of(settings))
-        (pipeline, stem, counted), self.metadata = read_and_count(documents, count, wanted=wanted)
+        found, self.metadata = read_and_count(documents, count, wanted=wanted)
+        pipeline, stem, counted, self.language_doubt = found
         self.settings = pipeline.settings  # with the language that was chosen
         self.pipeline = pipeline
         self.analyzer, _ = as_written(pipeline.analyzer)  # which gives words as they are spelled

@@ -1,5 +1,6 @@
 """From a Bag's contents to the chart of its terms' shares."""
 
+import dataclasses
 import difflib
 from collections.abc import Iterable
 from datetime import datetime
@@ -8,12 +9,15 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from termbag.analysis.building import build_analyzer, stop_words_of
 from termbag.base.wording import listing
 from termbag.documents.groups import By, Grouping
 from termbag.documents.references import BLANK, Reference, as_text
 from termbag.errors import DataError, SettingError
 from termbag.notation.columns import DATES, NUMBERS, read_wholly
 from termbag.notation.dates import start_of
+from termbag.settings import Settings
+from termbag.strings.batches import Texts
 from termbag.tables.charts.shares import MOST_TERMS, GroupCounts, share_bars, share_lines
 from termbag.vectorizing.contents import BagContents, membership
 
@@ -30,12 +34,14 @@ def share_chart(
     if terms is None:
         commonest = np.argsort(-rows.term_counts(), kind="stable")
         columns = commonest[: min(top or _USUAL_TERMS, MOST_TERMS)]
+        names = contents.terms.take(columns).to_list()
     else:
-        columns = np.array(_columns_of(terms, contents.terms.to_list()), np.int64)
+        names = [terms] if isinstance(terms, str) else list(dict.fromkeys(map(str, terms)))
+        columns = np.array(_columns_of(names, contents), np.int64)
     members = membership(groups.codes, len(groups.names))
     found = GroupCounts(
         groups=list(map(as_text, groups.names)),
-        terms=contents.terms.take(columns).to_list(),
+        terms=names,
         counts=(members @ rows.matrix(rows.counts)[:, columns]).toarray(),
         lengths=members @ rows.lengths,
     )
@@ -43,18 +49,28 @@ def share_chart(
     return share_bars(found) if starts is None else share_lines(found, starts)
 
 
-def _columns_of(terms: str | Iterable[str], known: list[str]) -> list[int]:
-    wanted = [terms] if isinstance(terms, str) else list(dict.fromkeys(map(str, terms)))
+def _analyzed(typed: str, settings: Settings) -> str:
+    """The term that these words would be in a text. Only words and their n-grams have one."""
+    if settings.unit != "word" or settings.dictionary is not None or settings.hashing:
+        return typed
+    analyzer = build_analyzer(settings, stop_words_of(settings, []))
+    in_order = dataclasses.replace(analyzer, ngrams=(1, 1), parts=None)
+    return " ".join(next(in_order.token_lists([Texts.of([typed])])))
+
+
+def _columns_of(wanted: list[str], contents: BagContents) -> list[int]:
     if len(wanted) > MOST_TERMS:
         raise SettingError(f"A chart has room for {MOST_TERMS} terms. Give no more than that.")
-    for term in wanted:
+    known = contents.terms.to_list()
+    columns = []
+    for typed in wanted:
+        term = typed if typed in known else _analyzed(typed, contents.settings)
         if term not in known:
-            near = difflib.get_close_matches(term.lower(), known)
+            near = difflib.get_close_matches((term or typed).lower(), known)
             advice = f"Nearest: {listing(near)}. " if near else ""
-            raise DataError(
-                f"There is no term {term!r}. {advice}Write it as the table of terms does."
-            )
-    return list(map(known.index, wanted))
+            raise DataError(f"There is no term {typed!r}. {advice}Choose one that is counted.")
+        columns.append(known.index(term))
+    return columns
 
 
 def _starts(names: list[Any], grouping: Grouping) -> list[datetime | None] | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
+from numpy.typing import NDArray
 
 from termbag.base.arrays import Int64s
 from termbag.base.checks import checked, whole
@@ -19,6 +20,7 @@ from termbag.errors import SettingError
 from termbag.kernels.concordance import find_phrase
 from termbag.settings import WORD_SETTINGS, SettingArguments, shows_settings
 from termbag.strings.batches import Batch
+from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import rows_of
 from termbag.tables.columns import Column, pick
@@ -97,6 +99,8 @@ class _Search:
         hits = np.empty(len(stream.ids), np.int64)
         count = find_phrase(stream, fits.ravel(), length, self.pattern.has_punctuation, hits)
         firsts = hits[:count]
+        for position in self.pattern.endings:
+            firsts = firsts[self._have_ending(excerpts, firsts + position, position)]
         lasts = firsts + length - 1
         rows = rows_of(stream.offsets, firsts)
         line_firsts = np.maximum(firsts - self._window, stream.offsets[rows])
@@ -105,6 +109,13 @@ class _Search:
         positions = firsts - stream.offsets[rows]
         is_seen = fits.max(axis=1, initial=0)
         return _Hits(np.diff(stream.offsets), rows, positions, left, match, right, is_seen)
+
+    def _have_ending(self, excerpts: Excerpts, places: Int64s, position: int) -> NDArray[np.bool_]:
+        """The stream has `Emma` for `Emma's`, so only the text can tell."""
+        _, written, _ = _lines(excerpts, np.stack([places] * 4))
+        forms, numbers = number_distinct(written)
+        fit = [self.pattern.has_ending(position, form, self._analyzer) for form in forms.to_list()]
+        return np.array(fit, bool)[numbers]
 
 
 def _lines(excerpts: Excerpts, edges: Int64s) -> list[Strings]:
@@ -123,6 +134,9 @@ def _why_no_hits(pattern: WordPattern, found: list[_Hits], documents: int) -> st
         return "No hits: there are no documents."
     is_seen = np.any([hits.is_seen for hits in found], axis=0)
     absent = [word for word, seen in zip(pattern.words, is_seen, strict=True) if not seen]
+    if not absent and pattern.endings:
+        endings = " and ".join(pattern.endings.values())
+        return f"No hits: {' '.join(pattern.words)!r} is never written with {endings}."
     if not absent:
         how = "" if pattern.has_punctuation else " with no punctuation between them"
         return f"No hits: the words {listing(pattern.words)} all occur, but never in a row{how}."

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termbag.analysis.negation import ties
+from termbag.analysis.non_answers import DropNonAnswers
 from termbag.base.arrays import Floats, Int32s, Int64s
 from termbag.base.checks import checked, whole
 from termbag.base.limits import LONGEST_COLLOCATION, WIDEST_WINDOW
@@ -177,7 +178,7 @@ def _phrases(text: RunningText, sizes: tuple[int, int], least: int, top: int) ->
 
 def _is_form_of(text: RunningText, word: str) -> NDArray[np.bool_]:
     """For each word of the corpus, whether it is this one or an inflection of it."""
-    asked = all_words([Texts.of([word])], text.analyzer, threads=1)
+    asked = all_words([Texts.of([word])], text.analyzer.without(DropNonAnswers), threads=1)
     if (count := len(asked.stream.ids)) != 1:
         raise SettingError(f"near={word!r:.80} is read as {plural(count, 'word')}. Give one.")
     if len(asked.terms):
@@ -315,7 +316,8 @@ def collocations(  # type: ignore[misc]  # min_count is a setting too
     else:
         columns = _ranked([_companions(text, near, window, least, top)], top)
         wanted = f"word is near {near!r:.80}"
-    note = sentences(describe(text.settings, weighted=False), "Scores are log-likelihood ratios.")
+    used = describe(text.settings, weighted=False)
+    note = sentences(used, "Scores are log-likelihood ratios.", text.language_doubt)
     if not len(columns["count"]):
         note += f" No {wanted} at least {plural(least, 'time')}, and more often than by chance."
     return Table(columns, note)

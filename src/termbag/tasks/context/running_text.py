@@ -21,9 +21,8 @@ from termbag.settings import Settings, names_in
 from termbag.strings.batches import Batch
 from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
-from termbag.tasks.defaults import readable_settings
+from termbag.tasks.defaults import readable_settings, with_language
 from termbag.tasks.surface_forms import as_written, stemmed_on_threads
-from termbag.vectorizing.choosing import chosen_for
 from termbag.vectorizing.pipeline import Pipeline
 
 
@@ -61,7 +60,7 @@ class RunningText:
         self.stems, self.stem_of_term = number_distinct(self.stemmed(self.words.terms))
 
     def _read(self, batches: Iterable[Batch]) -> WordStream:
-        self.pipeline, batches = chosen_for(self.pipeline, batches)
+        self.pipeline, batches, self.language_doubt = with_language(self.pipeline, batches)
         self.analyzer, self._stem = as_written(self.pipeline.analyzer)
         if self._for_phrases:
             self.analyzer = ending_phrases_at_blank_lines(self.analyzer, self.pipeline.settings)

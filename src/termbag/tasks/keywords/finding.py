@@ -9,7 +9,7 @@ import numpy as np
 from termbag.analysis.term_maps import TermMap
 from termbag.base.arrays import Int64s
 from termbag.base.checks import checked, whole
-from termbag.base.wording import plural, sentences
+from termbag.base.wording import listing, plural, sentences
 from termbag.documents.chunks import Wanted
 from termbag.documents.conditions import Where
 from termbag.documents.counting import read_and_count
@@ -20,13 +20,14 @@ from termbag.documents.joining import column_of
 from termbag.documents.keeping import Keep, beside, kept_columns, wanted_by
 from termbag.documents.memory import TextInput
 from termbag.documents.metadata import Metadata
+from termbag.documents.references import as_text
 from termbag.errors import DataError, SettingError
 from termbag.settings import SettingArguments, Settings, names_in, shows_settings
 from termbag.tables.columns import Categorical, Column, pick
 from termbag.tasks.defaults import describe, readable_settings
 from termbag.tasks.given_bags import bag_settings, refitted, selected_rows
 from termbag.tasks.keywords.examples import example_sentences, first_users
-from termbag.tasks.keywords.keyness import cells_of, keyness
+from termbag.tasks.keywords.keyness import cells_of, groups_within_chance, keyness
 from termbag.tasks.keywords.keyphrases import Keyphrases
 from termbag.tasks.keywords.pieces import without_pieces
 from termbag.tasks.keywords.result import Keywords
@@ -112,6 +113,7 @@ def keywords(
         ranked = (
             _by_weight(bag, top) if by is None else _by_keyness(bag, grouping, corpus.stem, top)
         )
+    ranked = ranked._replace(note=sentences(ranked.note, corpus.language_doubt))
     if examples:
         if ranked.groups is None:
             sources = ranked.rows[:, None].tolist()
@@ -159,8 +161,17 @@ def _by_keyness(bag: Bag, grouping: Grouping, stem: TermMap | None, top: int) ->
     counts = cells_of(found.counts, rows, terms)
     columns |= {"count": counts, "count_elsewhere": bag.term_counts[terms] - counts}
     method = "Scores are log-likelihood ratios of counts, less what only a few documents add."
-    note = f"{describe(used, weighted=False)} {method}"
+    doubt = _about_chance(groups, groups_within_chance(found))
+    note = sentences(describe(used, weighted=False), method, doubt)
     return _Ranked(rows, columns, note, contents.metadata, groups)
+
+
+def _about_chance(groups: Groups, doubtful: Int64s) -> str:
+    if not len(doubtful):
+        return ""
+    names = [as_text(groups.names[code]) for code in doubtful]
+    which = "any group" if len(names) == len(groups.names) else listing(names)
+    return f"No word of {which} stands out beyond chance, given how many were compared."
 
 
 def _table(ranked: _Ranked, kept: Wanted) -> Keywords:

@@ -1,5 +1,6 @@
 """Keyness: how much more often a group uses a term than the other groups do."""
 
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ from termbag.counting.rows import Rows
 from termbag.tasks.keywords.evenness import shared_uses
 from termbag.tasks.ranking import positive_part
 from termbag.vectorizing.contents import membership
+
+_FALSE_ALARMS = 0.05  # how often groups that were drawn at random may seem to differ
 
 
 class Keyness(NamedTuple):
@@ -35,6 +38,18 @@ def keyness(rows: Rows, codes: Int64s, groups: int) -> Keyness:
     scores = counts.copy()
     scores.data = _log_likelihood(inside, words, elsewhere, lengths.sum() - words)
     return Keyness(positive_part(scores), by_term)
+
+
+def groups_within_chance(found: Keyness) -> Int64s:
+    """The groups that have keywords, but none that chance could not give among so many.
+
+    The root of a score is about normal, and Bonferroni's bound allows for every term in every group.
+    """
+    groups, terms = found.scores.shape
+    least = NormalDist().inv_cdf(_FALSE_ALARMS / max(groups * terms, 1)) ** 2
+    offsets = found.scores.indptr
+    beyond_chance = np.diff(np.flatnonzero(found.scores.data >= least).searchsorted(offsets))
+    return np.flatnonzero((np.diff(offsets) > 0) & (beyond_chance == 0))
 
 
 def _log_likelihood(

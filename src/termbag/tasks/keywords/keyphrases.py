@@ -10,6 +10,7 @@ import scipy
 from numpy.typing import NDArray
 
 from termbag.analysis.analyzer import Analyzer
+from termbag.analysis.letters import DropLoneLetters
 from termbag.analysis.negation import Negation
 from termbag.analysis.scanner import Tokens
 from termbag.base.arrays import Floats, Int32s, Int64s
@@ -24,10 +25,10 @@ from termbag.strings.interner import number_distinct
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import positions_in, positions_within, row_numbers, running_total
 from termbag.tables.columns import Categorical, Column
+from termbag.tasks.defaults import with_language
 from termbag.tasks.keywords.pieces import MOST_USES
 from termbag.tasks.ranking import heaviest
 from termbag.tasks.surface_forms import as_written, phrases_of, stemmed
-from termbag.vectorizing.choosing import chosen_for
 from termbag.vectorizing.pipeline import Pipeline
 
 # The share of its score that a weaker kind of candidate keeps.
@@ -62,13 +63,12 @@ class Keyphrases:
     """A corpus as its runs, from which the best phrases of each document can be ranked."""
 
     def __init__(self, pipeline: Pipeline, batches: Iterable[Batch]) -> None:
-        pipeline, batches = chosen_for(pipeline, batches)
+        pipeline, batches, self.language_doubt = with_language(pipeline, batches)
         held = list(batches)
         self.settings = pipeline.settings
         self.analyzer, self.stem = as_written(pipeline.analyzer)
         if self.analyzer.token_pattern is None:
-            rewrites = (*self.analyzer.rewrites, _without_inner_hyphens)
-            self.analyzer = dataclasses.replace(self.analyzer, rewrites=rewrites)
+            self.analyzer = _joining_at_hyphens(self.analyzer)
         self._words, (ids, self._offsets) = _kept_words(held, self.analyzer, self.settings.threads)
         ids = ids[: self._offsets[-1]]
         self._word_ids = ids & ~NEW_PHRASE
@@ -111,6 +111,14 @@ class Keyphrases:
     def _spelled(self, phrases: _Candidates) -> Strings:
         ids = self._word_ids[positions_in(phrases.starts, phrases.sizes)]
         return phrases_of(self._words, ids, running_total(phrases.sizes))
+
+
+def _joining_at_hyphens(analyzer: Analyzer) -> Analyzer:
+    """Hyphens go before lone letters do, since `x ray imaging` needs its `x`."""
+    steps = list(analyzer.rewrites)
+    letters = DropLoneLetters()
+    steps.insert(steps.index(letters) if letters in steps else len(steps), _without_inner_hyphens)
+    return dataclasses.replace(analyzer, rewrites=tuple(steps))
 
 
 def _without_inner_hyphens(texts: Texts) -> Texts:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termbag.analysis.folding import PlainLetters
+from termbag.analysis.letters import DropLoneLetters
 from termbag.analysis.rules import Rule
 from termbag.analysis.symbols import symbol_rules
 from termbag.base.arrays import Int64s
@@ -74,6 +75,7 @@ def query_rules(words: Words) -> dict[str, Any]:
         "symbols": symbols.has_markers,
         "apostrophe": symbols.apostrophe,
         "elisions": [key.to_bytes(8).lstrip(b"\0").decode() for key in symbols.elisions.tolist()],
+        "dropsLoneLetters": DropLoneLetters() in words.analyzer.rewrites,
         "negators": negation.negators if negation else [],
         "mayFollow": negation.may_follow.tolist() if negation else [],
         "closing": negation.closing if negation else 0,

@@ -12,7 +12,7 @@ from termbag.documents.references import as_text
 from termbag.tables.columns import to_list
 from termbag.tasks.defaults import cosine_weighting
 from termbag.tasks.duplicates.grouping import group_leaders
-from termbag.tasks.keywords.keyness import keyness
+from termbag.tasks.keywords.keyness import Keyness, groups_within_chance, keyness
 from termbag.tasks.keywords.pieces import without_pieces
 from termbag.tasks.ranking import term_lists
 from termbag.tasks.surface_forms import SurfaceCounts
@@ -35,6 +35,7 @@ class Division:
     names: list[str]
     words: list[list[str]]
     codes: Int64s  # each document's part, or -1
+    within_chance: frozenset[int] = frozenset()  # the parts whose words may be there by chance
 
     @classmethod
     def none(cls, documents: int) -> "Division":
@@ -74,13 +75,15 @@ def find_groups(counts: SurfaceCounts, bag: Bag, grouping: Grouping) -> Division
     groups = grouping.groups(counts.metadata)
     if len(groups.names) < 2:
         return Division.none(len(bag))
-    return Division(list(map(as_text, groups.names)), _keywords(counts, bag, groups), groups.codes)
+    found = keyness(contents_of(bag).rows, groups.codes, len(groups.names))
+    names = list(map(as_text, groups.names))
+    within_chance = frozenset(groups_within_chance(found).tolist())
+    return Division(names, _keywords(found, counts, bag, groups), groups.codes, within_chance)
 
 
-def _keywords(counts: SurfaceCounts, bag: Bag, groups: Groups) -> list[list[str]]:
+def _keywords(found: Keyness, counts: SurfaceCounts, bag: Bag, groups: Groups) -> list[list[str]]:
     contents = contents_of(bag)
     settings = contents.settings
-    found = keyness(contents.rows, groups.codes, len(groups.names))
     scores = without_pieces(found, contents.terms, counts.stem, settings, _GROUP_WORDS)
     words = to_list(term_lists(scores, contents.terms, _GROUP_WORDS, settings.threads))
     for code in np.argsort(-np.bincount(groups.codes), kind="stable")[_GROUPS_WITH_WORDS:]:

@@ -1,6 +1,5 @@
 """Some documents as the page holds them: their words, the rest of their texts, and their cells."""
 
-import dataclasses
 import functools
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -62,8 +61,7 @@ class Holder:
         analyzer = words.analyzer
         self._hides_markup = words.settings.strip_markup and words.settings.token_pattern is None
         if self._hides_markup:
-            steps = tuple(step for step in analyzer.rewrites if not isinstance(step, StripMarkup))
-            analyzer = dataclasses.replace(analyzer, rewrites=steps)
+            analyzer = analyzer.without(StripMarkup)
         self._places = Places(analyzer)
 
     def pack(self, rows: Int64s, dictionary: Dictionary) -> Payload:

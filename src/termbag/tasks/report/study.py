@@ -10,7 +10,7 @@ import numpy as np
 from termbag.base import limits
 from termbag.base.arrays import Int64s
 from termbag.base.checks import checked, optional, whole
-from termbag.base.wording import shortened
+from termbag.base.wording import sentences, shortened
 from termbag.documents.choosing import RepeatedColumnError
 from termbag.documents.chunks import Wanted
 from termbag.documents.conditions import Where
@@ -88,7 +88,7 @@ class Study:
         self._topics, self._strengths = find_topics(counts, by_words, options.topics)
         compared = SurfaceCounts(self._documents, asked).bag() if of_characters else self._bag
         self._duplicates = find_duplicates(compared)
-        self.settings = describe(contents_of(compared).settings)
+        self.settings = sentences(describe(contents_of(compared).settings), counts.language_doubt)
         self._words = Words(self._documents, counts)
         self._anonymity = None
         if not options.with_texts:

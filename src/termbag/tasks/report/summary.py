@@ -49,7 +49,8 @@ class Summarizer:
             "wordsUsedOnce": int(np.count_nonzero(self._words.uses == 1)),
             "medianWords": int(np.median(lengths)),
             "mostWords": int(lengths.max()),
-            "emptyDocuments": int(np.count_nonzero(lengths == 0)),
+            "emptyDocuments": self._words.empty_documents,
+            "wordlessDocuments": int(np.count_nonzero(lengths == 0)),
             "languages": list(map(english_name, codes_in(self._words.settings.language))),
             "languageCodes": list(codes_in(self._words.settings.language)),
         }
@@ -82,6 +83,7 @@ class Summarizer:
                 "name": shortened(name, _LONGEST_NAME),
                 "documents": size,
                 "keywords": self._keywords(groups, code),
+                "mayBeChance": code in groups.within_chance,
             }
             for code, (name, size) in enumerate(zip(groups.names, groups.sizes(), strict=True))
         ]

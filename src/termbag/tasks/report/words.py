@@ -7,7 +7,7 @@ import numpy as np
 from termbag.base.arrays import Bytes, Int32s, Int64s
 from termbag.counting.columns import Vocabulary
 from termbag.counting.neighbours import position_lists, symbol_counts, symbols_of
-from termbag.documents.documents import Documents
+from termbag.documents.documents import Documents, batches_of
 from termbag.kernels.scan import NEW_PHRASE, Stream
 from termbag.strings.packed import Strings
 from termbag.strings.ragged import rows_of
@@ -51,6 +51,7 @@ class Words:
         self.spellings = self.text.words.words
         self.stream = self.text.words.stream
         self.lengths = np.diff(self.stream.offsets)
+        self.empty_documents = sum(batch.count_empty() for batch in batches_of(documents))
         self.uses, self.holders = self.counts_in(self.stream)
         self.is_dropped = self.text.words.term_of_word < 0
         self.stem_of_word, _, self.stem_count = symbols_by_word(self.text)

@@ -28,6 +28,7 @@ import { snippetOf, wholeText } from "./engine/texts.js";
  * @property {number} medianWords
  * @property {number} mostWords
  * @property {number} emptyDocuments
+ * @property {number} wordlessDocuments Those, and the others in which no word was counted.
  * @property {string[]} languages Names in English, such as "German". It may be empty.
  * @property {string[]} languageCodes The same, such as "de".
  */
@@ -57,7 +58,8 @@ import { snippetOf, wholeText } from "./engine/texts.js";
  * @property {{ name: string, documents: number, words: Keyword[] }[]} topics
  * @property {number} unassigned Documents that fit no topic: `{ topic: -1 }`.
  * @property {string} groupedBy The columns' names, or "".
- * @property {{ name: string, documents: number, keywords: Keyword[] }[]} groups All, in order.
+ * @property {{ name: string, documents: number, keywords: Keyword[], mayBeChance: boolean }[]} groups
+ *   All, in order.
  * @property {{ cosine: number, documents: number, sizes: number[] }} duplicates The size of every
  *   set of near-duplicates, largest first, and their sum.
  * @property {Dates | null} dates

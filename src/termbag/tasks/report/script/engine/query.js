@@ -14,6 +14,7 @@ import { ANY_ROLE, FIRST_NEGATED, PLAIN } from "./matching.js";
  * @property {boolean} symbols Whether C++, 3.2.1 and o'clock are words.
  * @property {number} apostrophe What one does inside a word.
  * @property {string[]} elisions Words that lose their vowel to the next, as in l'eau.
+ * @property {boolean} dropsLoneLetters Whether the e of e-mail is no word.
  * @property {string[]} negators
  * @property {number[]} mayFollow For each, whether it can stand after what it denies.
  * @property {number} closing The negator that a word which closes a negation stands for.
@@ -41,6 +42,20 @@ const FIRST_NEGATOR = 9;
 
 const PART = /["“”„«»]([^"“”„«»]*)["“”„«»]?|[^\s"“”„«»]+/gu;
 const ENDS_IN_PUNCTUATION = /\p{P}$/u;
+
+// What kernels/letters.py deletes.
+const IN_WORD = String.raw`[A-Za-z\d\P{ASCII}]`;
+const FIRST_LETTER = `(?<!${IN_WORD}['.]?)[A-Za-z]`;
+const LAST_LETTER = `[A-Za-z](?![.]?${IN_WORD}|['+#])`;
+const LONE_LETTERS = new RegExp(
+  [
+    `${FIRST_LETTER}[.](?: [A-Za-z][.](?!${IN_WORD}))+`,
+    `${FIRST_LETTER}[-/]${LAST_LETTER}`,
+    `${FIRST_LETTER}-(?=${IN_WORD})`,
+    `(?<=${IN_WORD}-)${LAST_LETTER}`,
+  ].join("|"),
+  "gu",
+);
 
 export class QueryParser {
   /**
@@ -111,7 +126,8 @@ export class QueryParser {
     /** @type {Word[]} */
     const words = [];
     let isAfterPunctuation = false;
-    for (const run of text.split(/\s+/)) {
+    const counted = this.rules.dropsLoneLetters ? text.replace(LONE_LETTERS, "") : text;
+    for (const run of counted.split(/\s+/)) {
       const its = this.cutter.words(run);
       if (its.length && isAfterPunctuation) its[0].followsPunctuation = true;
       // The # of C# is no punctuation.

@@ -18,6 +18,7 @@ function extent({ facts, dates }) {
 /** @param {Summary} summary */
 function lengths({ facts }) {
   const words = `${counted(facts.words, "word")}, ${number(facts.distinctWords)} of them different`;
+  const wordless = facts.wordlessDocuments - facts.emptyDocuments;
   if (facts.documents === 1) return `It has ${words}. `;
   return [
     `Together they have ${words}. `,
@@ -25,6 +26,8 @@ function lengths({ facts }) {
     facts.mostWords > facts.medianWords && `, and the longest ${number(facts.mostWords)}`,
     ". ",
     facts.emptyDocuments > 0 && `${counted(facts.emptyDocuments, "is", "are")} empty. `,
+    wordless > 0 &&
+      `${counted(wordless, "holds", "hold")} no word to count, but only such as “-” or “n/a”. `,
   ];
 }
 

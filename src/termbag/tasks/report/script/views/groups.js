@@ -18,12 +18,13 @@ const GROUPS_PER_PAGE = 120;
  * @param {Content} words
  */
 function groupCard(level, summary, group, words) {
-  const { name, documents, keywords } = summary.groups[group];
+  const { name, documents, keywords, mayBeChance } = summary.groups[group];
+  const doubt = mayBeChance && element("p", {}, quiet("No word stands out beyond chance."));
   return card(
     level,
     documentsLink(summary, { group }, isolated(name)),
     counted(documents, "document"),
-    keywords.length > 0 ? words : element("p", {}, quiet("It has no keywords to show.")),
+    keywords.length > 0 ? [doubt, words] : element("p", {}, quiet("It has no keywords to show.")),
   );
 }
 
