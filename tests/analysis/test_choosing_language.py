@@ -1,3 +1,4 @@
+import functools
 import itertools
 import pickle
 import random
@@ -80,6 +81,29 @@ def test_other_tasks_choose_when_asked():
 @pytest.mark.parametrize("texts", [["1 2", "3 4"], ["Die hard", "Man at war", "Car hat"], ["x"]])
 def test_when_unsure_it_is_english(texts):
     assert chosen(texts) == "en"
+
+
+@pytest.mark.parametrize(
+    ("language", "answers"),
+    [
+        ("de", "gut|teuer|zu teuer|super|ok|Preis|Service|Lieferzeit|k.A.|Personal"),
+        ("fr", "bien|trop cher|rapide|livraison|accueil|prix|super|lent|personnel|choix"),
+        ("nl", "goed|te duur|snel|levertijd|prijs|vriendelijk|prima|bezorging|personeel"),
+        ("en", "good|pricey|super|ok|price|service|delivery|n/a|staff|slow"),
+    ],
+)
+def test_short_answers_are_judged_together(language, answers):
+    assert chosen(answers.split("|")) == language
+
+
+@pytest.mark.parametrize(
+    "task",
+    [termbag.keywords, termbag.collocations, functools.partial(termbag.keywords, ngrams=(1, 2))],
+)
+def test_a_note_says_when_english_is_only_assumed(task):
+    assert "English is assumed" in task(["gut", "Preis"]).note
+    for texts, settings in [(ENGLISH, {}), (GERMAN, {}), (["gut", "Preis"], {"language": "en"})]:
+        assert "assumed" not in task(texts, **settings).note
 
 
 def test_english_does_not_load_the_model():

@@ -22,8 +22,8 @@ _LEAST_SURE_SHARE = 0.25  # of the excerpts
 # so a few stray documents must not bring theirs.
 _LEAST_SECOND_SHARE = 0.15
 # For short texts, which say little one by one and are judged together.
-_FEWEST_POOLED_WORDS = 8
-_LEAST_POOLED_CONFIDENCE = 0.9
+_FEWEST_POOLED_TEXTS = 5
+_LEAST_POOLED_CONFIDENCE = 0.7
 _LEAST_ENGLISH_SHARE = 0.1  # of the words: English prose has four times as many of its stop words
 
 
@@ -86,10 +86,10 @@ def looks_english(excerpts: Iterable[str]) -> bool:
 
 def _language_of_all(prose: list[str]) -> str:
     """The language of excerpts that are too short to tell it one by one."""
-    pooled = " ".join(dict.fromkeys(prose))
-    if looks_english(prose) or len(set(_WORD.findall(pooled))) < _FEWEST_POOLED_WORDS:
+    distinct = dict.fromkeys(prose)
+    if len(distinct) < _FEWEST_POOLED_TEXTS or looks_english(prose):
         return _ENGLISH
-    code, likelihood = _likeliest(pooled)
+    code, likelihood = _likeliest(" ".join(distinct))
     is_sure = likelihood >= _LEAST_POOLED_CONFIDENCE and languages.is_known(code)
     return code if is_sure else _ENGLISH
 

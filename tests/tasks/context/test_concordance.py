@@ -146,3 +146,25 @@ def test_a_snippet_shows_a_match_deep_in_a_book():
     assert [piece for piece, is_hit in index.snippet("whales", book) if is_hit] == ["Whale"]
     assert index.snippet("absent", "") == []
     assert index.snippet("absent", "Café") == [("Café", False)]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        ("Emma", ["Emma's", "Emma", "EMMA’S", "Emma&#39;s"]),
+        ("Emma's", ["Emma's", "EMMA’S", "Emma&#39;s"]),
+        ("emma’s hat", ["Emma's hat"]),
+        ("*'s", ["Emma's", "EMMA’S", "Emma&#39;s", "it's"]),
+        ("and Emm*'s", []),
+        ("o'clock", ["o'clock"]),
+    ],
+)
+def test_a_pattern_with_a_possessive_finds_only_that(pattern, expected):
+    texts = ["Emma's hat and Emma hat", "EMMA’S, Emma&#39;s; it's one o'clock, it is"]
+    assert termbag.kwic(texts, pattern)["match"] == expected
+
+
+def test_a_turkish_suffix_that_is_typed_must_be_there():
+    texts = ["Ankara'da, Ankara'ya, Ankara"]
+    assert termbag.kwic(texts, "Ankara'da", language="tr")["match"] == ["Ankara'da"]
+    assert "never written with 'dan" in termbag.kwic(texts, "Ankara'dan", language="tr").note

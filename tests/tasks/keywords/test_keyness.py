@@ -141,3 +141,16 @@ def test_a_phrase_stands_for_its_pieces(texts, expected):
         [*texts, "tea " * 30], [0] * len(texts) + [1], ngrams=(1, 3), language="en"
     )
     assert {row["term"] for row in found if row["id"] == 0} == expected
+
+
+def test_the_note_names_the_groups_whose_words_may_be_chance():
+    rng = random.Random(0)
+    words = [f"word{number}" for number in range(300)]
+    texts = [" ".join(rng.choices(words, k=10)) for _ in range(300)]
+    notes = [termbag.keywords(texts, rng.choices("abc", k=300)).note for _ in range(20)]
+    assert sum("No word of any group stands out beyond chance" in note for note in notes) >= 18
+    labels = list("abc") * 100
+    marked = [f"{text} mark{label}" for text, label in zip(texts, labels, strict=True)]
+    assert "chance" not in termbag.keywords(marked, labels).note
+    one_marked = [text.replace("markb", "").replace("markc", "") for text in marked]
+    assert "No word of 'b', 'c' stands out" in termbag.keywords(one_marked, labels).note

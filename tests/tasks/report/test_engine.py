@@ -162,7 +162,7 @@ TYPED = {
         ("The ﬁnal ＵＳＢ 😍", "ｆｉｎａｌ usb😍", ["ﬁnal", "ＵＳＢ 😍"]),
         ("Slow.<br />The caf&eacute; <a href='cafe'>x</a>", "cafe\u0301", ["café"]),
         ("See https://x.org/kettle for a kettle", "the kettle's", ["kettle"]),
-        ("An e-mail. Mail e", "e-mail", ["e-mail"]),
+        ("An e-mail, a well-known e", "e-mail well-known", ["mail", "well-known"]),
         ("Cold tea; cold, tea; cold\n\ntea", '"cold tea', ["Cold tea"]),
         ("To be or to go", "to be", ["To", "be", "to"]),
     ],
@@ -263,3 +263,21 @@ def test_a_page_without_texts_has_counts_and_no_documents(explore):
     assert (found["rows"], found["total"]) == ([], len(users_of_terms(texts)["factory"]))
     assert engine.find("zebra")["total"] is None
     assert engine.read([1]) == [None]
+
+
+def test_a_survey_keeps_its_complaints_and_loses_its_non_answers(explore):
+    answers = [
+        "Größe passt nicht",
+        "kein Rückruf erhalten",
+        "k. A.",
+        "",
+        "-",
+        "Per E-Mail bestellt",
+    ]
+    engine = explore(answers * 5, language="de")
+    phrases = {phrase["text"] for phrase in engine.summary["phrases"]}
+    assert phrases == {"größe passt nicht", "kein rückruf erhalten", "mail bestellt"}
+    assert engine.find('"größe passt"')["rows"] == []
+    assert len(engine.find('"Größe passt nicht"')["rows"]) == 5
+    assert len(engine.find("E-Mail")["rows"]) == 5
+    assert [text_of(entry) for entry in engine.read(range(6))] == answers

@@ -27,7 +27,7 @@ function lengths({ facts }) {
     ". ",
     facts.emptyDocuments > 0 && `${counted(facts.emptyDocuments, "is", "are")} empty. `,
     wordless > 0 &&
-      `${counted(wordless, "holds", "hold")} no word to count, but only such as “-” or “n/a”. `,
+      `${counted(wordless, "has", "have")} text but no word that counts, such as “-” or “n/a”. `,
   ];
 }
 
