@@ -17,7 +17,8 @@ _NON_ANSWERS = {
     "cs": "nevím|nic|bez komentáře",
     "da": "ved ikke|jeg ved det ikke|intet|ingenting|ingen kommentar|ingen kommentarer",
     "de": "k. A.|keine Angabe|keine Angaben|weiß nicht|weiss nicht|weiß ich nicht|weiss ich nicht|"
-    "ich weiß nicht|ich weiß es nicht|keine Ahnung|kein Kommentar|keine Meinung|nichts|nix|entfällt",
+    "ich weiß nicht|ich weiß es nicht|keine Ahnung|kein Kommentar|keine Meinung|nichts|nix|"
+    "entfällt",
     "es": "NS/NC|no sé|no se|no lo sé|nada|ninguno|ninguna|no aplica|sin comentarios",
     "fi": "EOS|en tiedä|en osaa sanoa|ei mitään|ei kommenttia|ei kommentteja",
     "fr": "RAS|NSP|je ne sais pas|ne sais pas|ne sait pas|rien|néant|rien à signaler|rien à dire|"

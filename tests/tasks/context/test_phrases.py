@@ -104,11 +104,11 @@ def slow_negated_phrases(texts, size):
     """How often each phrase stands where it cuts none of the negations that a regex finds."""
     negation = r"nicht( der)* [a-e]{2}\b|\b[a-e]{2}( der)* nicht(?=( der)*( nicht|$))"
     counts = collections.Counter()
-    for run in (run.strip() for text in texts for run in text.split(".")):
-        words = run.split()
+    for clause in (clause.strip() for text in texts for clause in text.split(".")):
+        words = clause.split()
         spans = [
-            (run[: match.start()].count(" "), run[: match.end()].count(" "))
-            for match in re.finditer(negation, run)
+            (clause[: match.start()].count(" "), clause[: match.end()].count(" "))
+            for match in re.finditer(negation, clause)
         ]
         for first in range(len(words) - size + 1):
             last = first + size - 1

@@ -28,6 +28,7 @@ def test_the_facts_are_the_librarys_and_the_settings_are_returned(page):
         "medianWords": sum(sorted(bag.lengths)[len(texts) // 2 - 1 :][:2]) // 2,
         "mostWords": bag.lengths.max(),
         "emptyDocuments": 1,
+        "wordlessDocuments": 1,
         "languages": ["English"],
         "languageCodes": ["en"],
     }
@@ -104,7 +105,12 @@ def test_a_page_without_texts_gives_no_document_away(command, write, page):
     assert len(elements["dictionary"][1]) == len("".join(common))
     summary = summary_of(page)
     assert {word["text"] for word in summary["words"]} == set(common)
-    assert summary["groups"][0] == {"name": "alone", "documents": 1, "keywords": []}
+    assert summary["groups"][0] == {
+        "name": "alone",
+        "documents": 1,
+        "keywords": [],
+        "mayBeChance": False,
+    }
 
 
 def test_kept_columns_need_texts(page):

@@ -336,3 +336,12 @@ def test_without_javascript_it_says_what_it_needs(browser, news):
     page.goto(news.as_uri())
     assert "needs JavaScript" in page.inner_text("main")
     page.close()
+
+
+def test_it_says_what_has_no_words_and_which_groups_may_differ_by_chance(visit, folder):
+    texts = ["cold soup"] * 30 + ["tea", "cake", "", "-", "n/a", "cold tea"]
+    reader = visit(report_of(texts, folder, by=["many"] * 30 + list("aabbbb")))
+    assert "1 is empty. 2 have text but no word that counts" in reader.text(".lead")
+    assert "No word stands out beyond chance." in reader.text("main")
+    reader = visit(report_of(["soup"] * 30 + ["tea"] * 30, folder, by=["a"] * 30 + ["b"] * 30))
+    assert "chance" not in reader.text("main")

@@ -123,7 +123,8 @@ class Edges:
         self.is_tied = ties(text.negations, len(self._ids))
 
     def keep_negations_whole(self, starts: NDArray[Any], size: int) -> NDArray[np.bool_]:
-        return np.logical_not(self.is_tied[starts] | self.is_tied[starts + size])
+        cuts_one: NDArray[np.bool_] = self.is_tied[starts] | self.is_tied[starts + size]
+        return ~cuts_one
 
     def allowed(self, lists: PositionLists, size: int) -> PositionLists:
         """The occurrences that count. A dropped word is at an edge only to negate another."""

@@ -43,7 +43,7 @@ def keyness(rows: Rows, codes: Int64s, groups: int) -> Keyness:
 def groups_within_chance(found: Keyness) -> Int64s:
     """The groups that have keywords, but none that chance could not give among so many.
 
-    The root of a score is about normal, and Bonferroni's bound allows for every term in every group.
+    The root of a score is about normal. Bonferroni's bound allows for each term in each group.
     """
     groups, terms = found.scores.shape
     least = NormalDist().inv_cdf(_FALSE_ALARMS / max(groups * terms, 1)) ** 2
