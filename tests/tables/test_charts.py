@@ -134,7 +134,7 @@ def test_dates_are_lines_on_a_time_axis(drawn, write, by, starts):
 
 def test_an_unknown_term_is_refused_with_the_nearest():
     with pytest.raises(termbag.DataError, match="'Delivery'. Nearest: 'deliveri'"):
-        bag_of(["delivery", "tea"], stem="en").plot(by=[1, 2], terms="Delivery")
+        bag_of(["delivery", "tea"], stem="en").plot(by=[1, 2], terms="Delivvery")
 
 
 @pytest.mark.parametrize("flags", [["--cloud"], ["--term=a"], ["--term=a", "--plot=x.png"]])
@@ -205,3 +205,12 @@ def test_a_cloud_says_when_it_cannot_join_letters(monkeypatch):
     monkeypatch.setattr(cloud.features, "check", lambda _: False)
     with pytest.warns(termbag.TermbagWarning, match="1 term unjoined.*FriBiDi"):
         cloud.laid_out(bag_of(["كتاب tea"]).term_table(), None)
+
+
+def test_a_term_of_a_chart_is_analyzed_as_the_text_is():
+    texts = ["Schnelle Lieferungen", "Der Streik"]
+    bag = termbag.Vectorizer(language="de", ngrams=(1, 2)).fit_transform(texts)
+    typed = ["Lieferung", "schnelle Lieferung", "Streik"]
+    panels = [axes for axes in bag.plot(by=["a", "b"], terms=typed).axes if axes.patches]
+    widths = [[bar.get_width() for bar in axes.patches] for axes in panels]
+    assert widths == [[0.5, 0], [0.5, 0], [0, 1]]
