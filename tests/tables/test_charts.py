@@ -133,7 +133,7 @@ def test_dates_are_lines_on_a_time_axis(drawn, write, by, starts):
 
 
 def test_an_unknown_term_is_refused_with_the_nearest():
-    with pytest.raises(termbag.DataError, match="'Delivery'. Nearest: 'deliveri'"):
+    with pytest.raises(termbag.DataError, match="'Delivvery'. Nearest: 'deliveri'"):
         bag_of(["delivery", "tea"], stem="en").plot(by=[1, 2], terms="Delivvery")
 
 
