@@ -4,6 +4,7 @@ import functools
 import re
 from collections import Counter
 from collections.abc import Iterable
+from statistics import median
 from typing import Any
 
 from termbag.analysis import languages
@@ -23,6 +24,7 @@ _LEAST_SURE_SHARE = 0.25  # of the excerpts
 _LEAST_SECOND_SHARE = 0.15
 # For short texts, which say little one by one and are judged together.
 _FEWEST_POOLED_TEXTS = 5
+_MOST_POOLED_WORDS = 3  # in a typical text; longer ones that are unclear may be in no language
 _LEAST_POOLED_CONFIDENCE = 0.7
 _LEAST_ENGLISH_SHARE = 0.1  # of the words: English prose has four times as many of its stop words
 
@@ -88,6 +90,8 @@ def _language_of_all(prose: list[str]) -> str:
     """The language of excerpts that are too short to tell it one by one."""
     distinct = dict.fromkeys(prose)
     if len(distinct) < _FEWEST_POOLED_TEXTS or looks_english(prose):
+        return _ENGLISH
+    if median(len(_WORD.findall(excerpt)) for excerpt in prose) > _MOST_POOLED_WORDS:
         return _ENGLISH
     code, likelihood = _likeliest(" ".join(distinct))
     is_sure = likelihood >= _LEAST_POOLED_CONFIDENCE and languages.is_known(code)
