@@ -16,7 +16,8 @@ PARTS = {
     "en": "The Tory analysts|a factory|it is not good|good games|I don't really like GAMES|"
     "the Bank of England|C++ and C#|an analyst's café|prime minister|never reliable|3.2.1|😍",
     "de": "Die Straße ist gesperrt|auf den Straßen|STRASSE|das ist nicht gut|ein gutes Haus|"
-    "die Häuser der Stadt|Vereinigte Staaten|keine Änderung|über die Änderungen|1.000 Bücher",
+    "die Häuser der Stadt|Vereinigte Staaten|keine Änderung|über die Änderungen|1.000 Bücher|"
+    "die Größe passt nicht|es passt|kein Rückruf erhalten|z. B. per E-Mail",
     "ar": "أخبار اليوم|اخبار المدينة|مرحـــبا بكم|لا يعمل الهاتف|يعمل الطالب في المدرسة|"
     "الولايات المتحدة|كِتَاب جديد|الكتاب في البيت|رئيس الوزراء",
     "ja": "東京の天気は晴れです|私はコーヒーを飲む|ｺｰﾋｰが好きです|ＵＳＢケーブルを買った|"
@@ -161,12 +162,19 @@ TYPED = {
         ("The ﬁnal ＵＳＢ 😍", "ｆｉｎａｌ usb😍", ["ﬁnal", "ＵＳＢ 😍"]),
         ("Slow.<br />The caf&eacute; <a href='cafe'>x</a>", "cafe\u0301", ["café"]),
         ("See https://x.org/kettle for a kettle", "the kettle's", ["kettle"]),
-        ("An e-mail. Mail e", "e-mail", ["e-mail"]),
+        ("An e-mail, a well-known e", "e-mail well-known", ["mail", "well-known"]),
         ("Cold tea; cold, tea; cold\n\ntea", '"cold tea', ["Cold tea"]),
         ("To be or to go", "to be", ["To", "be", "to"]),
     ],
-    "de": [("Die Straße, die Straßen", "STRASSE", ["Straße", "Straßen"])],
-    "fr": [("De l'eau, un château", "l’eau", ["l'eau"])],
+    "de": [
+        ("Die Straße, die Straßen", "STRASSE", ["Straße", "Straßen"]),
+        ("Passt gar nicht. Es passt. Hat nicht gepasst", "passt nicht", ["Passt gar nicht"]),
+        ("Kein Rückruf erhalten. Rückruf erhalten", '"rückruf erhalten"', ["Rückruf erhalten"]),
+    ],
+    "fr": [
+        ("De l'eau, un château", "l’eau", ["l'eau"]),
+        ("Il ne marche plus. Il marche", "ne marche plus", ["marche plus"]),
+    ],
     "tr": [("KIRMIZI Işık", "ışık kırmızı", ["KIRMIZI", "Işık"])],
     "ar": [("مرحـــبا أخبار", "مرحبا اخبار", ["مرحـــبا", "أخبار"])],
     "ja": [("東京でｺｰﾋｰを飲む", "コーヒーを飲む", ["ｺｰﾋｰを飲む"]), ("京都の猫", "京都", ["京都"])],
@@ -255,3 +263,21 @@ def test_a_page_without_texts_has_counts_and_no_documents(explore):
     assert (found["rows"], found["total"]) == ([], len(users_of_terms(texts)["factory"]))
     assert engine.find("zebra")["total"] is None
     assert engine.read([1]) == [None]
+
+
+def test_a_survey_keeps_its_complaints_and_loses_its_non_answers(explore):
+    answers = [
+        "Größe passt nicht",
+        "kein Rückruf erhalten",
+        "k. A.",
+        "",
+        "-",
+        "Per E-Mail bestellt",
+    ]
+    engine = explore(answers * 5, language="de")
+    phrases = {phrase["text"] for phrase in engine.summary["phrases"]}
+    assert phrases == {"größe passt nicht", "kein rückruf erhalten", "mail bestellt"}
+    assert engine.find('"größe passt"')["rows"] == []
+    assert len(engine.find('"Größe passt nicht"')["rows"]) == 5
+    assert len(engine.find("E-Mail")["rows"]) == 5
+    assert [text_of(entry) for entry in engine.read(range(6))] == answers
