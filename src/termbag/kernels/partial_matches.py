@@ -50,25 +50,25 @@ def mark_holders(
 
 @helper
 def _mark_holders_of_most(
-    index: InvertedIndex, grams: Int32s, count: int, columns: Int32s, held: Int32s, flags: Bytes
+    by_term: SparseRows, grams: Int32s, count: int, columns: Int32s, held: Int32s, flags: Bytes
 ) -> None:
     for at in range(count):
         column = columns[grams[at]]
         if column != MISSING:
-            for posting in range(index.offsets[column], index.offsets[column + 1]):
-                held[index.members[posting]] += 1
+            for posting in range(by_term.offsets[column], by_term.offsets[column + 1]):
+                held[by_term.members[posting]] += 1
     for at in range(count):
         column = columns[grams[at]]
         if column != MISSING:
-            for posting in range(index.offsets[column], index.offsets[column + 1]):
-                document = index.members[posting]
+            for posting in range(by_term.offsets[column], by_term.offsets[column + 1]):
+                document = by_term.members[posting]
                 flags[document] |= held[document] >= LEAST_SHARE * count
                 held[document] = 0
 
 
 @kernel
 def mark_gram_holders(
-    index: InvertedIndex, stream: Stream, query: int, is_gram: Bytes, columns: Int32s,
+    by_term: SparseRows, stream: Stream, query: int, is_gram: Bytes, columns: Int32s,
     held: Int32s, flags: Bytes,
 ) -> None:  # fmt: skip
     """Flag each document that holds most of the grams of any word of one query.
@@ -81,5 +81,5 @@ def mark_gram_holders(
         stop = start
         while stop < end and is_gram[stream.ids[stop]]:
             stop += 1
-        _mark_holders_of_most(index, stream.ids[start:], stop - start, columns, held, flags)
+        _mark_holders_of_most(by_term, stream.ids[start:], stop - start, columns, held, flags)
         start = stop + 1

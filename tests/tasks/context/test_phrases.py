@@ -134,7 +134,7 @@ def test_generated_phrases_hold_all_of_a_negation_or_none(size):
         ".",
     ]
     texts = [" ".join(rng.choices(pieces, k=rng.randrange(12))) for _ in range(300)]
-    table = termbag.collocations(texts, size, min_count=1, top=10**6, language="de")
+    table = termbag.collocations(texts, size, min_count=1, top=10**6, language="de", negation=True)
     expected = slow_negated_phrases(texts, size)
     assert any("nicht" in phrase for phrase in table["phrase"])
     assert list(table["count"]) == [expected[phrase] for phrase in table["phrase"]]
@@ -143,8 +143,9 @@ def test_generated_phrases_hold_all_of_a_negation_or_none(size):
 def test_a_complaint_is_not_listed_as_praise():
     texts = ["Größe passt nicht", "kein Rückruf erhalten", "schnelle Lieferung"] * 3
 
-    def found(*arguments, **options):
-        return set(termbag.collocations(texts, *arguments, language="de", **options)["phrase"])
+    def found(size=2, negation=True, near=None):
+        table = termbag.collocations(texts, size, near, language="de", negation=negation)
+        return set(table["phrase"])
 
     assert found(2) == {"passt nicht", "kein rückruf", "schnelle lieferung"}
     assert found(3) == {"größe passt nicht", "kein rückruf erhalten"}

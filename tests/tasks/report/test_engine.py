@@ -118,7 +118,7 @@ def test_counts_and_marks_are_the_librarys(explore, monkeypatch, language, is_sa
             months[month] for month in range(9)
         ]
 
-    phrases = termbag.collocations(texts, (2, 3), top=1000, language=language)
+    phrases = termbag.collocations(texts, (2, 3), top=1000, language=language, negation=True)
     uses = dict(zip(phrases["phrase"], phrases["count"], strict=True))
     assert engine.summary["phrases"]
     for phrase in engine.summary["phrases"]:

@@ -202,3 +202,22 @@ def test_an_id_column_that_gives_no_ids_is_pointed_out():
     with pytest.raises(termbag.DataError, match="id='id'"):
         index.upsert(rows)
     assert termbag.Index(termbag.read(rows, id="id")).remove(1)[2]["text"] == "green pear"
+
+
+GERMAN = ["Die Häuser sind alt und die Lieferungen kommen oft zu spät"] * 5
+
+
+def test_a_language_that_was_only_assumed_gives_way_to_that_of_later_documents():
+    index = termbag.Index([{"text": "Test", "n": 1}, {"text": "Probe", "n": 2}], keep="n")
+    assert index.settings.language == "en"
+    index.remove(1).add(GERMAN)
+    rebuilt = termbag.Index(["Test", *GERMAN])
+    assert index.settings == rebuilt.settings
+    assert index.settings.language == "de"
+    assert index.scores("Lieferung Test").tolist() == rebuilt.scores("Lieferung Test").tolist()
+    assert index[0] == {"id": 0, "text": "Test", "n": 1}
+
+
+def test_a_language_that_was_shown_or_given_stays():
+    assert termbag.Index(["It is one of the best"]).add(GERMAN).settings.language == "en"
+    assert termbag.Index(["Test"], language="en").add(GERMAN).settings.language == "en"

@@ -283,7 +283,8 @@ def collocations(  # type: ignore[misc]  # min_count is a setting too
     """`phrase, count, score`: the words that go together, by log-likelihood ratio.
 
     No phrase crosses punctuation or a blank line, or starts or ends with a stop word. Inflections
-    count as one, under their commonest spelling. A negated word comes only with its negator.
+    count as one, under their commonest spelling. With `negation`, a negated word comes only with
+    its negator.
 
     Args:
         texts: The documents, in any form that a Vectorizer takes.
@@ -309,7 +310,7 @@ def collocations(  # type: ignore[misc]  # min_count is a setting too
     if not isinstance(near, str | None):
         raise SettingError(f"near={near!r:.80} cannot be used. Give one word.")
     window = checked("window", _USUAL_WINDOW if window is None else window, whole(1, WIDEST_WINDOW))
-    asked = context_settings("collocations", settings, _UNFIT)
+    asked = context_settings("collocations", {"negation": False, **settings}, _UNFIT)
     text = RunningText(texts, asked, where, for_phrases=near is None)
     if near is None:
         columns = best_phrases(text, sizes, least, top)

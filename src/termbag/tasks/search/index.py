@@ -31,6 +31,7 @@ from termbag.tasks.search import saving
 from termbag.tasks.search.answering import SearchOptions, answer_all, answer_one
 from termbag.tasks.search.collection import Stored
 from termbag.tasks.search.explaining import explanation
+from termbag.tasks.search.guessing import reconsidered
 from termbag.tasks.search.hits import hits_table
 from termbag.tasks.search.kept_columns import kept_name, warn_of_lacking
 from termbag.tasks.search.matches import Matches
@@ -124,7 +125,7 @@ class Index(Stateful[Snapshot]):
     ) -> Self:
         """Add documents. Those without ids are numbered on from the last ever added.
 
-        Unless a language was given, the first documents that an index gets decide it.
+        Unless a language was given, the first documents that show theirs decide it.
         """
         return self._take(texts, ids, where, replaces=False)
 
@@ -156,10 +157,11 @@ class Index(Stateful[Snapshot]):
             pipeline, content = found
             return Addition(pipeline, metadata, content)
 
-        if self._state.pipeline.awaits_language:  # other writers wait, so that only one chooses
-            self._change(lambda old: old.with_added(read(old), replaces))
+        now = self._state
+        if now.pipeline.awaits_language or now.guess:  # other writers wait, so only one chooses
+            self._change(lambda old: reconsidered(old, old.with_added(read(old), replaces)))
         else:
-            addition = read(self._state)
+            addition = read(now)
             self._change(lambda old: old.with_added(addition, replaces))
         return self
 

@@ -39,16 +39,24 @@ class TrueMatches:
         self._whole_columns = _columns_without_grams(queries)
         terms, self._stream = query_tokens(texts, pipeline.analyzer, pipeline.settings.threads)
         self._is_gram = are_grams(terms).view(np.uint8)
-        self._columns = ranker.look_up(terms).columns
+        # A gram counts even if the ranker has pruned it.
+        self._counts = [segment.content.counts for segment in ranker.collection.segments]
+        self._columns = [counts.vocabulary.find(terms) for counts in self._counts]
         self._held = np.zeros(ranker.collection.size, np.int32)
 
     def flags(self, query: int) -> Bytes:
         flags = np.zeros(len(self._held), np.uint8)
-        parts = self._ranker.indexes(), self._whole_columns, self._columns
-        for (index, first), whole_columns, columns in zip(*parts, strict=True):
+        parts = self._ranker.indexes(), self._whole_columns, self._counts, self._columns
+        for (index, first), whole_columns, counts, columns in zip(*parts, strict=True):
             mark_holders(index, self._cells, query, whole_columns, flags[first:])
             mark_gram_holders(
-                index, self._stream, query, self._is_gram, columns, self._held, flags[first:]
+                counts.by_term,
+                self._stream,
+                query,
+                self._is_gram,
+                columns,
+                self._held,
+                flags[first:],
             )
         return flags
 

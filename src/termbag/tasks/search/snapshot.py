@@ -38,6 +38,14 @@ class Addition:
 
 
 @dataclass(frozen=True)
+class Guess:
+    """English was assumed for so many documents, by a pipeline that awaited its language."""
+
+    undecided: Pipeline
+    documents: int
+
+
+@dataclass(frozen=True)
 class Snapshot:
     """The documents of an index, oldest first. No segment is empty."""
 
@@ -45,9 +53,10 @@ class Snapshot:
     kept: Wanted  # the columns to keep of what is added
     segments: tuple[Segment, ...] = ()
     numbering: Numbering = Numbering()
+    guess: Guess | None = None  # while the language may yet change
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.pipeline, self.kept, self.segments, self.numbering)
+        return type(self), (self.pipeline, self.kept, self.segments, self.numbering, self.guess)
 
     def __len__(self) -> int:
         return sum(segment.documents for segment in self.segments)
