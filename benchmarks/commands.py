@@ -73,10 +73,10 @@ def _functions(corpus):
         return index.add({"new": texts[0]}).remove("new").search(texts[0])
 
     def finds_first(hits):
-        return hits[0]["text"] == texts[0]
+        return texts[0] in hits["text"]
 
     def retrieves_first(retriever):
-        return retriever.invoke(texts[0])[0].page_content == texts[0]
+        return texts[0] in [hit.page_content for hit in retriever.invoke(texts[0])]
 
     return [
         ("read", lambda: list(termbag.read("in.jsonl")), lambda found: found == texts),

@@ -94,7 +94,7 @@ def _headline_rows(inputs):
     jobs += [(inputs.long[0], work) for work in BY_CHARACTERS]
     for path, work in jobs:
         slow, _ = fit_times(path, work)
-        first_calls = [measure.in_new_process(first_fit, path, work) for _ in range(3)]
+        first_calls = [measure.in_new_process(first_fit, path, work) for _ in range(7)]
         yield [*_file_row(path, work), speedup(slow, statistics.median(first_calls))]
 
 

@@ -5,8 +5,9 @@ A query is answered in steps, one for each of its terms, rarest first. The steps
 high. The threshold is an estimate that every result is already known to reach, and the leaders are
 the documents that have reached it. Only the last leaders are scored exactly.
 
-Long postings are skipped as in MaxScore. Once the remaining steps cannot lift more than a few
-documents to the threshold, those few are the shortlist, and are looked up.
+Long postings are skipped as in MaxScore. Once the remaining steps cannot lift a new document to the
+threshold, a step adds only to those that may still reach it. Once those are few, they are the
+shortlist, and are looked up.
 
 The estimates are seldom cleared. Each query counts up from a base above those of the ones before.
 
@@ -37,8 +38,8 @@ from termbag.kernels.sorting import sort
 _HIGHEST_ESTIMATE = (1 << 16) - 1
 _LEVELS_PER_STEP = 400  # of the estimates: finer than an impact, so that little more is lost
 _FRACTION_BITS = 16  # of a unit
-_LOOK_UP_COST = 20  # a binary search costs about as much as reading this many postings
-_SCANNED_PER_POSTING = 24  # and one posting as much as scanning this many estimates
+_LOOK_UP_COST = 40  # a binary search costs about as much as reading this many postings
+_SCANNED_PER_POSTING = 12  # and one posting as much as scanning this many estimates
 _SPARE_LEADERS = 24  # so that the threshold is not worked out for each new one
 
 
@@ -236,6 +237,20 @@ def _add_postings(
 
 
 @helper
+def _add_chosen(
+    index: InvertedIndex, bounds: Bounds, scratch: SearchScratch, step: int, count: int,
+    cutoff: _Cutoff, leaders: _Leaders,
+) -> _Leaders:  # fmt: skip
+    start = index.offsets[scratch.terms[step]]
+    for at in range(count):
+        posting = start + scratch.chosen[at]
+        gain = _gain(scratch.units[step], bounds.impacts[posting])
+        _add_gain(scratch.estimates, index.members[posting], gain, cutoff.base)
+        leaders = _joined_by(index, scratch, index.members[posting], gain, leaders)
+    return leaders
+
+
+@helper
 def _shortlist(scratch: SearchScratch, least: int, most: int) -> int:
     """List the documents whose estimate is at least this. Give up once there are over `most`."""
     count = 0
@@ -260,11 +275,8 @@ def _finish_shortlist(
         term = scratch.terms[step]
         needed = leaders.threshold - scratch.upper_bounds[step]
         count = keep_reaching(scratch.estimates, scratch.shortlist, count, needed)
-        for at in range(_choose(index, term, scratch.shortlist, count, needed, scratch)):
-            posting = index.offsets[term] + scratch.chosen[at]
-            gain = _gain(scratch.units[step], bounds.impacts[posting])
-            _add_gain(scratch.estimates, index.members[posting], gain, cutoff.base)
-            leaders = _joined_by(index, scratch, index.members[posting], gain, leaders)
+        chosen = _choose(index, term, scratch.shortlist, count, needed, scratch)
+        leaders = _add_chosen(index, bounds, scratch, step, chosen, cutoff, leaders)
         leaders = _with_raised_threshold(scratch, leaders, cutoff)
     return leaders
 
@@ -285,7 +297,11 @@ def _find_leaders(
                 return _finish_shortlist(
                     index, bounds, scratch, count, step, steps, cutoff, leaders
                 )
-        leaders = _add_postings(index, bounds, scratch, step, cutoff, leaders)
+        if needed > cutoff.base:  # reading an estimate is quicker than changing it
+            chosen = _choose_by_reading(index.members[index.offsets[term] :], size, needed, scratch)
+            leaders = _add_chosen(index, bounds, scratch, step, chosen, cutoff, leaders)
+        else:
+            leaders = _add_postings(index, bounds, scratch, step, cutoff, leaders)
         if leaders.size >= cutoff.top:
             leaders = _with_raised_threshold(scratch, leaders, cutoff)
     return leaders
