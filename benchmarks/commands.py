@@ -153,6 +153,7 @@ def _saved_and_loaded(model):
 
 
 def _prints(count):
+    csv.field_size_limit(1 << 30)
     return lambda output: sum(1 for _ in csv.reader(io.StringIO(output.decode()))) == 1 + count
 
 
