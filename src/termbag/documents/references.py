@@ -88,6 +88,15 @@ def quoted(cell: Any) -> str:
     return f"{as_text(cell) if isinstance(cell, date | time) else cell!r:.60}"
 
 
+def _equals_a_boolean(value: Any) -> bool:
+    return type(value) in (int, float) and value in (0, 1)
+
+
+def _mixes_booleans_with_numbers(values: list[Any]) -> bool:
+    """A dict takes 1 for True, and 0 for False."""
+    return bool in set(map(type, values)) and any(map(_equals_a_boolean, values))
+
+
 class Cells(NamedTuple):
     """A column's distinct values that are not blank, and each row's number among them, or -1."""
 
@@ -101,6 +110,8 @@ class Cells(NamedTuple):
             seen = dict.fromkeys(values)
         except TypeError:  # lists or records, as JSON may hold
             return cls.of([str(v) if isinstance(v, _CONTAINERS) else v for v in values])
+        if (0 in seen or 1 in seen) and _mixes_booleans_with_numbers(values):
+            return cls.of([as_text(v) if _equals_a_boolean(v) else v for v in values])
         distinct: dict[Any, int] = {}
         number_of = {}
         for value in seen:

@@ -153,3 +153,12 @@ def test_an_error_about_dates_quotes_no_cell_since_it_may_be_hidden(days):
     with pytest.raises(termbag.DataError, match="one cell") as caught:
         index.search("tea", where="day>2026-01-01", among=[0])
     assert "/2026" not in str(caught.value)
+
+
+@pytest.mark.filterwarnings("ignore:.*cannot compare")
+def test_true_and_one_are_different_cells():
+    rows = [{"text": "tea", "flag": flag} for flag in (True, 1, 0, False, 2)]
+    index = termbag.Index(rows, keep="flag")
+    for where, expected in [({"flag": True}, [0]), ({"flag": 1}, [1]), ("flag<2", [1, 2])]:
+        assert index.search("tea", where=where)["id"] == expected
+        assert termbag.read(rows, where=where).ids == expected

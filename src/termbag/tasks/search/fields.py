@@ -24,9 +24,8 @@ def _items_of(value: Any) -> list[Any]:
 
 
 def _as_cell(item: Any) -> Any:
-    """Cells are told apart as a dict's keys are: they must hash, and 1 would be taken for True."""
-    is_like_boolean = type(item) in (int, float) and item in (0, 1)
-    return as_text(item) if is_like_boolean or not isinstance(item, Hashable) else item
+    """Cells are told apart as a dict's keys are, so they must hash."""
+    return item if isinstance(item, Hashable) else as_text(item)
 
 
 class FieldIndex:
