@@ -1,6 +1,7 @@
 """Room for the kernels that edit texts, and the texts that they leave."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from termbag.base.arrays import Int64s
 from termbag.kernels.editing import LONGEST_NAME, TRAIL_FIELDS, Edits
 from termbag.kernels.intern import HashTable
+from termbag.kernels.texts import TextPointers
 from termbag.settings import Settings
 from termbag.strings.batches import Texts
 from termbag.strings.interner import Interner
@@ -80,3 +82,13 @@ def trail_of(texts: Strings, edits: Edits, count: int) -> Trail:
     sizes = np.concatenate([stops - starts, texts.sizes()[untouched]])
     order = np.lexsort((sizes, old_starts))
     return Trail(result, old_starts[order], new_starts[order], sizes[order])
+
+
+def trails_of(
+    texts: Strings, separator: bytes, edit: Callable[[TextPointers, Edits], int]
+) -> list[Trail]:
+    """Run a kernel that edits texts, and give the way back. There is none if nothing changes."""
+    in_place = Texts.packed(texts.data, texts.offsets)
+    edits = room_for_edits(in_place, separator, traced=True)
+    count = edit(in_place.pointers, edits)
+    return [trail_of(texts, edits, count)] if count else []

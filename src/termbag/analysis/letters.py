@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from termbag.analysis.editing import Trail, edited, room_for_edits, trail_of
+from termbag.analysis.editing import Trail, edited, room_for_edits, trails_of
 from termbag.kernels.letters import drop_lone_letters
 from termbag.strings.batches import Texts
 from termbag.strings.packed import Strings
@@ -18,7 +18,4 @@ class DropLoneLetters:
 
     def trails(self, texts: Strings) -> list[Trail]:
         """The same edit, with the way back from it. There is none if nothing changes."""
-        in_place = Texts.packed(texts.data, texts.offsets)
-        edits = room_for_edits(in_place, b"", traced=True)
-        count = drop_lone_letters(in_place.pointers, edits)
-        return [trail_of(texts, edits, count)] if count else []
+        return trails_of(texts, b"", drop_lone_letters)

@@ -3,9 +3,11 @@
 import functools
 from dataclasses import dataclass
 
-from termbag.analysis.editing import Trail, edited, room_for_edits, table_of, trail_of
+from termbag.analysis.editing import Trail, edited, room_for_edits, table_of, trails_of
+from termbag.kernels.editing import Edits
 from termbag.kernels.intern import HashTable
 from termbag.kernels.links import drop_from_texts
+from termbag.kernels.texts import TextPointers
 from termbag.strings.batches import Texts
 from termbag.strings.packed import Strings
 
@@ -22,6 +24,10 @@ def _domains() -> HashTable:
     return table_of(_DOMAINS.split())
 
 
+def _drop_links(texts: TextPointers, edits: Edits) -> int:
+    return drop_from_texts(texts, _domains(), edits)
+
+
 @dataclass(frozen=True)
 class DropLinks:
     """Calling one gives the texts with `separator` in the place of each link."""
@@ -30,11 +36,8 @@ class DropLinks:
 
     def __call__(self, texts: Texts) -> Texts:
         edits = room_for_edits(texts, self.separator)
-        return edited(texts, edits, drop_from_texts(texts.pointers, _domains(), edits))
+        return edited(texts, edits, _drop_links(texts.pointers, edits))
 
     def trails(self, texts: Strings) -> list[Trail]:
         """The same edit, with the way back from it. There is none if nothing changes."""
-        in_place = Texts.packed(texts.data, texts.offsets)
-        edits = room_for_edits(in_place, self.separator, traced=True)
-        count = drop_from_texts(in_place.pointers, _domains(), edits)
-        return [trail_of(texts, edits, count)] if count else []
+        return trails_of(texts, self.separator, _drop_links)

@@ -156,3 +156,13 @@ def separate(edits: Edits, end: int) -> int:
     """Append the separator, and return the new end."""
     copy(edits.data, end, edits.separator, 0, len(edits.separator))
     return end + len(edits.separator)
+
+
+@inline
+def note_edit(edits: Edits, count: int, row: int, end: int) -> int:
+    """Record a row's edit after `count` others, unless `end` is NOWHERE. Return the new count."""
+    if end == NOWHERE:
+        return count
+    edits.rows[count] = row
+    edits.offsets[count + 1] = end
+    return count + 1

@@ -9,6 +9,7 @@ from termbag.kernels.editing import (
     is_letter,
     keep,
     next_among,
+    note_edit,
     text_at,
     unit_at,
 )
@@ -90,8 +91,5 @@ def drop_lone_letters(texts: TextPointers, edits: Edits) -> int:
     count = edits.offsets[0] = 0
     for row in range(len(texts.forms)):
         end = _drop(text_at(texts, row), edits, edits.offsets[count])
-        if end != NOWHERE:
-            edits.rows[count] = row
-            count += 1
-            edits.offsets[count] = end
+        count = note_edit(edits, count, row, end)
     return count

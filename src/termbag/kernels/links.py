@@ -10,6 +10,7 @@ from termbag.kernels.editing import (
     keep,
     look_up,
     next_among,
+    note_edit,
     separate,
     spells,
     text_at,
@@ -174,8 +175,5 @@ def drop_from_texts(texts: TextPointers, domains: HashTable, edits: Edits) -> in
     count = edits.offsets[0] = 0
     for row in range(len(texts.forms)):
         end = _drop(text_at(texts, row), domains, edits, edits.offsets[count])
-        if end != NOWHERE:
-            edits.rows[count] = row
-            count += 1
-            edits.offsets[count] = end
+        count = note_edit(edits, count, row, end)
     return count

@@ -15,6 +15,7 @@ from termbag.kernels.editing import (
     keep,
     look_up,
     next_among,
+    note_edit,
     separate,
     spells,
     text_at,
@@ -243,9 +244,6 @@ def strip_texts(texts: TextPointers, html: Html, edits: Edits, may_hold_tags: By
     count = edits.offsets[0] = 0
     for row in range(len(texts.forms)):
         end, has_escaped_angle = _strip(text_at(texts, row), html, edits, edits.offsets[count])
-        if end != NOWHERE:
-            edits.rows[count] = row
-            may_hold_tags[count] = has_escaped_angle
-            count += 1
-            edits.offsets[count] = end
+        may_hold_tags[count] = has_escaped_angle
+        count = note_edit(edits, count, row, end)
     return count

@@ -7,6 +7,7 @@ from termbag.kernels.editing import (
     is_among,
     keep,
     next_among,
+    note_edit,
     separate,
     text_at,
     unit_at,
@@ -40,8 +41,5 @@ def mark_blank_lines(texts: TextPointers, edits: Edits) -> int:
     count = edits.offsets[0] = 0
     for row in range(len(texts.forms)):
         end = _mark(text_at(texts, row), edits, edits.offsets[count])
-        if end != NOWHERE:
-            edits.rows[count] = row
-            count += 1
-            edits.offsets[count] = end
+        count = note_edit(edits, count, row, end)
     return count
