@@ -29,6 +29,7 @@ from termbag.errors import InputTypeError, TermbagWarning
 from termbag.notation.columns import Kind
 from termbag.strings.packed import Strings
 from termbag.tables.columns import Column, as_text
+from termbag.tasks.search.collection import Collection
 from termbag.tasks.search.kept_columns import kept_name
 from termbag.tasks.search.segments import Segment
 
@@ -98,12 +99,8 @@ def _in_other_case(
             continue
         if cells := [cell for each in indexes[column] for cell in each.other_cases(text)]:
             flags = _meeting(one_of(column, cells), segments, indexes[column])
-            found[condition.written] = flags & np.concatenate(list(map(_live_flags, segments)))
+            found[condition.written] = flags & Collection(segments).live
     return found
-
-
-def _live_flags(segment: Segment) -> Bytes:
-    return segment.live if len(segment.live) else np.ones(len(segment.ids), np.uint8)
 
 
 def _indexes_of(segments: tuple[Segment, ...], key: str) -> list[ColumnIndex]:

@@ -91,7 +91,7 @@ class Segment:
     def live_ids(self) -> Column:
         return take(self.ids, self.live_rows) if len(self.live) else self.ids
 
-    def _live_texts(self) -> Strings:
+    def live_texts(self) -> Strings:
         return self.content.texts.take(self.live_rows) if len(self.live) else self.content.texts
 
     def find(self, ids: Column) -> Int64s:
@@ -120,7 +120,7 @@ class Segment:
             return segments[0]
         words = [each.content.positions.tokens(each.live) for each in segments]
         content = Content(
-            Strings.concatenate([each._live_texts() for each in segments]),
+            Strings.concatenate([each.live_texts() for each in segments]),
             TermCounts.join([(each.content.counts, each.live) for each in segments], settings),
             WordPositions.join(words, settings.threads),
         )
