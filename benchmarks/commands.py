@@ -73,10 +73,13 @@ def _functions(corpus):
         return index.add({"new": texts[0]}).remove("new").search(texts[0])
 
     def finds_first(hits):
+        return hits[0]["text"] == texts[0]
+
+    def finds_at_all(hits):  # feedback may put another document first
         return texts[0] in hits["text"]
 
     def retrieves_first(retriever):
-        return texts[0] in [hit.page_content for hit in retriever.invoke(texts[0])]
+        return retriever.invoke(texts[0])[0].page_content == texts[0]
 
     return [
         ("read", lambda: list(termbag.read("in.jsonl")), lambda found: found == texts),
@@ -116,7 +119,7 @@ def _functions(corpus):
         ("cooccurrences", lambda: termbag.cooccurrences(texts).matrix, lambda matrix: matrix.nnz),
         ("Index", lambda: termbag.Index(texts), a_row_each),
         ("Index.search", lambda: index.search(texts[0]), finds_first),
-        ("Index.search, expanded", lambda: index.search(texts[0], expand=True), finds_first),
+        ("Index.search, expanded", lambda: index.search(texts[0], expand=True), finds_at_all),
         ("Index.scores", lambda: index.scores(texts[0]), a_row_each),
         ("Index.suggest", lambda: index.suggest("knittting"), lambda word: word == "knitting"),
         ("Index.upsert, then search", upsert_and_search, finds_first),

@@ -15,10 +15,8 @@ TEXTS = [
     "",
 ]
 QUERIES = ["Ölpreise", "Tee Tee Regen", "steigt der Preis", "xyzzy", ""]
-SHARES_ONLY_SCRAPS = (
-    0,
-    2,
-)  # Ölpreise and Preise: too little for a search to find the one by the other
+# Ölpreise and Preise share too little for a search to find the one by the other.
+SHARES_ONLY_SCRAPS = 0, 2
 SETTINGS = [
     {},
     {"loose": False},
@@ -31,6 +29,14 @@ SETTINGS = [
     {"ngrams": (1, 2)},
     {"hashing": 64},
     {"stop_words": ["tee"]},
+    {"vocabulary": ["tee", "regen"], "stem": None},
+]
+
+
+WITHOUT_GRAMS = [
+    {"loose": False},
+    {"ngrams": (1, 2)},
+    {"hashing": 64},
     {"vocabulary": ["tee", "regen"], "stem": None},
 ]
 
@@ -54,7 +60,9 @@ def test_the_dot_product_is_the_score_of_a_search(settings, folder):
         termbag.load("vectorizer"),
     ):
         found = products(vectorizer.transform_queries(QUERIES), vectorizer.transform(TEXTS))
-        found[SHARES_ONLY_SCRAPS] *= expected[SHARES_ONLY_SCRAPS] > 0
+        if settings not in WITHOUT_GRAMS:
+            assert found[SHARES_ONLY_SCRAPS] > 0
+            found[SHARES_ONLY_SCRAPS] = 0
         np.testing.assert_allclose(found, expected, rtol=1e-12)
 
 
